@@ -1,0 +1,128 @@
+//! A connection's life: hello, play, and the end.
+
+use crate::Session;
+use ravelin_net::{
+    Arrival, Channel, Credential, Hello, Malformed, Notice, Outgoing, PROTOCOL_VERSION, Peer,
+    encode, take,
+};
+use ravelin_sim::movement::Controls;
+use ravelin_sim::{Game, Name};
+use std::time::Instant;
+
+/// One player's side of a connection.
+pub struct Client {
+    game: Game,
+    name: Name,
+    peer: Option<Peer>,
+    session: Option<Session>,
+    /// Chunk parts that overtook the welcome. Flow control does not bound them, so this does.
+    early_parts: Vec<bytes::Bytes>,
+    ended: Option<String>,
+    keeps_news: bool,
+    outbox: Vec<Outgoing>,
+}
+
+const MAX_EARLY_PARTS: usize = 4096;
+
+impl Client {
+    /// A client that will join under a name once its transport connects.
+    pub fn new(game: Game, name: Name) -> Self {
+        let (peer, session, early_parts, ended, keeps_news, outbox) = Default::default();
+        Self { game, name, peer, session, early_parts, ended, keeps_news, outbox }
+    }
+
+    /// Makes it keep [`News`](crate::News) until that is taken, as a window needs.
+    pub fn with_news(self) -> Self {
+        Self { keeps_news: true, ..self }
+    }
+
+    /// The player's name.
+    pub fn name(&self) -> &Name {
+        &self.name
+    }
+
+    /// The world, once the server has let this client in.
+    pub fn session(&self) -> Option<&Session> {
+        self.session.as_ref()
+    }
+
+    /// The same, to act in.
+    pub fn session_mut(&mut self) -> Option<&mut Session> {
+        self.session.as_mut()
+    }
+
+    /// Why the connection ended, if it has.
+    pub fn ended(&self) -> Option<&str> {
+        self.ended.as_deref()
+    }
+
+    /// Takes something from the network.
+    pub fn handle(&mut self, now: Instant, arrival: Arrival) {
+        match arrival {
+            _ if self.ended.is_some() => {}
+            Arrival::Connected(peer) => self.greet(peer),
+            Arrival::Closed(_, reason) => self.ended = Some(reason),
+            Arrival::Message(_, channel, bytes) => {
+                if let Err(cause) = self.receive(now, channel, bytes) {
+                    self.leave(&format!("the server sent {cause}"));
+                }
+            }
+        }
+    }
+
+    /// Lets time pass. `steer` is called before each input that falls due, and may act.
+    pub fn advance(&mut self, now: Instant, steer: impl FnMut(&mut Session) -> Controls) {
+        if let (Some(session), Some(peer), None) = (&mut self.session, self.peer, &self.ended) {
+            session.advance(now, steer, |channel, bytes| {
+                self.outbox.push(Outgoing::Message(peer, channel, bytes.into()));
+            });
+        }
+    }
+
+    /// Ends the connection.
+    pub fn leave(&mut self, reason: &str) {
+        self.outbox.extend(self.peer.map(|peer| Outgoing::Close(peer, reason.to_owned())));
+        self.ended.get_or_insert_with(|| reason.to_owned());
+    }
+
+    /// Takes what it has for the network.
+    pub fn drain(&mut self) -> impl Iterator<Item = Outgoing> + '_ {
+        self.outbox.drain(..)
+    }
+
+    fn greet(&mut self, peer: Peer) {
+        let hello = Hello {
+            version: PROTOCOL_VERSION,
+            game: self.game.fingerprint(),
+            content: self.game.content().fingerprint(),
+            credential: Credential::Name(self.name.clone()),
+        };
+        self.peer = Some(peer);
+        self.outbox.push(Outgoing::Message(peer, Channel::Events, encode(&hello).into()));
+    }
+
+    fn receive(
+        &mut self,
+        now: Instant,
+        channel: Channel,
+        bytes: bytes::Bytes,
+    ) -> Result<(), Malformed> {
+        match (&mut self.session, channel) {
+            (Some(session), _) => session.receive(now, channel, &bytes),
+            (None, Channel::Datagram) => Ok(()),
+            (None, Channel::Chunks) => {
+                self.early_parts.push(bytes);
+                if self.early_parts.len() > MAX_EARLY_PARTS { Err(Malformed) } else { Ok(()) }
+            }
+            (None, Channel::Events) => {
+                let mut rest = &bytes[..];
+                let Notice::Welcome(welcome) = take(&mut rest)? else { return Err(Malformed) };
+                let session = Session::new(self.game.clone(), *welcome, now, self.keeps_news)?;
+                let session = self.session.insert(session);
+                session.receive(now, Channel::Events, rest)?;
+                let mut parts = self.early_parts.drain(..);
+                parts.try_for_each(|part| session.receive(now, Channel::Chunks, &part))
+            }
+        }
+    }
+}

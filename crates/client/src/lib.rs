@@ -1,0 +1,19 @@
+//! A whole Ravelin client with no window: bots, tests and the game all use this one.
+//!
+//! [`Client`] is a value that is fed messages and time. Once it is in a world, its [`Session`]
+//! says what to show and takes what the player does. [`QuicClient`] joins one to QUIC.
+
+mod client;
+mod clock;
+mod others;
+mod prediction;
+mod quic;
+mod replica;
+mod session;
+mod tools;
+
+pub use client::Client;
+pub use others::Other;
+pub use quic::QuicClient;
+pub use session::{Counts, News, Session};
+pub use tools::{Editing, Intent, Preferences, Tile, Tools, View};

@@ -1,0 +1,154 @@
+//! Other characters, drawn a little in the past, between two sightings.
+
+use ravelin_net::Sighting;
+use ravelin_sim::glam::Vec3;
+use ravelin_sim::movement::Hand;
+use ravelin_sim::{CharacterId, Look, Name, TICK_HZ, Tick};
+use std::collections::{BTreeMap, VecDeque};
+use std::f32::consts::TAU;
+use std::time::{Duration, Instant};
+
+/// Enough for one snapshot in 30 a second to be lost, with some jitter: 83 ms.
+const NEAR_DELAY_TICKS: f32 = 5.0;
+/// The same for those sent 10 times a second.
+const FAR_DELAY_TICKS: f32 = 12.0;
+/// While its delay changes, a character is drawn this much too fast or too slow.
+const DELAY_SLEW: f32 = 0.25;
+/// Someone not sighted for this long is out of view.
+const FORGET_TICKS: f64 = 90.0;
+const KEPT_SIGHTINGS: usize = 16;
+/// A clock further off than this is set, not eased.
+const CLOCK_LEAP_TICKS: f64 = 30.0;
+
+/// Another character, as it is drawn.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Other<'a> {
+    /// Who.
+    pub id: CharacterId,
+    /// Their name.
+    pub name: &'a Name,
+    /// Of the feet.
+    pub position: Vec3,
+    /// Where they look.
+    pub look: Look,
+    /// Whether they are crouching.
+    pub crouched: bool,
+    /// Whether they stand on something.
+    pub grounded: bool,
+    /// Changes when they act.
+    pub gestures: u8,
+    /// What they hold.
+    pub hand: Hand,
+    /// The server's tick that this shows, with its fraction.
+    pub shown_tick: f64,
+    /// How many sightings of them have arrived.
+    pub sightings: u64,
+}
+
+struct Track {
+    name: Name,
+    /// Oldest first.
+    sightings: VecDeque<(Tick, Sighting)>,
+    count: u64,
+    near: bool,
+    delay_ticks: f32,
+}
+
+pub(crate) struct Others {
+    tracks: BTreeMap<CharacterId, Track>,
+    epoch: Instant,
+    /// The tick of a snapshot that arrived at `epoch`, on average.
+    tick_at_epoch: f64,
+}
+
+impl Others {
+    pub fn new(now: Instant, tick: Tick) -> Self {
+        Self { tracks: BTreeMap::new(), epoch: now, tick_at_epoch: tick.0 as f64 }
+    }
+
+    pub fn join(&mut self, id: CharacterId, name: Name) {
+        let sightings = VecDeque::new();
+        let track = Track { name, sightings, count: 0, near: true, delay_ticks: NEAR_DELAY_TICKS };
+        self.tracks.insert(id, track);
+    }
+
+    pub fn leave(&mut self, id: CharacterId) {
+        self.tracks.remove(&id);
+    }
+
+    /// Takes one snapshot's sightings, of which the first `near` come at the full rate.
+    pub fn observe(
+        &mut self,
+        now: Instant,
+        tick: Tick,
+        near: usize,
+        all: impl Iterator<Item = Sighting>,
+    ) {
+        let error = tick.0 as f64 - self.arriving_tick(now);
+        self.tick_at_epoch += error * if error.abs() > CLOCK_LEAP_TICKS { 1.0 } else { 0.04 };
+        for (index, sighting) in all.enumerate() {
+            // A sighting can overtake the notice that its character has joined.
+            let Some(track) = self.tracks.get_mut(&sighting.id) else { continue };
+            let place = track.sightings.partition_point(|&(seen, _)| seen < tick);
+            if track.sightings.get(place).is_none_or(|&(seen, _)| seen != tick) {
+                track.sightings.insert(place, (tick, sighting));
+                (track.count, track.near) = (track.count + 1, index < near);
+            }
+            if track.sightings.len() > KEPT_SIGHTINGS {
+                track.sightings.pop_front();
+            }
+        }
+    }
+
+    pub fn ease(&mut self, elapsed: Duration) {
+        let most = elapsed.as_secs_f32() * TICK_HZ as f32 * DELAY_SLEW;
+        for track in self.tracks.values_mut() {
+            let wanted = if track.near { NEAR_DELAY_TICKS } else { FAR_DELAY_TICKS };
+            track.delay_ticks += (wanted - track.delay_ticks).clamp(-most, most);
+        }
+    }
+
+    pub fn at(&self, now: Instant) -> impl Iterator<Item = Other<'_>> {
+        let arriving = self.arriving_tick(now);
+        self.tracks.iter().filter_map(move |(_, it)| it.at(arriving - f64::from(it.delay_ticks)))
+    }
+
+    fn arriving_tick(&self, now: Instant) -> f64 {
+        self.tick_at_epoch + now.duration_since(self.epoch).as_secs_f64() * f64::from(TICK_HZ)
+    }
+}
+
+impl Track {
+    /// Never guesses ahead: past the newest sighting, the character waits there.
+    fn at(&self, tick: f64) -> Option<Other<'_>> {
+        let after = self.sightings.partition_point(|(seen, _)| seen.0 as f64 <= tick);
+        let &(from_tick, from) = self.sightings.get(after.saturating_sub(1))?;
+        if tick - from_tick.0 as f64 > FORGET_TICKS {
+            return None;
+        }
+        let joined = |(to_tick, to): &&(Tick, Sighting)| {
+            to.teleports == from.teleports && ((to_tick.0 - from_tick.0) as f64) < FORGET_TICKS
+        };
+        let &(to_tick, to) = self.sightings.get(after).filter(joined).unwrap_or(&(from_tick, from));
+        let span = (to_tick.0 - from_tick.0) as f64;
+        let share = if span > 0.0 { (tick - from_tick.0 as f64) / span } else { 0.0 };
+        let turn = f32::from(to.look.yaw.0.wrapping_sub(from.look.yaw.0) as i16) / 65_536.0 * TAU;
+        let tilt = to.look.pitch() - from.look.pitch();
+        Some(Other {
+            id: from.id,
+            name: &self.name,
+            position: from.position.lerp(to.position, share as f32),
+            look: Look::from_radians(
+                from.look.yaw.radians() + turn * share as f32,
+                from.look.pitch() + tilt * share as f32,
+            ),
+            crouched: from.crouched,
+            grounded: from.grounded,
+            gestures: from.gestures,
+            hand: from.hand,
+            shown_tick: from_tick.0 as f64 + span * share,
+            sightings: self.count,
+        })
+    }
+}

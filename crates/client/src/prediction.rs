@@ -1,0 +1,240 @@
+//! The player's own state: the newest that the server has sent, with every later input replayed.
+
+mod open;
+
+use crate::replica::Replica;
+use open::{Open, Stage};
+use ravelin_net::{Malformed, OwnState, encode_inputs};
+use ravelin_sim::glam::Vec3;
+use ravelin_sim::movement::{self, Body, Controls};
+use ravelin_sim::world::Overlay;
+use ravelin_sim::{
+    Action, ActionId, Actor, Game, Input, InputNumber, Inventory, Plan, PlayerId, Refusal, Scene,
+    SlotIndex, Stack, Tick, Verdict, World,
+};
+use std::collections::VecDeque;
+use std::time::Duration;
+
+const CORRECTION_M: f32 = 0.01;
+/// A correction fades from the screen with this half-life, unless it is longer than `SNAP_M`.
+const SMOOTHING_S: f32 = 0.05;
+const SNAP_M: f32 = 6.0;
+/// The server has long since run neutral inputs in place of any older than this.
+const MOST_RESENT: u64 = 240;
+
+pub(crate) struct Prediction {
+    pub player: PlayerId,
+    pub body: Body,
+    pub inventory: Inventory,
+    pub overlay: Overlay,
+    /// Those of the latest input.
+    pub controls: Controls,
+    pub corrections: u64,
+    base: OwnState,
+    confirmed_inventory: Inventory,
+    /// Every input from `base.next_input` on.
+    inputs: VecDeque<Input>,
+    /// The first input that the server lacks.
+    acknowledged: InputNumber,
+    /// In the order in which they were made. The last few may be for the input yet to be made.
+    open: Vec<Open>,
+    /// Whether the server has said something since the last replay.
+    outdated: bool,
+    /// How far the last input moved the body.
+    stride: Vec3,
+    /// What is left to smooth away.
+    error: Vec3,
+}
+
+impl Prediction {
+    pub fn new(player: PlayerId, base: OwnState) -> Self {
+        Self {
+            player,
+            body: base.body.clone(),
+            inventory: Inventory::default(),
+            overlay: Overlay::default(),
+            controls: Controls::default(),
+            corrections: 0,
+            acknowledged: base.next_input,
+            base,
+            confirmed_inventory: Inventory::default(),
+            inputs: VecDeque::new(),
+            open: Vec::new(),
+            outdated: false,
+            stride: Vec3::ZERO,
+            error: Vec3::ZERO,
+        }
+    }
+
+    pub fn next_input(&self) -> InputNumber {
+        InputNumber(self.base.next_input.0 + self.inputs.len() as u64)
+    }
+
+    pub fn base_tick(&self) -> Tick {
+        self.base.tick
+    }
+
+    pub fn tick(&self) -> Tick {
+        Tick(self.base.tick.0 + 1 + self.inputs.len() as u64)
+    }
+
+    pub fn has_open_actions(&self) -> bool {
+        !self.open.is_empty()
+    }
+
+    pub fn drawn_position(&self, fraction: f32) -> Vec3 {
+        self.body.position - self.stride * (1.0 - fraction) + self.error
+    }
+
+    pub fn plan(&self, game: &Game, world: &World, action: &Action) -> Result<Plan, Refusal> {
+        game.plan(&self.actor(world, &self.body, self.tick()), action)
+    }
+
+    pub fn act(&mut self, game: &Game, world: &World, action: Action) -> Result<(), Refusal> {
+        let plan = self.plan(game, world, &action)?;
+        let index = self.actions_of_next_input().count();
+        if index == Input::MAX_ACTIONS {
+            return Err(Refusal::TooSoon);
+        }
+        let id = ActionId { input: self.next_input(), index: index as u8 };
+        let mut open = Open::new(id, action, self.body.clone(), self.tick());
+        self.body.start_cooldown(open.action.ability, plan.cooldown);
+        self.adopt(world, &mut open, plan);
+        self.open.push(open);
+        Ok(())
+    }
+
+    /// Makes the next input, from these controls and the actions since the last one.
+    pub fn step(&mut self, world: &World, controls: Controls) {
+        let actions = self.actions_of_next_input().map(|open| open.action.clone()).collect();
+        self.inputs.push_back(Input { controls, actions });
+        self.controls = controls;
+        self.move_body(world, controls);
+    }
+
+    pub fn unacknowledged(&self) -> Vec<u8> {
+        let oldest = self.base.next_input.0.max(self.next_input().0.saturating_sub(MOST_RESENT));
+        // The newest goes even if it is acknowledged, so that the server can say how late it was.
+        let first = oldest.max(self.acknowledged.0.min(self.next_input().0 - 1));
+        let skipped = (first - self.base.next_input.0) as usize;
+        encode_inputs(InputNumber(first), self.inputs.iter().skip(skipped))
+    }
+
+    pub fn acknowledge(&mut self, first_lacking: InputNumber) {
+        self.acknowledged = self.acknowledged.max(first_lacking);
+    }
+
+    /// Takes the server's state, if it is the newest so far.
+    pub fn rebase(&mut self, own: OwnState) {
+        if own.tick > self.base.tick && own.next_input >= self.base.next_input {
+            let run = (own.next_input.0 - self.base.next_input.0) as usize;
+            self.inputs.drain(..run.min(self.inputs.len()));
+            (self.base, self.outdated) = (own, true);
+        }
+    }
+
+    pub fn confirm_slots(
+        &mut self,
+        game: &Game,
+        slots: Vec<(SlotIndex, Option<Stack>)>,
+    ) -> Result<(), Malformed> {
+        let known = |stack: Stack| game.content().item(stack.item).is_some();
+        let mut set = |&(index, stack): &(_, Option<Stack>)| {
+            stack.is_none_or(known) && self.confirmed_inventory.set(index, stack)
+        };
+        if slots.iter().all(&mut set) { Ok(()) } else { Err(Malformed) }
+    }
+
+    pub fn judge(&mut self, id: ActionId, verdict: &Verdict) {
+        let Some(index) = self.open.iter().position(|open| open.id == id) else { return };
+        match verdict {
+            Verdict::Granted => self.open[index].stage = Stage::Granted,
+            Verdict::Deferred => self.open[index].stage = Stage::Deferred,
+            Verdict::Refused(_) => drop(self.open.remove(index)),
+        }
+    }
+
+    /// Drops the actions that the server has passed without a word, and says if there were any.
+    pub fn drop_unanswered(&mut self, next_input: InputNumber) -> bool {
+        let lost = |open: &mut Open| open.stage == Stage::Asked && open.id.input < next_input;
+        self.open.extract_if(.., lost).count() > 0
+    }
+
+    pub fn invalidate(&mut self) {
+        self.outdated = true;
+    }
+
+    /// Catches up with whatever the server has said.
+    pub fn settle(&mut self, game: &Game, replica: &Replica, elapsed: Duration) {
+        self.error *= 0.5_f32.powf(elapsed.as_secs_f32() / SMOOTHING_S);
+        if !std::mem::take(&mut self.outdated) {
+            return;
+        }
+        self.open.retain(|open| !open.is_closed(replica));
+        let (before, teleports) = (self.body.position, self.body.teleports);
+        self.replay(game, &replica.world);
+        let jump = before - self.body.position;
+        self.corrections += u64::from(jump.length() > CORRECTION_M);
+        self.error += jump;
+        if teleports != self.body.teleports || self.error.length() > SNAP_M {
+            self.error = Vec3::ZERO;
+        }
+    }
+
+    /// Starts from what is confirmed and runs each input again. An action's changes join the scene
+    /// only from its own input on, as they did on the server.
+    fn replay(&mut self, game: &Game, world: &World) {
+        self.overlay = Overlay::default();
+        self.inventory = self.confirmed_inventory.clone();
+        self.body = self.base.body.clone();
+        let mut list = std::mem::take(&mut self.open);
+        let mut actions = list.iter_mut().peekable();
+        for index in 0..=self.inputs.len() {
+            let number = InputNumber(self.base.next_input.0 + index as u64);
+            while let Some(open) = actions.next_if(|open| open.id.input <= number) {
+                self.redo(game, world, open, open.id.input == number);
+            }
+            if let Some(controls) = self.inputs.get(index).map(|input| input.controls) {
+                self.move_body(world, controls);
+            }
+        }
+        self.open = list;
+    }
+
+    /// Plans an action again, on the world as it is now known. `replayed` is false if the base
+    /// state is already past it, in which case it keeps the body that it was made with.
+    fn redo(&mut self, game: &Game, world: &World, open: &mut Open, replayed: bool) {
+        if open.stage == Stage::Granted {
+            return open.changes.iter().for_each(|change| self.overlay.apply(world, change));
+        }
+        if replayed {
+            open.body.clone_from(&self.body);
+        }
+        if let Ok(plan) = game.plan(&self.actor(world, &open.body, open.tick), &open.action) {
+            if replayed {
+                self.body.start_cooldown(open.action.ability, plan.cooldown);
+            }
+            self.adopt(world, open, plan);
+        }
+    }
+
+    fn adopt(&mut self, world: &World, open: &mut Open, plan: Plan) {
+        plan.changes.iter().for_each(|change| self.overlay.apply(world, change));
+        (self.inventory, open.changes) = (plan.inventory, plan.changes);
+    }
+
+    fn move_body(&mut self, world: &World, controls: Controls) {
+        let before = self.body.position;
+        movement::step(Scene::new(world, Some(&self.overlay)), &mut self.body, controls);
+        self.stride = self.body.position - before;
+    }
+
+    fn actor<'a>(&'a self, world: &'a World, body: &'a Body, now: Tick) -> Actor<'a> {
+        let scene = Scene::new(world, Some(&self.overlay));
+        Actor { scene, now, player: self.player, body, inventory: &self.inventory }
+    }
+
+    fn actions_of_next_input(&self) -> impl Iterator<Item = &Open> {
+        self.open.iter().filter(|open| open.id.input == self.next_input())
+    }
+}

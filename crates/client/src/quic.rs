@@ -1,0 +1,55 @@
+//! A client behind QUIC.
+
+use crate::Client;
+use ravelin_net::{Endpoint, LinkStats, QuicError};
+use std::net::SocketAddr;
+use std::time::Instant;
+
+/// A [`Client`] that takes and gives UDP payloads.
+pub struct QuicClient {
+    /// The client inside.
+    pub client: Client,
+    endpoint: Endpoint,
+    server: SocketAddr,
+}
+
+impl QuicClient {
+    /// Starts connecting. A `seed` makes QUIC's own choices repeat, for a simulation.
+    pub fn new(
+        client: Client,
+        now: Instant,
+        server: SocketAddr,
+        seed: Option<u64>,
+    ) -> Result<Self, QuicError> {
+        Ok(Self { client, endpoint: Endpoint::client(now, server, seed)?, server })
+    }
+
+    /// Takes one UDP payload from the server.
+    pub fn receive(&mut self, now: Instant, payload: &[u8]) {
+        self.endpoint.receive(now, self.server, payload);
+        self.deliver(now);
+    }
+
+    /// Hands over the UDP payloads that are due.
+    pub fn flush(&mut self, now: Instant, mut transmit: impl FnMut(&[u8])) {
+        self.client.drain().for_each(|outgoing| self.endpoint.send(now, outgoing));
+        self.endpoint.flush(now, |_, payload| transmit(payload));
+        self.deliver(now);
+    }
+
+    /// What QUIC has measured.
+    pub fn link(&self) -> LinkStats {
+        self.endpoint.links().next().map(|(_, link)| link).unwrap_or_default()
+    }
+
+    /// Whether the connection is over, with nothing left to tell the server.
+    pub fn is_finished(&self) -> bool {
+        self.endpoint.is_idle()
+    }
+
+    fn deliver(&mut self, now: Instant) {
+        while let Some(arrival) = self.endpoint.poll() {
+            self.client.handle(now, arrival);
+        }
+    }
+}

@@ -1,0 +1,304 @@
+//! A client that is in a world. Its message handler is a table of contents.
+
+use crate::clock::InputClock;
+use crate::others::{Other, Others};
+use crate::prediction::Prediction;
+use crate::replica::Replica;
+use ravelin_net::{
+    Channel, Malformed, Notice, OwnState, Welcome, decode, decode_snapshot, encode, take, widen,
+};
+use ravelin_sim::building::{Piece, PieceEvent, Slot};
+use ravelin_sim::glam::Vec3;
+use ravelin_sim::movement::{Body, Controls};
+use ravelin_sim::world::{ChunkPos, Overlay};
+use ravelin_sim::{
+    Ability, CharacterId, Game, InputNumber, Inventory, Plan, PlayerId, Refusal, Scene, Tick,
+    Verdict,
+};
+use std::time::Instant;
+
+/// Play starts once the world is there for this far around the character.
+const FOOTHOLD_M: f32 = 6.0;
+
+/// Something that a window should show.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum News {
+    /// A chunk came, went, or was replaced.
+    Chunk(ChunkPos),
+    /// The server changed a piece. This has what the slot held before.
+    Piece(Slot, PieceEvent, Option<Piece>),
+    /// Pieces fell, nearest to the cut first.
+    Fell(Vec<(Slot, Piece)>),
+    /// An action was refused, here or by the server.
+    Refused(Refusal),
+}
+
+/// Running totals since joining.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Times that the server moved the predicted position by over a centimetre.
+    pub corrections: u64,
+    /// Times that a chunk's checksum differed from the server's.
+    pub mismatches: u64,
+    /// Snapshots received.
+    pub snapshots: u64,
+    /// Actions made.
+    pub actions: u64,
+    /// Inputs made.
+    pub inputs: u64,
+}
+
+/// The world as one player sees it: what the server has confirmed, plus their own open actions.
+pub struct Session {
+    game: Game,
+    character: CharacterId,
+    view_rings: u8,
+    health: u16,
+    replica: Replica,
+    prediction: Prediction,
+    others: Others,
+    /// Starts when the ground has arrived.
+    clock: Option<InputClock>,
+    now: Instant,
+    counts: Counts,
+}
+
+impl Session {
+    pub(crate) fn new(
+        mut game: Game,
+        welcome: Welcome,
+        now: Instant,
+        keeps_news: bool,
+    ) -> Result<Self, Malformed> {
+        if let Some(files) = &welcome.content {
+            game.set_content(files.unpack()?).map_err(|_| Malformed)?;
+        }
+        Ok(Self {
+            character: welcome.character,
+            view_rings: welcome.view_rings,
+            health: 0,
+            replica: Replica::new(&game, &welcome, keeps_news),
+            others: Others::new(now, welcome.own.tick),
+            prediction: Prediction::new(welcome.player, plausible(welcome.own)?),
+            game,
+            clock: None,
+            now,
+            counts: Counts::default(),
+        })
+    }
+
+    /// The game, with the server's content.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The world with this player's predictions on top.
+    pub fn scene(&self) -> Scene<'_> {
+        Scene::new(&self.replica.world, Some(&self.prediction.overlay))
+    }
+
+    /// Those predictions alone.
+    pub fn overlay(&self) -> &Overlay {
+        &self.prediction.overlay
+    }
+
+    /// This player's character.
+    pub fn character(&self) -> CharacterId {
+        self.character
+    }
+
+    /// This player.
+    pub fn player(&self) -> PlayerId {
+        self.prediction.player
+    }
+
+    /// The predicted body.
+    pub fn body(&self) -> &Body {
+        &self.prediction.body
+    }
+
+    /// The controls of the latest input.
+    pub fn controls(&self) -> Controls {
+        self.prediction.controls
+    }
+
+    /// The predicted inventory.
+    pub fn inventory(&self) -> &Inventory {
+        &self.prediction.inventory
+    }
+
+    /// The character's health.
+    pub fn health(&self) -> u16 {
+        self.health
+    }
+
+    /// Where to draw the feet now: between ticks, and easing out of any correction.
+    pub fn drawn_position(&self) -> Vec3 {
+        self.prediction.drawn_position(self.clock.as_ref().map_or(1.0, InputClock::fraction))
+    }
+
+    /// The other characters in view, where they are drawn now.
+    pub fn others(&self) -> impl Iterator<Item = Other<'_>> {
+        self.others.at(self.now)
+    }
+
+    /// The server's tick when the next input runs there.
+    pub fn tick(&self) -> Tick {
+        self.prediction.tick()
+    }
+
+    /// How many rings of chunks the server sends.
+    pub fn view_rings(&self) -> u8 {
+        self.view_rings
+    }
+
+    /// Whether the ground has arrived, so that the player can move.
+    pub fn is_playing(&self) -> bool {
+        self.clock.is_some()
+    }
+
+    /// Whether any action still waits for the server.
+    pub fn has_open_actions(&self) -> bool {
+        self.prediction.has_open_actions()
+    }
+
+    /// Its running totals.
+    pub fn counts(&self) -> Counts {
+        let (corrections, mismatches) = (self.prediction.corrections, self.replica.mismatches);
+        Counts { corrections, mismatches, ..self.counts }
+    }
+
+    /// Takes what has happened since the last call, if the client keeps news.
+    pub fn take_news(&mut self) -> Vec<News> {
+        self.replica.news.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// What an action would do now, or why it would be refused.
+    pub fn check<A: Ability>(&self, ability: &A) -> Result<Plan, Refusal> {
+        self.prediction.plan(&self.game, &self.replica.world, &self.game.action(ability)?)
+    }
+
+    /// Does something. It shows at once, and travels in the next input.
+    ///
+    /// A refusal here is not sent. [`Refusal::TooSoon`] means that it may work after a later input.
+    pub fn act<A: Ability>(&mut self, ability: &A) -> Result<(), Refusal> {
+        if !self.is_playing() {
+            return Err(Refusal::TooSoon);
+        }
+        self.prediction.act(&self.game, &self.replica.world, self.game.action(ability)?)?;
+        self.counts.actions += 1;
+        Ok(())
+    }
+
+    pub(crate) fn tell(&mut self, news: News) {
+        self.replica.tell(|| news);
+    }
+
+    pub(crate) fn advance(
+        &mut self,
+        now: Instant,
+        mut steer: impl FnMut(&mut Self) -> Controls,
+        mut send: impl FnMut(Channel, Vec<u8>),
+    ) {
+        let elapsed = now.duration_since(std::mem::replace(&mut self.now, now));
+        self.others.ease(elapsed);
+        self.prediction.settle(&self.game, &self.replica, elapsed);
+        self.replica.requests.drain(..).for_each(|request| send(Channel::Events, encode(&request)));
+        if self.clock.is_none() && self.has_foothold() {
+            self.clock = Some(InputClock::new(now));
+        }
+        let Some((late, due)) = self.clock.as_mut().map(|clock| clock.advance(now)) else { return };
+        for _ in 0..late {
+            self.prediction.step(&self.replica.world, self.prediction.controls.neutral());
+        }
+        for _ in 0..due {
+            let controls = steer(self);
+            self.prediction.step(&self.replica.world, controls);
+            self.counts.inputs += 1;
+        }
+        if due > 0 {
+            send(Channel::Datagram, self.prediction.unacknowledged());
+        }
+    }
+
+    pub(crate) fn receive(
+        &mut self,
+        now: Instant,
+        channel: Channel,
+        mut bytes: &[u8],
+    ) -> Result<(), Malformed> {
+        match channel {
+            Channel::Datagram => return self.receive_snapshot(now, bytes),
+            Channel::Chunks => self.replica.receive_part(decode(bytes)?)?,
+            Channel::Events => {
+                while !bytes.is_empty() {
+                    self.receive_notice(take(&mut bytes)?)?;
+                }
+            }
+        }
+        self.prediction.invalidate();
+        Ok(())
+    }
+
+    fn receive_notice(&mut self, notice: Notice) -> Result<(), Malformed> {
+        match notice {
+            Notice::Welcome(_) => return Err(Malformed),
+            Notice::Joined(id, _) if id == self.character => {}
+            Notice::Joined(id, name) => self.others.join(id, name),
+            Notice::Left(id) => self.others.leave(id),
+            Notice::Subscribed(pos, number, inline) => {
+                self.replica.subscribe(pos, number, inline)?
+            }
+            Notice::Stale(pos) => self.replica.make_stale(pos),
+            Notice::Unsubscribed(pos) => self.replica.unsubscribe(pos),
+            Notice::Changed(pos, events, checksum) => self.replica.change(pos, events, checksum),
+            Notice::Inventory(slots) => self.prediction.confirm_slots(&self.game, slots)?,
+            Notice::Health(health) => self.health = health,
+            Notice::Verdict(id, verdict) => {
+                if let Verdict::Refused(refusal) = &verdict {
+                    self.tell(News::Refused(refusal.clone()));
+                }
+                self.prediction.judge(id, &verdict);
+            }
+            Notice::Own(own) => {
+                if self.prediction.drop_unanswered(own.next_input) {
+                    self.tell(News::Refused(Refusal::Lost));
+                }
+                self.prediction.rebase(plausible(own)?);
+            }
+        }
+        Ok(())
+    }
+
+    fn receive_snapshot(&mut self, now: Instant, bytes: &[u8]) -> Result<(), Malformed> {
+        let (header, sightings) = decode_snapshot(bytes)?;
+        let next = self.prediction.next_input();
+        let tick = Tick(widen(header.tick, self.prediction.base_tick().0));
+        let next_input = InputNumber(widen(header.next_input, next.0));
+        self.counts.snapshots += 1;
+        self.others.observe(now, tick, usize::from(header.near), sightings);
+        self.prediction.acknowledge(InputNumber(next_input.0 + u64::from(header.queued)));
+        self.prediction.rebase(OwnState { tick, next_input, body: header.body });
+        let newest = InputNumber(widen(header.newest_input, next.0));
+        if let Some(clock) = self.clock.as_mut().filter(|_| self.counts.inputs > 0) {
+            clock.report(newest, header.slack, next);
+        }
+        Ok(())
+    }
+
+    fn has_foothold(&self) -> bool {
+        let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)];
+        let chunks = corners.map(|(x, z)| {
+            ChunkPos::of_point(self.body().position + Vec3::new(x, 0.0, z) * FOOTHOLD_M)
+        });
+        chunks.iter().all(|&pos| !pos.is_in_world() || self.replica.world.chunk(pos).is_some())
+    }
+}
+
+/// Counters far below overflow, and a body that the rules could have produced.
+fn plausible(own: OwnState) -> Result<OwnState, Malformed> {
+    let counters_fit = own.tick.0 < 1 << 52 && own.next_input.0 < 1 << 52;
+    if counters_fit && own.body.is_plausible() { Ok(own) } else { Err(Malformed) }
+}

@@ -1,0 +1,214 @@
+//! The state behind the pickaxe and the build and edit tools. A window turns keys into
+//! [`Intent`]s, and draws what this says.
+
+mod building;
+mod editing;
+
+pub use editing::{Editing, Tile};
+
+use crate::{News, Session};
+use ravelin_sim::building::{Blueprint, Clear, Kind, MaterialId, Swing};
+use ravelin_sim::glam::Vec3;
+use ravelin_sim::movement::Hand;
+use ravelin_sim::{Look, Ray, Refusal};
+use std::collections::VecDeque;
+
+/// Presses beyond this many, while earlier ones wait for a cooldown, are dropped.
+const MAX_WAITING: usize = 256;
+
+/// The line of the crosshair.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    /// Where that line passes the player: the eye, or beside it for a camera over the shoulder.
+    pub origin: Vec3,
+    /// Its direction.
+    pub look: Look,
+}
+
+impl View {
+    /// The same as a ray.
+    pub fn ray(self) -> Ray {
+        Ray::new(self.origin, self.look)
+    }
+
+    /// The look from the character's eye that meets what the crosshair covers within `length_m`.
+    pub fn converged(self, session: &Session, length_m: f32) -> Look {
+        let hit = session.scene().raycast(self.ray(), length_m);
+        // A little way in, so that the second ray does not just miss an edge.
+        let target = self.ray().at(hit.map_or(length_m, |hit| hit.distance_m + 0.05));
+        Look::along(target - session.body().eye())
+    }
+}
+
+/// Something that the player means by a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Intent {
+    /// Takes a tool in hand.
+    Hold(Hand),
+    /// Presses or releases the main button: swing, build, or drag over tiles.
+    Trigger(bool),
+    /// The view has turned. It lets a drag follow the mouse between frames.
+    Turned,
+    /// Turns the ghost by a quarter.
+    Rotate,
+    /// Builds in the next material.
+    NextMaterial,
+    /// Starts an edit, or confirms the one under way.
+    Edit,
+    /// Puts the edit under way back to the whole piece.
+    ResetEdit,
+    /// Resets the piece under the crosshair, or the ghost, in one go.
+    ResetPiece,
+    /// Abandons the edit under way.
+    CancelEdit,
+    /// Opens or closes a door.
+    Use,
+    /// Repairs the piece under the crosshair.
+    Repair,
+    /// Removes all the player's pieces, where that is allowed.
+    Clear,
+}
+
+/// How a player likes the tools to behave.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Preferences {
+    /// Releasing the drag confirms an edit.
+    pub confirm_on_release: bool,
+    /// Walking into a door opens it.
+    pub doors_open_themselves: bool,
+}
+
+/// One player's tools.
+pub struct Tools {
+    /// How they behave.
+    pub preferences: Preferences,
+    hand: Hand,
+    material: MaterialId,
+    blueprints: [Blueprint; 4],
+    trigger: bool,
+    editing: Option<Editing>,
+    waiting: VecDeque<(Intent, View)>,
+}
+
+impl Default for Tools {
+    fn default() -> Self {
+        Self {
+            preferences: Preferences { confirm_on_release: false, doors_open_themselves: true },
+            hand: Hand::Pickaxe,
+            material: MaterialId::default(),
+            blueprints: Kind::ALL.map(Blueprint::new),
+            trigger: false,
+            editing: None,
+            waiting: VecDeque::new(),
+        }
+    }
+}
+
+impl Tools {
+    /// What is in hand.
+    pub fn hand(&self) -> Hand {
+        self.hand
+    }
+
+    /// What pieces are built in.
+    pub fn material(&self) -> MaterialId {
+        self.material
+    }
+
+    /// The edit under way.
+    pub fn editing(&self) -> Option<&Editing> {
+        self.editing.as_ref()
+    }
+
+    /// Adds a press, with the view at that moment. Presses keep their order.
+    pub fn push(&mut self, intent: Intent, view: View) {
+        if intent == Intent::Turned {
+            if self.editing.is_none() && self.waiting.is_empty() {
+                return;
+            }
+        } else if self.waiting.len() >= MAX_WAITING {
+            self.waiting.retain(|(waiting, _)| *waiting != Intent::Turned);
+        }
+        if self.waiting.len() < MAX_WAITING || intent == Intent::Trigger(false) {
+            self.waiting.push_back((intent, view));
+        }
+    }
+
+    /// Carries out the presses, and whatever a held button repeats. Call it on every frame, so that
+    /// a piece appears at once, and before every input, so that none is missed in a slow frame.
+    pub fn update(&mut self, session: &mut Session, view: View) {
+        while let Some(&(intent, view)) = self.waiting.front() {
+            match self.carry_out(session, intent, view) {
+                // It waits a few inputs at most, and what was pressed after it waits too.
+                Err(Refusal::TooSoon) => return,
+                Err(refusal) => session.tell(News::Refused(refusal)),
+                Ok(()) => {}
+            }
+            self.waiting.pop_front();
+        }
+        self.follow_edit(session, view);
+        if self.trigger {
+            // A held button tries all the time, so its refusals are not news.
+            let _ = self.pull(session, view);
+        }
+        if self.preferences.doors_open_themselves {
+            building::open_door_ahead(session);
+        }
+    }
+
+    fn carry_out(
+        &mut self,
+        session: &mut Session,
+        intent: Intent,
+        view: View,
+    ) -> Result<(), Refusal> {
+        match intent {
+            Intent::Trigger(down) if self.editing.is_some() => self.drag(session, down, view)?,
+            Intent::Trigger(down) => {
+                self.trigger = down;
+                if down {
+                    self.pull(session, view)?;
+                }
+            }
+            Intent::Hold(hand) => {
+                // Taking out a tool confirms an edit, if it is a valid one.
+                if self.confirm_edit(session) == Err(Refusal::TooSoon) {
+                    return Err(Refusal::TooSoon);
+                }
+                (self.hand, self.editing) = (hand, None);
+                if self.trigger {
+                    self.pull(session, view)?;
+                }
+            }
+            Intent::Turned => self.follow_edit(session, view),
+            Intent::Rotate => self.rotate(),
+            Intent::NextMaterial => self.next_material(session),
+            Intent::Edit if self.editing.is_some() => self.confirm_edit(session)?,
+            Intent::Edit => self.begin_edit(session, view)?,
+            Intent::ResetEdit => self.editing.iter_mut().for_each(Editing::reset),
+            Intent::ResetPiece => self.reset_piece(session, view)?,
+            Intent::CancelEdit => self.editing = None,
+            Intent::Use => building::use_door(session, view)?,
+            Intent::Repair => building::repair(session, view)?,
+            Intent::Clear => skip_if_cooling(session.act(&Clear))?,
+        }
+        Ok(())
+    }
+
+    /// Uses what is in hand, once.
+    fn pull(&mut self, session: &mut Session, view: View) -> Result<(), Refusal> {
+        match self.hand {
+            Hand::Blueprint(kind) => self.build(session, kind, view),
+            Hand::Pickaxe => {
+                let look = view.converged(session, session.game().content().pickaxe.reach_m);
+                skip_if_cooling(session.act(&Swing { look }))
+            }
+        }
+    }
+}
+
+/// For abilities whose cooldown is too long to hold other presses up.
+fn skip_if_cooling(outcome: Result<(), Refusal>) -> Result<(), Refusal> {
+    if outcome == Err(Refusal::TooSoon) { Ok(()) } else { outcome }
+}

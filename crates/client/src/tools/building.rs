@@ -1,0 +1,90 @@
+//! The build tool, doors and repairs.
+
+use super::{Tools, View};
+use crate::Session;
+use ravelin_sim::building::{Build, Door, Ghost, Kind, MaterialId, Piece, Repair, Slot};
+use ravelin_sim::glam::Vec3;
+use ravelin_sim::movement::Hand;
+use ravelin_sim::{Ray, Refusal};
+
+/// A door opens this far ahead of someone who walks at it, so that they need not slow down.
+const DOOR_AHEAD_M: f32 = 1.2;
+
+impl Tools {
+    /// Where the piece in hand would go, and why it cannot, if it cannot.
+    pub fn ghost(&self, session: &Session, view: View) -> Option<Ghost> {
+        let Hand::Blueprint(kind) = self.hand else { return None };
+        let mut ghost = self.place(session, kind, view)?;
+        let refusal = session.check(&self.request(&ghost)).err();
+        ghost.refusal = refusal.filter(|refusal| *refusal != Refusal::TooSoon);
+        Some(ghost)
+    }
+
+    /// Builds one piece where the view puts its ghost.
+    pub fn build(&mut self, session: &mut Session, kind: Kind, view: View) -> Result<(), Refusal> {
+        let ghost = self.place(session, kind, view).ok_or(Refusal::UnknownShape)?;
+        session.act(&self.request(&ghost))?;
+        // As one material runs out, go on in the next that there is enough of.
+        let content = session.game().content();
+        let affords =
+            |id: MaterialId| session.inventory().count(content[id].item) >= content[id].cost;
+        if !affords(self.material) {
+            let next = content.materials().map(|(id, _)| id).find(|&id| affords(id));
+            self.material = next.unwrap_or(self.material);
+        }
+        Ok(())
+    }
+
+    pub(super) fn place(&self, session: &Session, kind: Kind, view: View) -> Option<Ghost> {
+        let blueprint = self.blueprints[kind as usize];
+        blueprint.ghost(session.scene(), session.body().position, view.origin, view.look)
+    }
+
+    pub(super) fn rotate(&mut self) {
+        if let Hand::Blueprint(kind) = self.hand {
+            let turns = &mut self.blueprints[kind as usize].turns;
+            *turns = (*turns + 1) % 4;
+        }
+    }
+
+    pub(super) fn next_material(&mut self, session: &Session) {
+        let count = session.game().content().materials().count().max(1);
+        self.material.0 = ((usize::from(self.material.0) + 1) % count) as u8;
+    }
+
+    fn request(&self, ghost: &Ghost) -> Build {
+        Build { slot: ghost.spot.slot(), shape: ghost.shape, material: self.material }
+    }
+}
+
+impl View {
+    /// The piece that the crosshair is on. A window or a doorway counts as part of its wall.
+    pub fn piece(self, session: &Session) -> Option<(Slot, Piece)> {
+        session.scene().pick(self.ray(), session.game().content().building.reach_m)
+    }
+
+    /// The same, if it has a door that is within reach.
+    pub fn door(self, session: &Session) -> Option<Door> {
+        let (slot, piece) = self.piece(session)?;
+        let door = Door { slot, open: !piece.open };
+        matches!(session.check(&door), Ok(_) | Err(Refusal::TooSoon)).then_some(door)
+    }
+}
+
+pub(super) fn use_door(session: &mut Session, view: View) -> Result<(), Refusal> {
+    view.door(session).map_or(Ok(()), |door| session.act(&door))
+}
+
+pub(super) fn repair(session: &mut Session, view: View) -> Result<(), Refusal> {
+    let (slot, _) = view.piece(session).ok_or(Refusal::NothingThere)?;
+    session.act(&Repair { slot })
+}
+
+pub(super) fn open_door_ahead(session: &mut Session) {
+    let Some(heading) = session.controls().heading else { return };
+    let ray = Ray { origin: session.body().position + Vec3::Y, direction: heading.direction() };
+    if let Some(slot) = session.scene().closed_door(ray, DOOR_AHEAD_M) {
+        // If it is refused, the player just walks into a door.
+        let _ = session.act(&Door { slot, open: true });
+    }
+}

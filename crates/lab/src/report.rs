@@ -1,0 +1,128 @@
+//! What the real server and clients hold, as JSON.
+
+use crate::{Lab, Seat};
+use ravelin_client::Counts;
+use ravelin_server::Server;
+use ravelin_sim::content::{Content, ItemId};
+use ravelin_sim::{Scene, TICK_HZ};
+use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+/// The real time of each tick since the last report.
+#[derive(Default)]
+pub(crate) struct Timings {
+    ticks: Vec<Duration>,
+    replication: Vec<Duration>,
+    refused_before: u64,
+}
+
+impl Timings {
+    pub fn add(&mut self, tick: Duration, replication: Duration) {
+        self.ticks.push(tick);
+        self.replication.push(replication);
+    }
+}
+
+/// A seat's running totals at the last report.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Baseline {
+    counts: Counts,
+    world_bytes: u64,
+}
+
+impl Lab {
+    /// Takes a report. Counts and timings cover the time since the previous one.
+    pub fn report(&mut self) -> Value {
+        let server = &self.quic.server;
+        let refused = server.totals().refused;
+        let timings = Timings { refused_before: refused, ..Timings::default() };
+        let timings = std::mem::replace(&mut self.timings, timings);
+        let (mut players, mut bots) = (Map::new(), Vec::new());
+        for seat in self.seats.values_mut() {
+            let entry = describe(seat, server);
+            if seat.is_bot() {
+                bots.push(entry);
+            } else {
+                players.insert(seat.name().to_string(), entry);
+            }
+        }
+        let total = |field: &str| bots.iter().filter_map(|bot| bot[field].as_u64()).sum::<u64>();
+        let mean = |field| rounded(total(field) as f64 / bots.len().max(1) as f64);
+        let [far_hz, near_hz] = self.rates.take_hz().map(rounded);
+        json!({
+            "time": rounded(self.ticks as f64 / f64::from(TICK_HZ)),
+            "pieces": count_pieces(server.realm().world().scene()),
+            "refused": refused - timings.refused_before,
+            "tick_ms": spread(timings.ticks),
+            "replicate_ms": spread(timings.replication),
+            "bots": {
+                "count": bots.iter().filter(|bot| !bot["position"].is_null()).count(),
+                "in_sync": bots.iter().filter(|bot| bot["in_sync"] == true).count(),
+                "bytes_down": mean("bytes_down"),
+                "corrections": mean("corrections"),
+                "mismatches": total("mismatches"),
+                "near_hz": near_hz,
+                "far_hz": far_hz,
+            },
+            "players": players,
+        })
+    }
+}
+
+/// What the server holds is null while the player is not in the world.
+fn describe(seat: &mut Seat, server: &Server) -> Value {
+    let realm = server.realm();
+    let session = seat.session();
+    let character = session.and_then(|session| realm.character(session.character()));
+    let stats = session.and_then(|session| server.session_stats(session.character()));
+    let before = seat.reported;
+    let counts = seat.client().session().map_or(before.counts, |session| session.counts());
+    let world_bytes = stats.map_or(before.world_bytes, |stats| stats.world_bytes);
+    let entry = json!({
+        "position": character.map(|it| it.body.position.to_array().map(|at| rounded(at.into()))),
+        "health": character.map(|it| it.health),
+        "stamina": character.map(|it| rounded(it.body.stamina(realm.content()).into())),
+        "inventory": character.map(|it| {
+            tally(realm.content(), it.inventory.stacks().map(|(_, it)| (it.item, it.count)))
+        }),
+        "pieces": session.map_or(0, |session| count_pieces(session.scene())),
+        "in_sync": seat.is_in_sync(realm),
+        "corrections": counts.corrections - before.counts.corrections,
+        "mismatches": counts.mismatches - before.counts.mismatches,
+        "bytes_down": seat.bytes_down,
+        "largest_packet": seat.largest_packet,
+        "world_bytes": world_bytes - before.world_bytes,
+        "ended": seat.client().ended(),
+    });
+    (seat.bytes_down, seat.largest_packet) = (0, 0);
+    seat.reported = Baseline { counts, world_bytes };
+    entry
+}
+
+fn count_pieces(scene: Scene) -> usize {
+    scene.pieces().count()
+}
+
+/// Item ids to quantities.
+fn tally(content: &Content, stacks: impl Iterator<Item = (ItemId, u16)>) -> Value {
+    let mut totals: BTreeMap<ItemId, u64> = BTreeMap::new();
+    stacks.for_each(|(item, count)| *totals.entry(item).or_default() += u64::from(count));
+    totals.into_iter().map(|(item, count)| (content[item].id.clone(), count)).collect()
+}
+
+fn spread(mut times: Vec<Duration>) -> Value {
+    times.sort_unstable();
+    let ms = |time: Duration| rounded(time.as_secs_f64() * 1000.0);
+    let rank = |share: f64| {
+        let index = ((times.len() as f64 * share).ceil() as usize).saturating_sub(1);
+        ms(times.get(index).copied().unwrap_or_default())
+    };
+    let mean = times.iter().sum::<Duration>() / times.len().max(1) as u32;
+    json!({ "mean": ms(mean), "p50": rank(0.5), "p99": rank(0.99), "max": rank(1.0) })
+}
+
+fn rounded(value: f64) -> f64 {
+    // Adding zero turns a negative zero into a plain one.
+    (value * 1e4).round() / 1e4 + 0.0
+}

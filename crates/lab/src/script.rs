@@ -1,0 +1,107 @@
+//! Scenario files. The whole file is read before any of it runs.
+
+mod expect;
+mod step;
+
+use crate::Lab;
+use ravelin_sim::Game;
+use ravelin_sim::console::{SyntaxError, Words};
+use serde_json::Value;
+use std::collections::BTreeSet;
+use step::Step;
+
+/// A line of a script, and what is wrong with it or did not hold.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub struct ScriptError {
+    /// Counted from 1.
+    pub line: usize,
+    /// What went wrong.
+    pub cause: String,
+}
+
+/// How a script that could be played went.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Each `expect` that did not hold.
+    pub failures: Vec<ScriptError>,
+    /// The last report.
+    pub report: Value,
+}
+
+/// Lines of lab, console and player commands, ready to play.
+pub struct Script {
+    steps: Vec<(usize, Step)>,
+}
+
+impl Script {
+    /// Plays a whole scenario, whose first line names its world. `on_report` gets each report.
+    pub fn play(
+        text: &str,
+        game: Game,
+        seed: u64,
+        on_report: impl FnMut(&Value),
+    ) -> Result<Outcome, ScriptError> {
+        let mut lines = lines(text);
+        let (line, first) = lines.next().unwrap_or((1, ""));
+        let mut lab = match Words::new(first).rest()[..] {
+            ["world", "flat"] => Lab::flat(game, seed),
+            ["world", "default"] => Lab::rolling(game, seed),
+            _ => {
+                let cause = "a scenario starts with `world flat` or `world default`".to_owned();
+                return Err(ScriptError { line, cause });
+            }
+        };
+        Self::read(lines, &lab)?.run(&mut lab, on_report)
+    }
+
+    fn read<'a>(
+        lines: impl Iterator<Item = (usize, &'a str)>,
+        lab: &Lab,
+    ) -> Result<Self, ScriptError> {
+        let mut known: BTreeSet<_> = lab.seats.values().map(|seat| seat.name().clone()).collect();
+        let read = |(line, text)| match Step::read(text, lab.realm().game(), &mut known) {
+            Ok(step) => Ok((line, step)),
+            Err(error) => Err(at(line, error)),
+        };
+        Ok(Self { steps: lines.map(read).collect::<Result<_, _>>()? })
+    }
+
+    fn run(self, lab: &mut Lab, mut on_report: impl FnMut(&Value)) -> Result<Outcome, ScriptError> {
+        let mut outcome = Outcome::default();
+        for (line, step) in self.steps {
+            match step {
+                Step::Do(deed) => deed(lab),
+                Step::Report => {
+                    outcome.report = lab.report();
+                    on_report(&outcome.report);
+                }
+                Step::Expect(expectation) => {
+                    let failure = expectation.test(&outcome.report).map_err(|it| at(line, it))?;
+                    outcome.failures.extend(failure.map(|cause| ScriptError { line, cause }));
+                }
+            }
+        }
+        Ok(outcome)
+    }
+}
+
+impl Lab {
+    /// Plays some lines of a scenario in this lab. An `expect` that fails is an error.
+    pub fn run(&mut self, text: &str) -> Result<Value, ScriptError> {
+        let outcome = Script::read(lines(text), self)?.run(self, |_| {})?;
+        outcome.failures.into_iter().next().map_or(Ok(outcome.report), Err)
+    }
+}
+
+/// The numbered lines that say something, without their comments.
+fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let numbered = (1..).zip(text.trim_start_matches('\u{feff}').lines());
+    let bare = numbered.map(|(number, line)| (number, line.split('#').next().unwrap_or("").trim()));
+    bare.filter(|(_, line)| !line.is_empty())
+}
+
+fn at(line: usize, error: SyntaxError) -> ScriptError {
+    ScriptError { line, cause: error.to_string() }
+}

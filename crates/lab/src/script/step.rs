@@ -1,0 +1,113 @@
+//! One line of a script.
+
+use super::expect::Expectation;
+use crate::puppet::Deed;
+use crate::seat::Mind;
+use crate::{Habit, Lab, Link, Seat};
+use ravelin_sim::console::{SyntaxError, Words};
+use ravelin_sim::glam::Vec2;
+use ravelin_sim::world::WORLD_HALF_M;
+use ravelin_sim::{Game, Name, Ticks};
+use std::collections::BTreeSet;
+
+const MAX_BOTS: u32 = 5000;
+const MAX_WAIT_S: f32 = 86_400.0;
+
+pub(super) enum Step {
+    Do(Box<dyn FnOnce(&mut Lab)>),
+    Report,
+    Expect(Expectation),
+}
+
+impl Step {
+    /// `known` holds the names that have joined on earlier lines.
+    pub fn read(line: &str, game: &Game, known: &mut BTreeSet<Name>) -> Result<Self, SyntaxError> {
+        let mut words = Words::new(line);
+        let step = match words.word("a command")? {
+            "world" => return Err(SyntaxError::new("`world` can only be the first line")),
+            "link" => {
+                let link = Link::read(&mut words)?;
+                with_lab(move |lab| lab.link = link)
+            }
+            "join" => {
+                let name: Name = words.parse("NAME")?;
+                let mut start = None;
+                if !words.is_empty() {
+                    start = Some(Vec2::new(words.metres("X")?, words.metres("Z")?));
+                }
+                known.insert(name.clone());
+                with_lab(move |lab| _ = lab.join(name, start))
+            }
+            "leave" => {
+                with_seat(joined(&mut words, known)?, |seat| seat.client_mut().leave("left"))
+            }
+            "bots" => {
+                let count = words.within("COUNT", 0..=MAX_BOTS)?;
+                let side_m = words.within("SIDE", 1.0..=2.0 * WORLD_HALF_M)?;
+                let habit = words.one_of("the habit", Habit::ALL, Habit::word)?;
+                with_lab(move |lab| lab.add_bots(count, side_m, habit))
+            }
+            "wait" => {
+                let seconds = words.within("SECONDS", 0.0..=MAX_WAIT_S)?;
+                with_lab(move |lab| lab.wait(seconds))
+            }
+            "report" => Self::Report,
+            "expect" => Self::Expect(Expectation::read(&mut words)?),
+            "as" => read_player(joined(&mut words, known)?, &mut words)?,
+            _ => {
+                let order = game.read_command(line)?;
+                return Ok(with_lab(move |lab| lab.server().order(order)));
+            }
+        };
+        words.end().map(|()| step)
+    }
+}
+
+fn read_player(name: Name, words: &mut Words) -> Result<Step, SyntaxError> {
+    let ticks = |words: &mut Words| {
+        words.within("SECONDS", 0.0..=MAX_WAIT_S).map(|seconds| Ticks::from_seconds(seconds).0)
+    };
+    Ok(match words.word("what the player does")? {
+        "link" => {
+            let link = Link::read(words)?;
+            with_seat(name, move |seat| seat.set_link(link))
+        }
+        "stall" => {
+            let ticks = ticks(words)?;
+            with_seat(name, move |seat| seat.stalled_ticks = ticks)
+        }
+        "cut" => {
+            let ticks = ticks(words)?;
+            with_seat(name, move |seat| seat.cut_ticks = ticks)
+        }
+        "clock" => {
+            let rate = words.within("RATE", 0.1..=10.0)?;
+            with_seat(name, move |seat| seat.clock_rate = rate)
+        }
+        verb => {
+            let deed = Deed::read(verb, words)?;
+            with_seat(name, move |seat| {
+                if let Mind::Puppet(puppet) = &mut seat.mind {
+                    puppet.deeds.push_back(deed);
+                }
+            })
+        }
+    })
+}
+
+fn joined(words: &mut Words, known: &BTreeSet<Name>) -> Result<Name, SyntaxError> {
+    let name = words.parse("NAME")?;
+    if known.contains(&name) {
+        Ok(name)
+    } else {
+        Err(SyntaxError::new(format!("{name} has not joined")))
+    }
+}
+
+fn with_lab(deed: impl FnOnce(&mut Lab) + 'static) -> Step {
+    Step::Do(Box::new(deed))
+}
+
+fn with_seat(name: Name, deed: impl FnOnce(&mut Seat) + 'static) -> Step {
+    with_lab(move |lab| _ = lab.seat_mut(name.as_str()).map(deed))
+}

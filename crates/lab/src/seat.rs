@@ -1,0 +1,153 @@
+//! One client in the lab, with its link and its own clock.
+
+use crate::puppet::Puppet;
+use crate::{Bot, Link, Wire};
+use ravelin_client::{Client, QuicClient, Session};
+use ravelin_sim::world::ChunkPos;
+use ravelin_sim::{Name, Realm, TICK, TICK_HZ};
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+pub(crate) enum Mind {
+    Puppet(Box<Puppet>),
+    Bot(Bot),
+}
+
+/// A client and its surroundings. The fields are faults that a test can introduce.
+pub struct Seat {
+    /// How long after each of the server's ticks this client runs; less than a tick.
+    pub phase: Duration,
+    /// How fast its clock runs: 1.01 is 1% fast.
+    pub clock_rate: f64,
+    /// For this many ticks it does not run at all.
+    pub stalled_ticks: u32,
+    /// For this many ticks everything that it sends is lost.
+    pub cut_ticks: u32,
+    pub(crate) quic: QuicClient,
+    pub(crate) mind: Mind,
+    pub(crate) up: Wire,
+    pub(crate) down: Wire,
+    pub(crate) bytes_down: u64,
+    pub(crate) largest_packet: usize,
+    /// The server's totals and its own, at the last report.
+    pub(crate) reported: crate::report::Baseline,
+    /// The chunk under its character, on the server, in each tick of the last second.
+    trail: VecDeque<ChunkPos>,
+    /// The lab's time and its own when it last ran.
+    ran_at: (Instant, Instant),
+}
+
+impl Seat {
+    pub(crate) fn new(
+        quic: QuicClient,
+        mind: Mind,
+        link: Link,
+        now: Instant,
+        seeds: [u64; 2],
+    ) -> Self {
+        Self {
+            phase: TICK / 2,
+            clock_rate: 1.0,
+            stalled_ticks: 0,
+            cut_ticks: 0,
+            quic,
+            mind,
+            up: Wire::new(link, seeds[0]),
+            down: Wire::new(link, seeds[1]),
+            bytes_down: 0,
+            largest_packet: 0,
+            reported: Default::default(),
+            trail: VecDeque::new(),
+            ran_at: (now, now),
+        }
+    }
+
+    /// Its client.
+    pub fn client(&self) -> &Client {
+        &self.quic.client
+    }
+
+    /// Its client, to act through.
+    pub fn client_mut(&mut self) -> &mut Client {
+        &mut self.quic.client
+    }
+
+    /// Its world, while it is in one.
+    pub fn session(&self) -> Option<&Session> {
+        self.client().session().filter(|_| self.client().ended().is_none())
+    }
+
+    /// Changes its link, in both directions.
+    pub fn set_link(&mut self, link: Link) {
+        (self.up.link, self.down.link) = (link, link);
+    }
+
+    /// Whether it holds every chunk that has been in view for a second, each equal to the server's,
+    /// has no action open, and has the server's inventory.
+    pub fn is_in_sync(&self, realm: &Realm) -> bool {
+        let Some(session) = self.session() else { return false };
+        let Some(character) = realm.character(session.character()) else { return false };
+        let (rings, world) = (session.view_rings().into(), session.scene().world());
+        let long_in_view = |pos: &ChunkPos| {
+            self.trail.len() > TICK_HZ as usize
+                && self.trail.iter().all(|it| it.rings_to(*pos) <= rings)
+        };
+        let equal = |pos| match (world.chunk(pos), realm.world().chunk(pos)) {
+            (Some(ours), Some(theirs)) => ours.snapshot() == theirs.snapshot(),
+            _ => false,
+        };
+        !session.has_open_actions()
+            && session.inventory() == &character.inventory
+            && ChunkPos::of_point(character.body.position)
+                .square(rings)
+                .filter(long_in_view)
+                .all(equal)
+    }
+
+    pub(crate) fn name(&self) -> &Name {
+        self.client().name()
+    }
+
+    pub(crate) fn is_bot(&self) -> bool {
+        matches!(self.mind, Mind::Bot(_))
+    }
+
+    pub(crate) fn send_down(&mut self, now: Instant, packet: &[u8]) {
+        self.bytes_down += packet.len() as u64;
+        self.largest_packet = self.largest_packet.max(packet.len());
+        self.down.send(now, packet);
+    }
+
+    /// Runs one frame, after the server's tick at `tick_at`.
+    pub(crate) fn run(&mut self, tick_at: Instant, realm: &Realm) {
+        if let Some(character) = self.session().and_then(|it| realm.character(it.character())) {
+            self.trail.push_front(ChunkPos::of_point(character.body.position));
+            self.trail.truncate(TICK_HZ as usize + 1);
+        }
+        let cut = count_down(&mut self.cut_ticks);
+        if count_down(&mut self.stalled_ticks) {
+            return;
+        }
+        let (now, (last, own_last)) = (tick_at + self.phase, self.ran_at);
+        let own =
+            |at: Instant| own_last + at.saturating_duration_since(last).mul_f64(self.clock_rate);
+        while let Some((arrived, packet)) = self.down.receive(now) {
+            self.quic.receive(own(arrived), &packet);
+        }
+        self.quic.client.advance(own(now), |session| match &mut self.mind {
+            Mind::Puppet(puppet) => puppet.steer(session),
+            Mind::Bot(bot) => bot.steer(session),
+        });
+        self.quic.flush(own(now), |packet| {
+            if !cut {
+                self.up.send(now, packet);
+            }
+        });
+        self.ran_at = (now, own(now));
+    }
+}
+
+/// Takes one off a counter, and says whether there was one to take.
+fn count_down(ticks: &mut u32) -> bool {
+    std::mem::replace(ticks, ticks.saturating_sub(1)) > 0
+}

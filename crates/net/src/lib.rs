@@ -1,0 +1,22 @@
+//! What a Ravelin server and its clients say to each other, and the QUIC adapter that carries it.
+//!
+//! Both sides see only [`Arrival`]s and [`Outgoing`] messages. [`Endpoint`] turns those into UDP
+//! payloads and back; it owns no socket and reads no clock.
+
+mod inputs;
+mod messages;
+mod queueing;
+mod quic;
+mod snapshot;
+mod transport;
+mod wire;
+
+pub use inputs::{MAX_CREDIT, decode_inputs, encode_inputs};
+pub use messages::{
+    ChunkPart, Credential, Hello, Notice, OwnState, PROTOCOL_VERSION, Request, Subscription,
+    Welcome,
+};
+pub use quic::{Endpoint, QuicError};
+pub use snapshot::{Header, Sighting, decode_snapshot};
+pub use transport::{Arrival, Channel, LinkStats, MAX_DATAGRAM_BYTES, Outgoing, Peer};
+pub use wire::{Malformed, Packed, append, decode, encode, take, widen};

@@ -1,0 +1,121 @@
+//! The messages of the two streams.
+//!
+//! Up the event stream go a [`Hello`] and then [`Request`]s. Down it, each message is one whole
+//! tick: a run of [`Notice`]s, with chunk events first and the owner's own news last.
+
+use crate::Packed;
+use ravelin_sim::movement::Body;
+use ravelin_sim::world::{ChunkEvent, ChunkPos, Generator};
+use ravelin_sim::{
+    ActionId, CharacterId, InputNumber, Name, PlayerId, SlotIndex, Stack, Tick, Verdict,
+};
+use serde::{Deserialize, Serialize};
+
+/// Changes whenever the messages or the movement do.
+pub const PROTOCOL_VERSION: u32 = 1;
+
+/// A client's first message.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Hello {
+    /// Stays first in every version, so that any server can tell any client that they differ.
+    pub version: u32,
+    /// The fingerprint of the client's game.
+    pub game: u64,
+    /// The fingerprint of the client's content.
+    pub content: u64,
+    /// Who is joining.
+    pub credential: Credential,
+}
+
+/// How a client says who it is. A ticket will be another variant.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Credential {
+    /// A name, taken on trust.
+    Name(Name),
+}
+
+/// What a client asks for, outside its inputs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// Its copy of a chunk has gone wrong.
+    Resync(ChunkPos),
+}
+
+/// Counts one client's chunk snapshots, and wraps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Subscription(pub u32);
+
+impl Subscription {
+    /// Whether this was issued after `other`.
+    pub fn is_after(self, other: Self) -> bool {
+        self.0.wrapping_sub(other.0) as i32 > 0
+    }
+}
+
+/// The first notice.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Welcome {
+    /// The client's character.
+    pub character: CharacterId,
+    /// The client's player.
+    pub player: PlayerId,
+    /// What the terrain comes from.
+    pub generator: Generator,
+    /// How many rings of chunks the client will hold.
+    pub view_rings: u8,
+    /// The number before the first that will be used.
+    pub subscription: Subscription,
+    /// Where prediction starts.
+    pub own: OwnState,
+    /// The server's content files, if the client's differ.
+    pub content: Option<Packed>,
+}
+
+/// A character's exact state, for its owner to replay from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OwnState {
+    /// The tick at whose end this held.
+    pub tick: Tick,
+    /// The first input that has not run yet.
+    pub next_input: InputNumber,
+    /// The state.
+    pub body: Body,
+}
+
+/// One part of a tick.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Notice {
+    /// The client is in.
+    Welcome(Box<Welcome>),
+    /// Someone is in the world.
+    Joined(CharacterId, Name),
+    /// Someone is no longer in it.
+    Left(CharacterId),
+    /// A chunk's events start here. Its snapshot is here if it is small, or else on its own stream.
+    Subscribed(ChunkPos, Subscription, Option<Packed>),
+    /// A chunk's events stop until a new snapshot, because that is the cheaper way to catch up.
+    Stale(ChunkPos),
+    /// A chunk is out of view.
+    Unsubscribed(ChunkPos),
+    /// A chunk's events in this tick, and its checksum after them.
+    Changed(ChunkPos, Vec<ChunkEvent>, u32),
+    /// The owner's slots that have changed.
+    Inventory(Vec<(SlotIndex, Option<Stack>)>),
+    /// The owner's health.
+    Health(u16),
+    /// The answer to one of the owner's actions.
+    Verdict(ActionId, Verdict),
+    /// The owner's state. An earlier action that still has no verdict never reached the server.
+    Own(OwnState),
+}
+
+/// A message of the chunk stream. The parts of one snapshot come one after another.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ChunkPart {
+    /// Whose snapshot this is.
+    pub subscription: Subscription,
+    /// Whether this completes it.
+    pub last: bool,
+    /// The next bytes of the [`Packed`] snapshot.
+    pub bytes: Vec<u8>,
+}

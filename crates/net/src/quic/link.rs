@@ -1,0 +1,175 @@
+//! One connection, with its streams cut into messages. Each message starts with a 4-byte length.
+
+use crate::queueing::Queueing;
+use crate::{Arrival, Channel, LinkStats, Peer};
+use bytes::{Buf, BufMut, Bytes, BytesMut};
+use quinn_proto::{Connection, ConnectionError, Dir, Event, Side, StreamEvent, StreamId, VarInt};
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+/// The longest stream message from a client, and from a server.
+const MAX_MESSAGE_BYTES: [usize; 2] = [1024, 4 << 20];
+/// A peer that falls this far behind is not reading.
+const MAX_BACKLOG_BYTES: usize = 8 << 20;
+const MAX_REASON_CHARS: usize = 200;
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
+/// The channel of each stream, by its index.
+const STREAMS: [Channel; 2] = [Channel::Events, Channel::Chunks];
+
+pub(super) struct Link {
+    pub peer: Peer,
+    pub connection: Connection,
+    opened_at: Instant,
+    /// Whether the owner has been told that it is over.
+    ended: bool,
+    unsent: [BytesMut; 2],
+    streams_opened: usize,
+    partial: [BytesMut; 2],
+    queueing: Queueing,
+    queueing_now: Duration,
+}
+
+impl Link {
+    pub fn new(peer: Peer, connection: Connection, now: Instant) -> Self {
+        Self {
+            peer,
+            connection,
+            opened_at: now,
+            ended: false,
+            unsent: Default::default(),
+            streams_opened: 0,
+            partial: Default::default(),
+            queueing: Queueing::new(now),
+            queueing_now: Duration::ZERO,
+        }
+    }
+
+    pub fn stats(&self) -> LinkStats {
+        let stats = self.connection.stats();
+        LinkStats {
+            rtt: stats.path.rtt,
+            queueing: self.queueing_now,
+            event_backlog: self.unsent[0].len(),
+            chunk_backlog: self.unsent[1].len(),
+            packets_sent: stats.path.sent_packets,
+            packets_lost: stats.path.lost_packets,
+            bytes_sent: stats.udp_tx.bytes,
+            bytes_received: stats.udp_rx.bytes,
+        }
+    }
+
+    pub fn send(&mut self, channel: Channel, bytes: Bytes) {
+        match STREAMS.iter().position(|&stream| stream == channel) {
+            // A datagram that cannot be sent is one more lost datagram.
+            None => drop(self.connection.datagrams().send(bytes, true)),
+            Some(index) => {
+                self.unsent[index].put_u32_le(bytes.len() as u32);
+                self.unsent[index].extend_from_slice(&bytes);
+            }
+        }
+    }
+
+    pub fn close(&mut self, now: Instant, reason: &str, arrivals: &mut VecDeque<Arrival>) {
+        self.connection.close(now, VarInt::from_u32(0), Bytes::from(reason.to_owned()));
+        self.end(reason.to_owned(), arrivals);
+    }
+
+    /// Runs the timers, and hands QUIC what it has room for.
+    pub fn tick(&mut self, now: Instant, arrivals: &mut VecDeque<Arrival>) {
+        if self.connection.poll_timeout().is_some_and(|due| due <= now) {
+            self.connection.handle_timeout(now);
+        }
+        self.read(now, arrivals);
+        if self.connection.is_handshaking() {
+            if now.duration_since(self.opened_at) > HANDSHAKE_TIMEOUT {
+                self.close(now, "no answer", arrivals);
+            }
+        } else if !self.ended {
+            self.queueing_now = self.queueing.measure(now, self.connection.rtt());
+            (0..STREAMS.len()).for_each(|index| self.write(index));
+            if self.unsent.iter().any(|unsent| unsent.len() > MAX_BACKLOG_BYTES) {
+                self.close(now, "the connection cannot keep up", arrivals);
+            }
+        }
+    }
+
+    /// Passes on whatever has arrived.
+    pub fn read(&mut self, now: Instant, arrivals: &mut VecDeque<Arrival>) {
+        while let Some(event) = self.connection.poll() {
+            match event {
+                _ if self.ended => {}
+                Event::Connected => arrivals.push_back(Arrival::Connected(self.peer)),
+                Event::ConnectionLost { reason } => self.end(describe(&reason), arrivals),
+                Event::DatagramReceived => {
+                    while let Some(bytes) = self.connection.datagrams().recv() {
+                        arrivals.push_back(Arrival::Message(self.peer, Channel::Datagram, bytes));
+                    }
+                }
+                Event::Stream(StreamEvent::Opened { .. }) => {
+                    while let Some(id) = self.connection.streams().accept(Dir::Uni) {
+                        self.read_stream(now, id, arrivals);
+                    }
+                }
+                Event::Stream(StreamEvent::Readable { id }) => self.read_stream(now, id, arrivals),
+                _ => {}
+            }
+        }
+    }
+
+    fn read_stream(&mut self, now: Instant, id: StreamId, arrivals: &mut VecDeque<Arrival>) {
+        let index = id.index() as usize;
+        let Some(partial) = self.partial.get_mut(index) else {
+            return self.close(now, "too many streams", arrivals);
+        };
+        if let Ok(mut chunks) = self.connection.recv_stream(id).read(true) {
+            while let Ok(Some(chunk)) = chunks.next(usize::MAX) {
+                partial.extend_from_slice(&chunk.bytes);
+            }
+            let _ = chunks.finalize();
+        }
+        let limit = MAX_MESSAGE_BYTES[usize::from(self.connection.side() == Side::Client)];
+        while let Some(length) = partial.first_chunk().map(|&it| u32::from_le_bytes(it) as usize) {
+            if length > limit {
+                return self.close(now, "a message was too long", arrivals);
+            } else if partial.len() < 4 + length {
+                break;
+            }
+            partial.advance(4);
+            let message = partial.split_to(length).freeze();
+            arrivals.push_back(Arrival::Message(self.peer, STREAMS[index], message));
+        }
+    }
+
+    fn write(&mut self, index: usize) {
+        if self.unsent[index].is_empty() {
+            return;
+        }
+        while self.streams_opened <= index {
+            let Some(id) = self.connection.streams().open(Dir::Uni) else { return };
+            let _ = self.connection.send_stream(id).set_priority(-(self.streams_opened as i32));
+            self.streams_opened += 1;
+        }
+        let id = StreamId::new(self.connection.side(), Dir::Uni, index as u64);
+        if let Ok(written) = self.connection.send_stream(id).write(&self.unsent[index]) {
+            self.unsent[index].advance(written);
+        }
+    }
+
+    fn end(&mut self, reason: String, arrivals: &mut VecDeque<Arrival>) {
+        if !std::mem::replace(&mut self.ended, true) {
+            // The other side wrote the reason, and it goes to logs and terminals.
+            let plain = reason.chars().filter(|it| !it.is_control()).take(MAX_REASON_CHARS);
+            arrivals.push_back(Arrival::Closed(self.peer, plain.collect()));
+        }
+    }
+}
+
+fn describe(error: &ConnectionError) -> String {
+    match error {
+        ConnectionError::ApplicationClosed(close) if !close.reason.is_empty() => {
+            String::from_utf8_lossy(&close.reason).into_owned()
+        }
+        ConnectionError::TimedOut => "no answer".to_owned(),
+        other => other.to_string(),
+    }
+}

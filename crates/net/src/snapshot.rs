@@ -1,0 +1,124 @@
+//! The datagram that the server sends: a [`Header`] for the owner, then a run of [`Sighting`]s.
+
+use crate::{Malformed, take};
+use ravelin_sim::building::Kind;
+use ravelin_sim::glam::Vec3;
+use ravelin_sim::movement::{Body, Hand};
+use ravelin_sim::world::WORLD_HALF_M;
+use ravelin_sim::{Angle, Character, CharacterId, Look};
+use serde::{Deserialize, Serialize};
+use std::f32::consts::PI;
+
+const STEPS_PER_M: f32 = 128.0;
+const LOWEST: Vec3 = Vec3::new(-WORLD_HALF_M, Body::CEILING_M - 1023.0, -WORLD_HALF_M);
+/// The width of each field of a sighting: id, x, y, z, yaw, pitch, crouched, grounded, teleports,
+/// gestures and hand.
+const WIDTHS: [u32; 11] = [16, 20, 17, 20, 9, 7, 1, 1, 4, 4, 13];
+
+/// The owner's part of a snapshot. Counters are their low 16 bits.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    /// The tick at whose end all this held.
+    pub tick: u16,
+    /// The first input that has not run yet.
+    pub next_input: u16,
+    /// How many inputs are waiting to run. These need not be sent again.
+    pub queued: u8,
+    /// The newest input that has arrived, even if too late.
+    pub newest_input: u16,
+    /// How many ticks before it was due that one arrived.
+    pub slack: i16,
+    /// The owner's exact state.
+    pub body: Body,
+    /// How many of the sightings, from the first, are of characters that come in every snapshot.
+    pub near: u8,
+}
+
+/// Another character, as seen in one tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sighting {
+    /// Who.
+    pub id: CharacterId,
+    /// Of the feet, to 8 mm.
+    pub position: Vec3,
+    /// Where it looks.
+    pub look: Look,
+    /// Whether it is crouching.
+    pub crouched: bool,
+    /// Whether it stands on something.
+    pub grounded: bool,
+    /// Changes when it teleports.
+    pub teleports: u8,
+    /// Changes when it acts.
+    pub gestures: u8,
+    /// What it holds.
+    pub hand: Hand,
+}
+
+impl Sighting {
+    /// The size of one on the wire.
+    pub const BYTES: usize = 14;
+
+    /// Encodes a character.
+    pub fn encode(id: CharacterId, character: &Character) -> [u8; Self::BYTES] {
+        let (body, controls) = (&character.body, &character.controls);
+        let steps = ((body.position - LOWEST) * STEPS_PER_M).round();
+        let fields = [
+            id.0.into(),
+            steps.x as u32,
+            steps.y as u32,
+            steps.z as u32,
+            (u32::from(controls.look.yaw.0) + 64) >> 7,
+            ((controls.look.pitch() / PI + 0.5) * 126.0).round() as u32,
+            body.crouched.into(),
+            body.grounded.into(),
+            body.teleports.into(),
+            character.gestures.into(),
+            match controls.hand {
+                Hand::Pickaxe => 0,
+                Hand::Blueprint(kind) => 1 + kind as u32,
+            },
+        ];
+        let push = |bits: u128, (&field, &width): (&u32, &u32)| {
+            bits << width | u128::from(field & ((1 << width) - 1))
+        };
+        let bits = fields.iter().zip(&WIDTHS).rev().fold(0, push);
+        std::array::from_fn(|index| (bits >> (8 * index)) as u8)
+    }
+
+    /// Decodes one. Every pattern of bits is a valid sighting.
+    pub fn decode(bytes: &[u8; Self::BYTES]) -> Self {
+        let mut bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
+        let [id, x, y, z, yaw, pitch, crouched, grounded, teleports, gestures, hand] =
+            WIDTHS.map(|width| {
+                let field = bits as u32 & ((1 << width) - 1);
+                bits >>= width;
+                field
+            });
+        let yaw = Angle((yaw << 7) as u16).radians();
+        let kind = Kind::ALL.get((hand as usize).wrapping_sub(1));
+        Self {
+            id: CharacterId(id as u16),
+            position: LOWEST + Vec3::new(x as f32, y as f32, z as f32) / STEPS_PER_M,
+            look: Look::from_radians(yaw, (pitch as f32 / 126.0 - 0.5) * PI),
+            crouched: crouched == 1,
+            grounded: grounded == 1,
+            teleports: teleports as u8,
+            gestures: gestures as u8,
+            hand: kind.map_or(Hand::Pickaxe, |&kind| Hand::Blueprint(kind)),
+        }
+    }
+}
+
+/// Splits a snapshot into its parts.
+pub fn decode_snapshot(
+    mut bytes: &[u8],
+) -> Result<(Header, impl Iterator<Item = Sighting> + '_), Malformed> {
+    let header: Header = take(&mut bytes)?;
+    match bytes.as_chunks() {
+        (sightings, []) if header.body.is_plausible() => {
+            Ok((header, sightings.iter().map(Sighting::decode)))
+        }
+        _ => Err(Malformed),
+    }
+}

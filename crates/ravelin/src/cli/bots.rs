@@ -1,0 +1,80 @@
+//! `ravelin bots`.
+
+use crate::{Connection, Error, resolve};
+use clap::value_parser;
+use indicatif::ProgressBar;
+use ravelin_client::Client;
+use ravelin_lab::{Bot, Habit, Link};
+use ravelin_sim::{Game, TICK};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+/// Joins a server with bots that walk about, over real sockets
+///
+/// Prints one line of JSON at the end. Exits with 1 if any bot could not join or was disconnected.
+#[derive(clap::Args)]
+#[command(after_help = "Example: ravelin bots 127.0.0.1:7777 --count 20 --seconds 60")]
+pub(super) struct Bots {
+    /// The server, as HOST or HOST:PORT
+    #[arg(value_name = "ADDR")]
+    address: String,
+    /// How many bots
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=5000))]
+    count: u32,
+    /// How long they stay
+    #[arg(long, value_name = "S", default_value_t = 60, value_parser = value_parser!(u64).range(1..=604_800))]
+    seconds: u64,
+    /// The side of the square around the origin that they keep to, in metres
+    #[arg(long, value_name = "M", default_value_t = 128, value_parser = value_parser!(u16).range(1..=8192))]
+    side: u16,
+}
+
+impl Bots {
+    pub fn run(self, game: &Game) -> Result<ExitCode, Error> {
+        let server = resolve(&self.address)?;
+        let mut bots = Vec::new();
+        for number in 1..=self.count {
+            // Names differ between runs, so that two can share a server.
+            let name = format!("bot-{}-{number}", std::process::id()).parse().expect("it is valid");
+            let connection =
+                Connection::open(Client::new(game.clone(), name), server, Link::default())?;
+            bots.push((connection, Bot::new(Habit::Walk, self.side.into(), number.into())));
+        }
+
+        let progress = ProgressBar::new(self.seconds);
+        let start = Instant::now();
+        let mut due = start;
+        while start.elapsed() < Duration::from_secs(self.seconds)
+            && bots.iter().any(|(connection, _)| connection.failure().is_none())
+        {
+            for (connection, bot) in &mut bots {
+                connection.update(|session| bot.steer(session));
+            }
+            progress.set_position(start.elapsed().as_secs());
+            due = (due + TICK).max(Instant::now());
+            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+        }
+        progress.finish_and_clear();
+
+        let all = || bots.iter().map(|(connection, _)| connection);
+        let sessions = || all().filter_map(|connection| connection.client().session());
+        let silent = || {
+            (sessions().count() < bots.len()).then(|| format!("cannot join {server}: no answer"))
+        };
+        let failure = all().find_map(Connection::failure).or_else(silent);
+        if sessions().next().is_some() {
+            let summary = serde_json::json!({
+                "joined": sessions().count(),
+                "disconnected": all().filter(|it| it.failure().is_some()).count(),
+                "corrections": sessions().map(|it| it.counts().corrections).sum::<u64>(),
+                "mismatches": sessions().map(|it| it.counts().mismatches).sum::<u64>(),
+                "bytes_down": all().map(|it| it.link().bytes_received).sum::<u64>(),
+            });
+            println!("{summary}");
+        }
+        Ok(failure.map_or(ExitCode::SUCCESS, |cause| {
+            eprintln!("{cause}");
+            ExitCode::FAILURE
+        }))
+    }
+}

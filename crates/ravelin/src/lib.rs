@@ -1,0 +1,78 @@
+//! A multiplayer building sandbox, and the library to make your own.
+//!
+//! A [`Game`] is a value. Start from [`sandbox`], add to it, and hand it to [`run`] for the whole
+//! command line, to [`Host`] to serve it, or to [`lab::Lab`] to test it.
+//!
+//! ```
+//! use ravelin::{Change, Refusal};
+//!
+//! let mut game = ravelin::sandbox();
+//! game.add_guard(|attempt| {
+//!     let too_high = |change: &Change| matches!(change, Change::Piece(slot, _) if slot.cell.y > 0);
+//!     match attempt.changes.iter().any(too_high) {
+//!         true => Err(Refusal::because("One storey only")),
+//!         false => Ok(()),
+//!     }
+//! });
+//!
+//! let mut lab = ravelin::lab::Lab::flat(game, 1);
+//! let report = lab.run("
+//!     join ann 2 2
+//!     wait 1
+//!     give ann wood 100
+//!     wait 1
+//!     as ann build wall 0 0 0 north
+//!     as ann build wall 0 1 0 north
+//!     wait 1
+//!     report
+//! ")?;
+//! assert_eq!(report["pieces"], 1);
+//! # Ok::<(), ravelin::lab::ScriptError>(())
+//! ```
+
+mod address;
+mod cli;
+mod connection;
+mod files;
+mod host;
+
+pub use ravelin_client as client;
+pub use ravelin_lab as lab;
+pub use ravelin_sim as sim;
+
+pub use address::{DEFAULT_PORT, resolve};
+pub use cli::run;
+pub use connection::Connection;
+pub use files::add_content_dir;
+pub use host::Host;
+pub use ravelin_server::{Server, Settings};
+pub use ravelin_sim::{Ability, Change, Game, Happening, Realm, Refusal, practice, sandbox};
+
+/// Why hosting, joining or loading failed. It displays as a cause that a person can act on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The operating system refused something.
+    #[error("cannot {doing}: {cause}")]
+    Io {
+        /// What was being done.
+        doing: String,
+        /// What the system said.
+        cause: std::io::Error,
+    },
+    /// Content files have mistakes.
+    #[error(transparent)]
+    Content(#[from] ravelin_sim::content::ContentError),
+    /// The encrypted transport could not be set up.
+    #[error(transparent)]
+    Quic(#[from] ravelin_net::QuicError),
+    /// The host's thread has stopped.
+    #[error("the server has stopped")]
+    Stopped,
+}
+
+impl Error {
+    fn doing(doing: impl Into<String>) -> impl FnOnce(std::io::Error) -> Self {
+        |cause| Self::Io { doing: doing.into(), cause }
+    }
+}

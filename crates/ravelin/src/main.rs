@@ -1,0 +1,5 @@
+//! The `ravelin` command.
+
+fn main() -> std::process::ExitCode {
+    ravelin::run(ravelin::sandbox())
+}

@@ -1,0 +1,20 @@
+//! The authority: it runs inputs, decides what happens, and tells each client what it can see.
+//!
+//! [`Server`] is a value that is fed messages and stepped. [`QuicServer`] joins one to QUIC, and
+//! still owns no socket and reads no clock.
+
+mod admission;
+mod inputs;
+mod owner;
+mod pacing;
+mod quic;
+mod server;
+mod session;
+mod settings;
+mod sightings;
+mod streaming;
+
+pub use quic::QuicServer;
+pub use server::{Server, Totals};
+pub use session::SessionStats;
+pub use settings::Settings;

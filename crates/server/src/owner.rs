@@ -1,0 +1,47 @@
+//! The end of each frame: what only the owner of a character is told.
+
+use crate::session::Session;
+use ravelin_net::{Notice, OwnState, append};
+use ravelin_sim::{ActionId, Character, CharacterId, Inventory, Realm, Verdict};
+
+/// What the owner knows so far.
+#[derive(Default)]
+pub(crate) struct Told {
+    inventory: Inventory,
+    health: u16,
+}
+
+impl Session {
+    pub fn own_state(&self, realm: &Realm, character: &Character) -> OwnState {
+        OwnState { tick: realm.now(), next_input: self.inputs.next, body: character.body.clone() }
+    }
+
+    /// `verdicts` are in order of character. `stirred` says that the world changed near this one.
+    pub fn write_own(
+        &mut self,
+        frame: &mut Vec<u8>,
+        realm: &Realm,
+        verdicts: &[(CharacterId, ActionId, Verdict)],
+        stirred: bool,
+    ) {
+        let Some(character) = realm.character(self.character) else { return };
+        let start = frame.len();
+        if character.inventory != self.told.inventory {
+            let changes = character.inventory.changes_since(&self.told.inventory);
+            append(frame, &Notice::Inventory(changes));
+            self.told.inventory = character.inventory.clone();
+        }
+        if character.health != std::mem::replace(&mut self.told.health, character.health) {
+            append(frame, &Notice::Health(character.health));
+        }
+        let first = verdicts.partition_point(|&(id, ..)| id < self.character);
+        for (_, action, verdict) in verdicts[first..].iter().take_while(|it| it.0 == self.character)
+        {
+            append(frame, &Notice::Verdict(*action, verdict.clone()));
+        }
+        // Without the state of this same tick, a replay would meet these changes too early.
+        if std::mem::take(&mut self.inputs.resumed) || stirred || frame.len() > start {
+            append(frame, &Notice::Own(self.own_state(realm, character)));
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Paces chunk snapshots, so that they do not build a queue in front of the moving things.
+//!
+//! QUIC slows down only when packets are lost, and by then a router's queue is full. This watches
+//! the round trip instead.
+
+use ravelin_net::LinkStats;
+use ravelin_sim::TICK_SECONDS;
+use std::time::Duration;
+
+/// Leaves room for a crowd on a 1 Mbit/s link.
+const START_BYTES_PER_S: f32 = 80_000.0;
+const LEAST_BYTES_PER_S: f32 = 12_000.0;
+/// Speed up below the first, and slow down above the second.
+const QUEUEING: [Duration; 2] = [Duration::from_millis(12), Duration::from_millis(22)];
+/// A quiet link saves up no more than this.
+const BURST_BYTES: f32 = 2400.0;
+
+pub(crate) struct Pacer {
+    bytes_per_s: f32,
+    most_bytes_per_s: f32,
+    budget_bytes: f32,
+    busy: bool,
+}
+
+impl Pacer {
+    pub fn new(most_bytes_per_s: u32) -> Self {
+        let most_bytes_per_s = most_bytes_per_s as f32;
+        let bytes_per_s = START_BYTES_PER_S.min(most_bytes_per_s);
+        Self { bytes_per_s, most_bytes_per_s, budget_bytes: BURST_BYTES, busy: false }
+    }
+
+    /// Adds one tick's allowance.
+    pub fn refill(&mut self, link: &LinkStats) {
+        // Only a link in use says anything about its capacity.
+        if std::mem::take(&mut self.busy) {
+            if link.queueing > QUEUEING[1] {
+                self.bytes_per_s *= 0.96;
+            } else if link.queueing < QUEUEING[0] {
+                // News of a queue takes a round trip, so a long link must feel its way more slowly.
+                self.bytes_per_s *= 1.0 + 0.0006 / (link.rtt.as_secs_f32() + 0.03);
+            }
+            self.bytes_per_s = self.bytes_per_s.max(LEAST_BYTES_PER_S).min(self.most_bytes_per_s);
+        }
+        self.budget_bytes = self.budget_bytes.min(BURST_BYTES) + self.bytes_per_s * TICK_SECONDS;
+        if link.chunk_backlog > 0 {
+            self.budget_bytes = self.budget_bytes.min(0.0);
+        }
+    }
+
+    /// How many bytes may go now.
+    pub fn room(&self) -> usize {
+        self.budget_bytes as usize
+    }
+
+    pub fn spend(&mut self, bytes: usize) {
+        self.budget_bytes -= bytes as f32;
+        self.busy |= self.room() == 0;
+    }
+}

@@ -1,0 +1,47 @@
+//! A server behind QUIC.
+
+use crate::Server;
+use ravelin_net::{Endpoint, QuicError};
+use ravelin_sim::Refusal;
+use std::net::SocketAddr;
+use std::time::Instant;
+
+/// A [`Server`] that takes and gives UDP payloads.
+pub struct QuicServer {
+    /// The server inside.
+    pub server: Server,
+    endpoint: Endpoint,
+}
+
+impl QuicServer {
+    /// A `seed` makes QUIC's own choices repeat, for a simulation.
+    pub fn new(server: Server, seed: Option<u64>) -> Result<Self, QuicError> {
+        Ok(Self { server, endpoint: Endpoint::server(seed)? })
+    }
+
+    /// Takes one UDP payload.
+    pub fn receive(&mut self, now: Instant, from: SocketAddr, payload: &[u8]) {
+        self.endpoint.receive(now, from, payload);
+        self.deliver();
+    }
+
+    /// Runs one tick, hands over its UDP payloads, and returns how each command went.
+    pub fn tick(
+        &mut self,
+        now: Instant,
+        transmit: impl FnMut(SocketAddr, &[u8]),
+    ) -> Vec<Result<(), Refusal>> {
+        self.deliver();
+        self.endpoint.links().for_each(|(peer, link)| self.server.measure(peer, link));
+        let outcomes = self.server.tick();
+        self.server.drain().for_each(|outgoing| self.endpoint.send(now, outgoing));
+        self.endpoint.flush(now, transmit);
+        outcomes
+    }
+
+    fn deliver(&mut self) {
+        while let Some(arrival) = self.endpoint.poll() {
+            self.server.handle(arrival);
+        }
+    }
+}

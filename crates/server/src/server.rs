@@ -1,0 +1,180 @@
+//! The server's state, and its tick as a table of contents.
+
+use crate::admission::Lobby;
+use crate::session::Session;
+use crate::sightings::Crowd;
+use crate::streaming::Library;
+use crate::{SessionStats, Settings};
+use ravelin_net::{Arrival, Channel, LinkStats, Notice, Outgoing, Peer, append};
+use ravelin_sim::console::{Order, SyntaxError};
+use ravelin_sim::{CharacterId, Game, Realm, Refusal, Verdict};
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+/// Running totals since the server started.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Totals {
+    /// Commands and actions refused.
+    pub refused: u64,
+    /// Time spent on replication, if the server has been lent a timer.
+    pub replicating: Duration,
+}
+
+/// One world and its players.
+pub struct Server {
+    pub(crate) realm: Realm,
+    pub(crate) settings: Settings,
+    pub(crate) lobby: Lobby,
+    pub(crate) sessions: BTreeMap<Peer, Session>,
+    pub(crate) library: Library,
+    /// Encoded notices of who came and went in this tick.
+    pub(crate) roster_news: Vec<u8>,
+    pub(crate) outbox: Vec<Outgoing>,
+    orders: Vec<Order>,
+    totals: Totals,
+    timer: Box<dyn Fn() -> Duration + Send>,
+}
+
+impl Server {
+    /// A server with an untouched world.
+    pub fn new(game: Game, settings: Settings) -> Self {
+        Self {
+            realm: Realm::new(game, settings.generator, settings.seed, settings.first_tick),
+            settings,
+            lobby: Lobby::default(),
+            sessions: BTreeMap::new(),
+            library: Library::default(),
+            roster_news: Vec::new(),
+            outbox: Vec::new(),
+            orders: Vec::new(),
+            totals: Totals::default(),
+            timer: Box::new(Duration::default),
+        }
+    }
+
+    /// The game that it runs.
+    pub fn realm(&self) -> &Realm {
+        &self.realm
+    }
+
+    /// Its settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Its running totals.
+    pub fn totals(&self) -> Totals {
+        self.totals
+    }
+
+    /// The running totals of the connection that plays a character.
+    pub fn session_stats(&self, character: CharacterId) -> Option<SessionStats> {
+        self.sessions.values().find(|it| it.character == character).map(Session::stats)
+    }
+
+    /// Lends it a clock, for [`Totals`] alone.
+    pub fn lend_timer(&mut self, timer: impl Fn() -> Duration + Send + 'static) {
+        self.timer = Box::new(timer);
+    }
+
+    /// Reads a console line, to run at the start of the next tick.
+    pub fn command(&mut self, line: &str) -> Result<(), SyntaxError> {
+        self.realm.game().read_command(line).map(|order| self.order(order))
+    }
+
+    /// Runs any code as a command, at the start of the next tick.
+    pub fn order(&mut self, order: Order) {
+        self.orders.push(order);
+    }
+
+    /// Takes something from the network.
+    pub fn handle(&mut self, arrival: Arrival) {
+        match arrival {
+            Arrival::Connected(peer) => self.lobby.enter(peer, self.realm.now()),
+            Arrival::Message(peer, channel, bytes) => {
+                let outcome = match self.sessions.get_mut(&peer) {
+                    Some(session) => session.receive(channel, &bytes),
+                    None => self.admit(peer, channel, &bytes),
+                };
+                outcome.unwrap_or_else(|reason| self.disconnect(peer, &reason));
+            }
+            Arrival::Closed(peer, reason) => self.forget(peer, &reason),
+        }
+    }
+
+    /// Takes the latest measurements of a connection.
+    pub fn measure(&mut self, peer: Peer, link: LinkStats) {
+        if let Some(session) = self.sessions.get_mut(&peer) {
+            session.link = link;
+        }
+    }
+
+    /// Runs one tick, and returns how each of its commands went.
+    pub fn tick(&mut self) -> Vec<Result<(), Refusal>> {
+        self.realm.begin_tick();
+        let outcomes: Vec<_> = self.orders.drain(..).map(|order| order(&mut self.realm)).collect();
+        self.totals.refused += outcomes.iter().filter(|outcome| outcome.is_err()).count() as u64;
+        self.dismiss_the_silent();
+        self.sessions.values_mut().for_each(|session| session.run_inputs(&mut self.realm));
+
+        let started = (self.timer)();
+        self.replicate();
+        self.totals.replicating += (self.timer)() - started;
+        outcomes
+    }
+
+    /// Takes what it has for the network.
+    pub fn drain(&mut self) -> impl Iterator<Item = Outgoing> + '_ {
+        self.outbox.drain(..)
+    }
+
+    /// Sends everyone away with a reason.
+    pub fn disconnect_all(&mut self, reason: &str) {
+        let peers: Vec<Peer> = self.sessions.keys().copied().collect();
+        peers.into_iter().for_each(|peer| self.disconnect(peer, reason));
+    }
+
+    pub(crate) fn disconnect(&mut self, peer: Peer, reason: &str) {
+        self.outbox.push(Outgoing::Close(peer, reason.to_owned()));
+        self.forget(peer, reason);
+    }
+
+    fn forget(&mut self, peer: Peer, reason: &str) {
+        self.lobby.leave(peer);
+        let Some(session) = self.sessions.remove(&peer) else { return };
+        if let Some(character) = self.realm.character(session.character) {
+            tracing::info!("{} left: {reason}", character.name);
+        }
+        self.realm.leave(session.character);
+        append(&mut self.roster_news, &Notice::Left(session.character));
+        session.stream.end(&mut self.library, self.realm.world_mut());
+    }
+
+    fn replicate(&mut self) {
+        let mut verdicts = self.realm.end_tick();
+        let refused = verdicts.iter().filter(|(_, _, it)| matches!(it, Verdict::Refused(_)));
+        self.totals.refused += refused.count() as u64;
+        verdicts.sort_by_key(|&(character, ..)| character);
+        self.library.take_changes(self.realm.world_mut());
+        let mut crowd = Crowd::new(&self.realm);
+
+        for (&peer, session) in &mut self.sessions {
+            let mut send = |channel, bytes: Vec<u8>| {
+                self.outbox.push(Outgoing::Message(peer, channel, bytes.into()));
+            };
+            let mut frame = std::mem::take(&mut session.greeting);
+            frame.extend_from_slice(&self.roster_news);
+            let stirred =
+                session.write_world(&mut frame, &mut self.library, &mut self.realm, &mut send);
+            session.write_own(&mut frame, &self.realm, &verdicts, stirred);
+            if !frame.is_empty() {
+                send(Channel::Events, frame);
+            }
+            if let Some(snapshot) = crowd.snapshot_for(session, &self.realm) {
+                send(Channel::Datagram, snapshot);
+            }
+        }
+        self.roster_news.clear();
+    }
+}

@@ -1,0 +1,85 @@
+//! What the server keeps for one connected player.
+
+use crate::Settings;
+use crate::inputs::InputQueue;
+use crate::owner::Told;
+use crate::streaming::Stream;
+use ravelin_net::{Channel, LinkStats, Malformed, Request, decode, decode_inputs};
+use ravelin_sim::{CharacterId, Realm, Tick};
+
+/// A client sends one message a tick. It may send this many, and save them up for a burst.
+const MESSAGES_PER_TICK: u32 = 4;
+const MESSAGE_BURST: u32 = 1200;
+
+/// Running totals for one connection.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct SessionStats {
+    /// Chunk snapshots and chunk events sent, before QUIC.
+    pub world_bytes: u64,
+    /// The client's own inputs that were run.
+    pub inputs_run: u64,
+    /// Neutral inputs that were run in place of missing ones.
+    pub inputs_missed: u64,
+    /// Inputs waiting now.
+    pub inputs_queued: usize,
+    /// Chunks that the client is subscribed to now.
+    pub chunks: usize,
+}
+
+pub(crate) struct Session {
+    pub character: CharacterId,
+    pub link: LinkStats,
+    /// The start of its first frame.
+    pub greeting: Vec<u8>,
+    pub inputs: InputQueue,
+    pub stream: Stream,
+    pub told: Told,
+    /// The last of the distant characters that it was sent.
+    pub far_cursor: CharacterId,
+    allowance: u32,
+}
+
+impl Session {
+    pub fn new(character: CharacterId, now: Tick, settings: &Settings) -> Self {
+        Self {
+            character,
+            link: LinkStats::default(),
+            greeting: Vec::new(),
+            inputs: InputQueue::new(now),
+            stream: Stream::new(now, settings),
+            told: Told::default(),
+            far_cursor: character,
+            allowance: MESSAGE_BURST,
+        }
+    }
+
+    pub fn stats(&self) -> SessionStats {
+        SessionStats {
+            world_bytes: self.stream.bytes,
+            inputs_run: self.inputs.run,
+            inputs_missed: self.inputs.missed,
+            inputs_queued: self.inputs.len(),
+            chunks: self.stream.len(),
+        }
+    }
+
+    /// Takes a message. An error is the reason to end the connection.
+    pub fn receive(&mut self, channel: Channel, bytes: &[u8]) -> Result<(), String> {
+        self.allowance = self.allowance.checked_sub(1).ok_or("too many messages")?;
+        match channel {
+            Channel::Datagram => {
+                decode_inputs(bytes).map(|(first, it)| self.inputs.accept(first, it))
+            }
+            Channel::Events => decode(bytes).map(|Request::Resync(pos)| self.stream.resync(pos)),
+            Channel::Chunks => Err(Malformed),
+        }
+        .map_err(|error| error.to_string())
+    }
+
+    pub fn run_inputs(&mut self, realm: &mut Realm) {
+        self.allowance = MESSAGE_BURST.min(self.allowance + MESSAGES_PER_TICK);
+        self.inputs
+            .tick(realm.now(), |number, input| realm.run_input(self.character, number, input));
+    }
+}

@@ -1,0 +1,41 @@
+//! What an operator can choose.
+
+use ravelin_sim::Tick;
+use ravelin_sim::world::Generator;
+
+/// A server's settings.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// What the terrain comes from.
+    pub generator: Generator,
+    /// Decides everything else that is left to chance.
+    pub seed: u64,
+    /// A client holds the square of chunks within this many of its own.
+    pub view_rings: u8,
+    /// The most that chunk snapshots may take of one client's link.
+    pub chunk_bytes_per_s: u32,
+    /// The most players at once.
+    pub max_players: u16,
+    /// Where the clock starts. Input and subscription numbers start from it too.
+    pub first_tick: Tick,
+}
+
+impl Settings {
+    /// Rolling terrain from a seed.
+    pub fn rolling(seed: u64) -> Self {
+        Self {
+            generator: Generator::Rolling { seed },
+            seed,
+            view_rings: 4,
+            chunk_bytes_per_s: 256_000,
+            max_players: 2000,
+            first_tick: Tick(0),
+        }
+    }
+
+    /// Flat ground.
+    pub fn flat(seed: u64) -> Self {
+        Self { generator: Generator::Flat, ..Self::rolling(seed) }
+    }
+}

@@ -1,0 +1,105 @@
+//! Chooses the characters for each client's snapshot, by priority and within one datagram.
+
+use crate::session::Session;
+use ravelin_net::{Header, MAX_DATAGRAM_BYTES, Sighting, append};
+use ravelin_sim::glam::Vec3;
+use ravelin_sim::world::ChunkPos;
+use ravelin_sim::{CharacterId, Realm};
+
+/// A client gets a snapshot every second tick. Half of the clients take each tick.
+const TICKS_PER_SNAPSHOT: u64 = 2;
+/// A character that is not near is in every third snapshot.
+const FAR_EVERY: usize = 3;
+const NEAR_M: f32 = 32.0;
+/// Anyone within this angle's cosine of the crosshair counts as near: about 8 degrees.
+const CROSSHAIR_COS: f32 = 0.99;
+
+struct Member {
+    id: CharacterId,
+    position: Vec3,
+    chunk: ChunkPos,
+    sighting: [u8; Sighting::BYTES],
+}
+
+/// Every character in one tick, each encoded once.
+pub(crate) struct Crowd {
+    members: Vec<Member>,
+    /// Reused for each client: squared distances and indices, and indices.
+    near: Vec<(f32, usize)>,
+    far: Vec<usize>,
+}
+
+impl Crowd {
+    pub fn new(realm: &Realm) -> Self {
+        let members = realm.characters().map(|(id, character)| Member {
+            id,
+            position: character.body.position,
+            chunk: ChunkPos::of_point(character.body.position),
+            sighting: Sighting::encode(id, character),
+        });
+        Self { members: members.collect(), near: Vec::new(), far: Vec::new() }
+    }
+
+    /// A client's snapshot, if one is due in this tick.
+    pub fn snapshot_for(&mut self, session: &mut Session, realm: &Realm) -> Option<Vec<u8>> {
+        if !(realm.now().0 + u64::from(session.character.0)).is_multiple_of(TICKS_PER_SNAPSHOT) {
+            return None;
+        }
+        let viewer = realm.character(session.character)?;
+        self.sort(session, viewer.body.position, viewer.controls.look.direction());
+
+        let mut bytes = Vec::with_capacity(MAX_DATAGRAM_BYTES);
+        let header = Header {
+            tick: realm.now().0 as u16,
+            next_input: session.inputs.next.0 as u16,
+            queued: session.inputs.len() as u8,
+            newest_input: session.inputs.newest.0.0 as u16,
+            slack: session.inputs.newest.1,
+            body: viewer.body.clone(),
+            near: 0,
+        };
+        append(&mut bytes, &header);
+        let room = MAX_DATAGRAM_BYTES.saturating_sub(bytes.len()) / Sighting::BYTES;
+
+        // In a crush the nearest keep their rate, and a quarter of the room goes round the rest.
+        let most_near = room - (room / 4).min(self.far.len());
+        if self.near.len() > most_near {
+            let keep = room - room / 4;
+            self.near.select_nth_unstable_by(keep, |a, b| a.0.total_cmp(&b.0));
+            self.far.extend(self.near.drain(keep..).map(|(_, index)| index));
+            self.far.sort_unstable();
+        }
+        // `near` is the header's last byte.
+        *bytes.last_mut()? = self.near.len() as u8;
+        self.near.iter().for_each(|&(_, index)| bytes.extend(self.members[index].sighting));
+
+        let count = self.far.len().div_ceil(FAR_EVERY).min(room - self.near.len());
+        let skip = self.far.partition_point(|&index| self.members[index].id <= session.far_cursor);
+        for &index in self.far.iter().cycle().skip(skip).take(count) {
+            bytes.extend(self.members[index].sighting);
+            session.far_cursor = self.members[index].id;
+        }
+        Some(bytes)
+    }
+
+    /// Sorts those in view into near and far.
+    fn sort(&mut self, session: &Session, from: Vec3, crosshair: Vec3) {
+        self.near.clear();
+        self.far.clear();
+        let (own, rings) = (ChunkPos::of_point(from), session.stream.rings());
+        for (index, member) in self.members.iter().enumerate() {
+            if member.chunk.rings_to(own) > rings || member.id == session.character {
+                continue;
+            }
+            let offset = member.position - from;
+            let (squared, along) = (offset.length_squared(), offset.dot(crosshair));
+            if along > 0.0 && along * along > squared * CROSSHAIR_COS * CROSSHAIR_COS {
+                self.near.push((squared.min(NEAR_M * NEAR_M) / 16.0, index));
+            } else if squared <= NEAR_M * NEAR_M {
+                self.near.push((squared, index));
+            } else {
+                self.far.push(index);
+            }
+        }
+    }
+}

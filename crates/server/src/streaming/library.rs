@@ -1,0 +1,65 @@
+//! Encodes each chunk's snapshot and events once, whoever receives them.
+
+use ravelin_net::{Notice, Packed, encode};
+use ravelin_sim::World;
+use ravelin_sim::world::{ChunkEvent, ChunkPos};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+
+#[derive(Default)]
+struct Entry {
+    holders: u32,
+    snapshot: Option<Packed>,
+}
+
+#[derive(Default)]
+pub(crate) struct Library {
+    /// The chunks that some client holds.
+    entries: FxHashMap<ChunkPos, Entry>,
+    changes: Vec<(ChunkPos, Vec<u8>)>,
+}
+
+impl Library {
+    /// Encodes the events of this tick.
+    pub fn take_changes(&mut self, world: &mut World) {
+        let mut by_chunk: BTreeMap<ChunkPos, Vec<ChunkEvent>> = BTreeMap::new();
+        for (pos, event) in world.take_events() {
+            by_chunk.entry(pos).or_default().push(event);
+        }
+        self.changes.clear();
+        for (pos, events) in by_chunk {
+            if let Some(entry) = self.entries.get_mut(&pos) {
+                entry.snapshot = None;
+                let checksum = world.open(pos).checksum();
+                self.changes.push((pos, encode(&Notice::Changed(pos, events, checksum))));
+            }
+        }
+    }
+
+    /// The encoded notice of each held chunk that changed in this tick.
+    pub fn changes(&self) -> &[(ChunkPos, Vec<u8>)] {
+        &self.changes
+    }
+
+    pub fn hold(&mut self, pos: ChunkPos) {
+        self.entries.entry(pos).or_default().holders += 1;
+    }
+
+    /// A held chunk's snapshot.
+    pub fn snapshot(&mut self, pos: ChunkPos, world: &mut World) -> Packed {
+        let snapshot = &mut self.entries.entry(pos).or_default().snapshot;
+        snapshot.get_or_insert_with(|| Packed::new(&world.open(pos).snapshot())).clone()
+    }
+
+    /// When its last holder goes, a chunk that the generator would make again is unloaded.
+    pub fn release(&mut self, pos: ChunkPos, world: &mut World) {
+        let Some(entry) = self.entries.get_mut(&pos) else { return };
+        entry.holders -= 1;
+        if entry.holders == 0 {
+            self.entries.remove(&pos);
+            if world.chunk(pos).is_some_and(|chunk| chunk.is_untouched()) {
+                world.unload(pos);
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Where the ghost goes for a view. Each kind of piece has its own strategy.
+
+use super::{CELL_M, Cell, Facing, Kind, Part, Pattern, ShapeId, Slot, Spot, check_support};
+use crate::world::Surface;
+use crate::{Look, Ray, Refusal, Scene};
+use glam::Vec3;
+
+/// Lifts a point on a floor, or on flat ground, safely into the level above it.
+const LEVEL_BIAS_M: f32 = 0.15;
+/// Off a ramp, a wall goes on the player's own cell unless they stand this close to that side.
+const WALL_NEAR_M: f32 = 0.5;
+
+/// What a builder has selected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Blueprint {
+    /// What to build.
+    pub kind: Kind,
+    /// Its edit, as seen when facing it.
+    pub pattern: Pattern,
+    /// Clockwise quarter turns, added to the view's.
+    pub turns: u8,
+}
+
+/// The preview of a piece.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ghost {
+    /// Where it would go.
+    pub spot: Spot,
+    /// Its shape there.
+    pub shape: ShapeId,
+    /// Why it cannot go there, if it cannot.
+    pub refusal: Option<Refusal>,
+}
+
+impl Blueprint {
+    /// The unedited piece.
+    pub fn new(kind: Kind) -> Self {
+        Self { kind, pattern: Pattern::whole(kind), turns: 0 }
+    }
+
+    /// The first candidate that is free and supported, or else the first one with its refusal.
+    /// `eye` is where the view passes the player. Nothing if the content lacks the pattern.
+    pub fn ghost(self, scene: Scene, feet: Vec3, eye: Vec3, look: Look) -> Option<Ghost> {
+        let facing = Facing::nearest(look.yaw).turned(self.turns);
+        let own = Slot::cell_at(feet + Vec3::Y * LEVEL_BIAS_M);
+        let aimed = self.aimed_cell(scene, own, Ray::new(eye, look));
+        let (level, lower) = (aimed.with_y(own.y), aimed.with_y(own.y - 1));
+        let cells: &[Cell] = match self.kind {
+            Kind::Wall => &[aimed, level, lower, own],
+            Kind::Ramp => &[aimed, level, lower],
+            Kind::Floor | Kind::Pyramid => &[aimed, level, own],
+        };
+        let mut first = None;
+        for &cell in cells {
+            let spot = Spot { kind: self.kind, cell, facing };
+            let shape = scene.content().shapes.at(spot, self.pattern)?;
+            let refusal = check_support(scene, spot.slot(), shape).err();
+            if refusal.is_none() {
+                return Some(Ghost { spot, shape, refusal });
+            }
+            first.get_or_insert(Ghost { spot, shape, refusal });
+        }
+        first
+    }
+
+    fn aimed_cell(self, scene: Scene, own: Cell, view: Ray) -> Cell {
+        let rules = &scene.content().building;
+        // Stop just short of a piece, to name the cell on this side of it.
+        let cast = |length_m| match scene.raycast(view, length_m) {
+            Some(hit) if hit.surface != Surface::Terrain => view.at(hit.distance_m - 0.01),
+            Some(hit) => view.at(hit.distance_m),
+            None => view.at(length_m),
+        };
+        let (point, lift) = match self.kind {
+            Kind::Wall => (wall_point(scene, own, view), LEVEL_BIAS_M),
+            Kind::Ramp => (cast(rules.ramp_ray_m), LEVEL_BIAS_M),
+            Kind::Floor | Kind::Pyramid => (cast(rules.floor_ray_m), CELL_M.y / 2.0),
+        };
+        Slot::cell_at(point + Vec3::Y * lift)
+    }
+}
+
+/// A wall's ray passes through pieces, so that on a ramp it reaches the far side of the next cell.
+/// Anywhere else that would leave a gap in a box, so the column is taken from near the player.
+fn wall_point(scene: Scene, own: Cell, view: Ray) -> Vec3 {
+    let length_m = scene.content().building.wall_ray_m;
+    let distance_m = scene.world().raycast_terrain(view, length_m).unwrap_or(length_m);
+    let end = view.at(distance_m);
+    let inside = scene.piece(Slot { cell: own, part: Part::Inside });
+    if inside.is_some_and(|piece| scene.content()[piece.shape].kind == Kind::Ramp) {
+        end
+    } else {
+        let near = view.at(distance_m.min(WALL_NEAR_M)).with_y(end.y);
+        // A wall that already stands there is the one being looked at, not a reason to go past it.
+        let blocked = scene.raycast(view, WALL_NEAR_M).is_some();
+        if blocked { view.origin.with_y(end.y) } else { near }
+    }
+}

@@ -1,0 +1,113 @@
+//! Keeps the connections between pieces, across chunks, and brings down what a change cuts off.
+
+use super::neighbours::{Neighbours, bits};
+use super::pieces::Node;
+use super::search::Graph;
+use super::{Footing, Piece, PieceEvent, Slot, footing};
+use crate::World;
+use crate::world::{ChunkEvent, Chunks};
+
+/// A node, by its chunk's index and its own. Valid until a piece or a chunk is removed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct NodeRef(u32, u32);
+
+impl Chunks {
+    fn find(&self, slot: Slot) -> Option<NodeRef> {
+        let (pos, local) = slot.locate()?;
+        let chunk = self.index(pos)?;
+        Some(NodeRef(chunk as u32, self.list[chunk].pieces.index(local)? as u32))
+    }
+
+    fn node(&mut self, NodeRef(chunk, index): NodeRef) -> &mut Node {
+        &mut self.list[chunk as usize].pieces.nodes[index as usize]
+    }
+}
+
+impl Graph for Chunks {
+    type Node = NodeRef;
+
+    fn is_anchor(&self, NodeRef(chunk, index): NodeRef) -> bool {
+        self.list[chunk as usize].pieces.nodes[index as usize].anchor
+    }
+
+    fn mark(&mut self, node: NodeRef) -> &mut u64 {
+        &mut self.node(node).mark
+    }
+
+    fn neighbours(&mut self, from: NodeRef, mut visit: impl FnMut(NodeRef, &mut u64, bool)) {
+        let Node { slot, links, .. } = *self.node(from);
+        let table = Neighbours::of(slot.part());
+        let chunk = &mut self.list[from.0 as usize];
+        for next in table.inside(slot, links) {
+            if let Some(index) = chunk.pieces.index(next) {
+                let node = &mut chunk.pieces.nodes[index];
+                visit(NodeRef(from.0, index as u32), &mut node.mark, node.anchor);
+            }
+        }
+        let pos = chunk.pos();
+        for bit in bits(links & table.leaving(slot)) {
+            if let Some(found) = self.find(table.list[bit].of(slot.within(pos))) {
+                let node = self.node(found);
+                visit(found, &mut node.mark, node.anchor);
+            }
+        }
+    }
+}
+
+impl World {
+    /// Rewrites the links between the piece in a slot and every piece around it.
+    pub(crate) fn link(&mut self, slot: Slot) {
+        let Some(own) = self.chunks.find(slot) else { return };
+        let shape = self.chunks.node(own).piece.shape;
+        let mut links = 0;
+        for (bit, neighbour) in Neighbours::of(slot.part).list.iter().enumerate() {
+            if let Some(found) = self.chunks.find(neighbour.of(slot)) {
+                let other = self.chunks.node(found);
+                let linked = u64::from(self.content.shapes.linked(shape, other.piece.shape, bit));
+                links |= linked << bit;
+                other.links = other.links & !(1 << neighbour.back) | linked << neighbour.back;
+            }
+        }
+        self.chunks.node(own).links = links;
+    }
+
+    /// Changes a piece as the authority, brings down what that cuts off, and returns what fell.
+    ///
+    /// A new piece must have passed [`check_support`](super::check_support). An event that does
+    /// not fit what the slot holds does nothing.
+    pub fn change_piece(&mut self, slot: Slot, event: PieceEvent) -> Vec<(Slot, Piece)> {
+        let mut fallen = Vec::new();
+        let Some((pos, local)) = slot.locate() else { return fallen };
+        let before = self.chunks.find(slot).map(|found| self.chunks.node(found).clone());
+        if !self.record(pos, ChunkEvent::Piece(local, event), &mut fallen) {
+            return fallen;
+        }
+        let own = self.chunks.find(slot);
+        let mut anchor = false;
+        if let (Some(own), PieceEvent::Built(_) | PieceEvent::Reshaped(_)) = (own, event) {
+            let shape = self.chunks.node(own).piece.shape;
+            anchor = footing(self, slot, &self.content[shape]) != Footing::Above;
+            self.chunks.node(own).anchor = anchor;
+        }
+        let (Some(before), PieceEvent::Destroyed | PieceEvent::Reshaped(_)) = (before, event)
+        else {
+            return fallen;
+        };
+
+        let around = bits(before.links).map(|bit| Neighbours::of(slot.part).list[bit].of(slot));
+        let sides: Vec<NodeRef> = around.filter_map(|it| self.chunks.find(it)).chain(own).collect();
+        let loose = self.search.loose(&mut self.chunks, &sides, anchor || !before.anchor);
+
+        // One event takes a whole part of a chunk, so most of these are gone when their turn comes.
+        let name = |node: NodeRef| (node.0 as usize, self.chunks.node(node).slot);
+        let loose: Vec<_> = loose.into_iter().map(name).collect();
+        fallen.reserve(loose.len());
+        for (chunk, local) in loose {
+            let chunk = &self.chunks.list[chunk];
+            if chunk.pieces.index(local).is_some() {
+                self.record(chunk.pos(), ChunkEvent::Fell(local), &mut fallen);
+            }
+        }
+        fallen
+    }
+}

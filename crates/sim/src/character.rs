@@ -1,0 +1,78 @@
+//! A player's character, as the server holds it.
+
+use crate::Inventory;
+use crate::movement::{Body, Controls};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// Names a character while it is in the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct CharacterId(pub u16);
+
+/// Names a player for good, such as the builder of a piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlayerId(pub u32);
+
+impl PlayerId {
+    /// The builder of what the console places.
+    pub const NOBODY: Self = Self(0);
+}
+
+/// A player's name: 1 to 20 letters, digits, `-` or `_`, so it is one word in any command or log.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Name(String);
+
+impl Name {
+    /// The name as text.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl TryFrom<String> for Name {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let allowed = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_');
+        if (1..=20).contains(&text.chars().count()) && text.chars().all(allowed) {
+            Ok(Self(text))
+        } else {
+            Err("a name is 1 to 20 letters, digits, '-' or '_'")
+        }
+    }
+}
+
+impl std::str::FromStr for Name {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.to_owned().try_into()
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+/// Everything that the server knows about one player.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Character {
+    /// Who plays it.
+    pub player: PlayerId,
+    /// What others call it.
+    pub name: Name,
+    /// The part that its client predicts.
+    pub body: Body,
+    /// Its latest input.
+    pub controls: Controls,
+    /// What it carries.
+    pub inventory: Inventory,
+    /// Health points left.
+    pub health: u16,
+    /// Counts its actions and wraps, so that viewers can animate each.
+    pub gestures: u8,
+}

@@ -1,0 +1,153 @@
+//! The game's data: TOML tables under stable string ids, compiled to tables under small numbers.
+
+mod fields;
+mod items;
+mod tables;
+mod tuning;
+
+pub(crate) use fields::Fields;
+pub use items::{Item, ItemId};
+pub use tuning::{BuildingRules, CharacterRules, PickaxeRules};
+
+use crate::building::{Material, MaterialId, Shape, ShapeId, Shapes};
+use crate::random::mix_text;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::ops::Index;
+use tables::Tables;
+
+/// The most text that all content files may hold together.
+pub const MAX_CONTENT_BYTES: usize = 2 << 20;
+
+/// One TOML file of content.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ContentFile {
+    /// What error messages call it.
+    pub name: String,
+    /// Its text.
+    pub text: String,
+}
+
+impl ContentFile {
+    /// A file from its name and text.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into() }
+    }
+}
+
+/// One mistake in a content file.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Mistake {
+    /// The file's name.
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
+    /// What is wrong.
+    pub cause: String,
+}
+
+/// Every mistake in a set of content files, one to a line when displayed.
+#[derive(Clone, Debug, thiserror::Error)]
+pub struct ContentError(pub Vec<Mistake>);
+
+impl fmt::Display for ContentError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let line = |it: &Mistake| format!("{}:{}: {}", it.file, it.line, it.cause);
+        out.write_str(&self.0.iter().map(line).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+/// Checked and compiled content. Index it with an [`ItemId`], a [`MaterialId`] or a [`ShapeId`].
+#[derive(Debug)]
+pub struct Content {
+    /// How characters move and start.
+    pub character: CharacterRules,
+    /// Reach and rates for building.
+    pub building: BuildingRules,
+    /// The tool that everyone has.
+    pub pickaxe: PickaxeRules,
+    /// Every shape, in every orientation.
+    pub shapes: Shapes,
+    items: Vec<Item>,
+    materials: Vec<Material>,
+    files: Vec<ContentFile>,
+    fingerprint: u64,
+}
+
+impl Content {
+    /// Compiles files in order. A later file adds tables, or overrides keys of earlier ones.
+    pub fn compile(files: Vec<ContentFile>) -> Result<Self, ContentError> {
+        let tables = Tables::parse(&files);
+        let items = tables.entries("item", ItemId::LIMIT, Item::read);
+        let materials =
+            tables.entries("material", MaterialId::LIMIT, |id, it| Material::read(id, it, &items));
+        let mut shapes = Shapes::default();
+        tables.entries("shape", ShapeId::LIMIT, |id, fields| shapes.read(id, fields));
+        let character = tables.section("character", |it| CharacterRules::read(it, &items));
+        let building = tables.section("building", BuildingRules::read);
+        let pickaxe = tables.section("pickaxe", PickaxeRules::read);
+        tables.finish()?;
+        let fingerprint = files.iter().fold(0, |hash, file| mix_text(hash, &file.text));
+        Ok(Self { character, building, pickaxe, shapes, items, materials, files, fingerprint })
+    }
+
+    /// The files that this was compiled from.
+    pub fn files(&self) -> &[ContentFile] {
+        &self.files
+    }
+
+    /// Equal for equal files.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    /// The item with a string id.
+    pub fn item_id(&self, id: &str) -> Option<ItemId> {
+        ItemId::find(&self.items, id)
+    }
+
+    /// The item under a number that has not been checked yet.
+    pub fn item(&self, id: ItemId) -> Option<&Item> {
+        self.items.get(usize::from(id.0))
+    }
+
+    /// The material with a string id.
+    pub fn material_id(&self, id: &str) -> Option<MaterialId> {
+        self.materials().find(|(_, material)| material.id == id).map(|(id, _)| id)
+    }
+
+    /// The material under a number that has not been checked yet.
+    pub fn material(&self, id: MaterialId) -> Option<&Material> {
+        self.materials.get(usize::from(id.0))
+    }
+
+    /// Every material, in the order of the files.
+    pub fn materials(&self) -> impl Iterator<Item = (MaterialId, &Material)> {
+        (0..=u8::MAX).map(MaterialId).zip(&self.materials)
+    }
+}
+
+impl Index<ItemId> for Content {
+    type Output = Item;
+
+    fn index(&self, id: ItemId) -> &Item {
+        &self.items[usize::from(id.0)]
+    }
+}
+
+impl Index<MaterialId> for Content {
+    type Output = Material;
+
+    fn index(&self, id: MaterialId) -> &Material {
+        &self.materials[usize::from(id.0)]
+    }
+}
+
+impl Index<ShapeId> for Content {
+    type Output = Shape;
+
+    fn index(&self, id: ShapeId) -> &Shape {
+        &self.shapes[id]
+    }
+}

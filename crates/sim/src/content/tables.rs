@@ -1,0 +1,124 @@
+//! Lays content files over each other, keeping where each key was written.
+
+use super::fields::{Fields, Log, Place};
+use super::{ContentError, ContentFile, MAX_CONTENT_BYTES};
+use std::cell::RefCell;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+/// A key and its value, in one file.
+#[derive(Clone)]
+pub(super) struct Entry<'a> {
+    pub key: String,
+    pub place: Place,
+    pub value: Spanned<DeValue<'a>>,
+}
+
+/// The top-level tables of all files that nothing has read yet.
+pub(super) struct Tables<'a> {
+    unread: RefCell<Vec<Entry<'a>>>,
+    log: Log<'a>,
+}
+
+impl<'a> Tables<'a> {
+    pub fn parse(files: &'a [ContentFile]) -> Self {
+        let log = Log::new(files);
+        let mut unread = Vec::new();
+        let mut total = 0;
+        for (file, source) in files.iter().enumerate() {
+            total += source.text.len();
+            if total > MAX_CONTENT_BYTES {
+                let cause = format!("content is limited to {MAX_CONTENT_BYTES} bytes in all");
+                log.add(Place { file, offset: 0 }, cause);
+                break;
+            }
+            let (table, errors) = DeTable::parse_recoverable(&source.text);
+            for error in errors {
+                let offset = error.span().map_or(0, |span| span.start);
+                log.add(Place { file, offset }, error.message().to_owned());
+            }
+            unread.extend(in_written_order(file, table.get_ref()));
+        }
+        Self { unread: RefCell::new(unread), log }
+    }
+
+    /// Reads a table that exists once, such as `[building]`.
+    pub fn section<T>(&self, name: &str, read: impl FnOnce(&mut Fields) -> T) -> T {
+        self.read(name.to_owned(), &self.take(name), read)
+    }
+
+    /// Reads each `[kind.ID]` table, in the order in which the ids first appear.
+    pub fn entries<T>(
+        &self,
+        kind: &str,
+        limit: usize,
+        mut read: impl FnMut(&str, &mut Fields) -> T,
+    ) -> Vec<T> {
+        let mut groups: Vec<Vec<Entry>> = Vec::new();
+        for entry in self.children(&self.take(kind)) {
+            let plain = |letter: char| matches!(letter, 'a'..='z' | '0'..='9' | '_');
+            if let Some(group) = groups.iter_mut().find(|group| group[0].key == entry.key) {
+                group.push(entry);
+            } else if !(1..=48).contains(&entry.key.len()) || !entry.key.chars().all(plain) {
+                let cause = format!("the id {:?} must be 1 to 48 of a-z, 0-9 and _", entry.key);
+                self.log.add(entry.place, cause);
+            } else if groups.len() == limit {
+                self.log.add(entry.place, format!("there can be at most {limit} {kind} tables"));
+                break;
+            } else {
+                groups.push(vec![entry]);
+            }
+        }
+        let read_group = |group: &Vec<Entry<'a>>| {
+            let id = &group[0].key;
+            self.read(format!("{kind}.{id}"), group, |fields| read(id, fields))
+        };
+        groups.iter().map(read_group).collect()
+    }
+
+    /// Reports the tables that nothing read, and everything else that went wrong.
+    pub fn finish(self) -> Result<(), ContentError> {
+        for entry in self.unread.into_inner() {
+            self.log.add(entry.place, format!("unknown table {:?}", entry.key));
+        }
+        self.log.finish()
+    }
+
+    fn take(&self, name: &str) -> Vec<Entry<'a>> {
+        self.unread.borrow_mut().extract_if(.., |entry| entry.key == name).collect()
+    }
+
+    fn read<T>(
+        &self,
+        title: String,
+        layers: &[Entry<'a>],
+        read: impl FnOnce(&mut Fields) -> T,
+    ) -> T {
+        let place = layers.last().map_or(Place { file: 0, offset: 0 }, |layer| layer.place);
+        let mut fields = Fields::new(title, place, self.children(layers), &self.log);
+        let value = read(&mut fields);
+        fields.finish();
+        value
+    }
+
+    fn children(&self, layers: &[Entry<'a>]) -> Vec<Entry<'a>> {
+        let mut children = Vec::new();
+        for layer in layers {
+            match layer.value.get_ref() {
+                DeValue::Table(table) => children.extend(in_written_order(layer.place.file, table)),
+                _ => self.log.add(layer.place, format!("{:?} must be a table", layer.key)),
+            }
+        }
+        children
+    }
+}
+
+fn in_written_order<'a>(file: usize, table: &DeTable<'a>) -> Vec<Entry<'a>> {
+    let mut entries: Vec<Entry> = Vec::new();
+    for (key, value) in table {
+        let place = Place { file, offset: key.span().start };
+        entries.push(Entry { key: key.get_ref().to_string(), place, value: value.clone() });
+    }
+    entries.sort_by_key(|entry| entry.place.offset);
+    entries
+}

@@ -1,0 +1,35 @@
+//! Ravelin's state and rules. Nothing here reads a clock, a file or a socket.
+//!
+//! A [`Game`] names the content, abilities and commands. A [`Realm`] is one running game, as the
+//! server holds it. A client holds a partial [`World`] and sees it through a [`Scene`], which adds
+//! its own unconfirmed actions, so both sides run the same rules.
+
+mod angle;
+pub mod building;
+mod character;
+pub mod console;
+pub mod content;
+mod game;
+mod inventory;
+pub mod movement;
+mod random;
+mod realm;
+mod sandbox;
+mod solid;
+mod time;
+pub mod world;
+
+pub use glam;
+
+pub use angle::{Angle, Look, Ray};
+pub use character::{Character, CharacterId, Name, PlayerId};
+pub use game::{
+    Ability, AbilityId, Action, ActionId, Actor, Attempt, Change, Game, Happening, Input, Plan,
+    Refusal, Verdict,
+};
+pub use inventory::{Inventory, SlotIndex, Stack};
+pub use random::Rng;
+pub use realm::Realm;
+pub use sandbox::{practice, sandbox};
+pub use time::{InputNumber, TICK, TICK_HZ, TICK_SECONDS, Tick, Ticks};
+pub use world::{Scene, World};

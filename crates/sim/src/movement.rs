@@ -1,0 +1,72 @@
+//! One step of a character: a pure function of its body, its controls and the geometry around it.
+
+mod body;
+mod obstacles;
+mod slide;
+
+pub use body::{Body, Controls, Hand};
+
+use crate::content::CharacterRules;
+use crate::world::WORLD_HALF_M;
+use crate::{Scene, TICK_SECONDS};
+use glam::Vec3;
+use obstacles::Obstacles;
+
+const TERMINAL_MPS: f32 = 55.0;
+/// Someone who runs out of stamina sprints again only with this share of it back.
+const SECOND_WIND: u32 = 4;
+
+/// Moves a body by one input. The server and every client's prediction call this alike.
+pub fn step(scene: Scene, body: &mut Body, controls: Controls) {
+    let rules = &scene.content().character;
+    body.cool_down();
+    let reach_m = body.velocity.abs().max_element().max(rules.sprint_mps).max(rules.jump_mps);
+    let mut obstacles = Obstacles::around(scene, body.position, reach_m * TICK_SECONDS);
+
+    // There is no standing up under something low.
+    body.crouched =
+        controls.crouch || body.crouched && obstacles.blocks(Vec3::ZERO, Body::half_size(false));
+    let half = Body::half_size(body.crouched);
+    if obstacles.blocks(Vec3::ZERO, half) {
+        body.position += obstacles::push_out(scene, body.position, half);
+        obstacles = Obstacles::around(scene, body.position, reach_m * TICK_SECONDS);
+    }
+
+    let speed_mps = pace(rules, body, controls);
+    let wanted = controls.heading.map_or(Vec3::ZERO, |heading| heading.direction() * speed_mps);
+    let grip = if body.grounded { rules.ground_grip_mps2 } else { rules.air_grip_mps2 };
+    let level = body.velocity.with_y(0.0).move_towards(wanted, grip * TICK_SECONDS);
+    if body.grounded && controls.jump {
+        (body.grounded, body.velocity.y) = (false, rules.jump_mps);
+    }
+    let falling = (body.velocity.y - rules.gravity_mps2 * TICK_SECONDS).max(-TERMINAL_MPS);
+    body.velocity = level.with_y(falling);
+
+    let moved = slide::travel(&obstacles, half, body.velocity, body.grounded);
+    (body.velocity, body.grounded) = (moved.velocity, moved.grounded);
+    body.position = within_world(scene, body.position + moved.offset);
+}
+
+/// The nearest point that is inside the world's sides and not under the terrain.
+pub(crate) fn within_world(scene: Scene, point: Vec3) -> Vec3 {
+    let edge = WORLD_HALF_M - 1.0;
+    let (x, z) = (point.x.clamp(-edge, edge), point.z.clamp(-edge, edge));
+    Vec3::new(x, point.y.min(Body::CEILING_M).max(scene.world().ground(x, z)), z)
+}
+
+/// Spends or regains stamina, and returns the level speed.
+fn pace(rules: &CharacterRules, body: &mut Body, controls: Controls) -> f32 {
+    let wants = controls.sprint && controls.heading.is_some() && !body.crouched;
+    if wants && !body.winded && body.fatigue < rules.stamina.0 {
+        body.fatigue += 1;
+        body.lockout = rules.stamina_lockout.0;
+        body.winded = body.fatigue == rules.stamina.0;
+        return rules.sprint_mps;
+    }
+    match body.lockout.checked_sub(1) {
+        Some(left) => body.lockout = left,
+        None => body.fatigue = body.fatigue.saturating_sub(rules.stamina_regain),
+    }
+    body.winded &= body.fatigue > rules.stamina.0 - rules.stamina.0 / SECOND_WIND;
+    if body.crouched { rules.crouch_mps } else { rules.walk_mps }
+}

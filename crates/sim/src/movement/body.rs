@@ -1,0 +1,113 @@
+//! The state that a client predicts, and the controls that drive it.
+
+use crate::building::Kind;
+use crate::content::Content;
+use crate::world::WORLD_HALF_M;
+use crate::{AbilityId, Angle, Look, Ticks};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+/// What a character has in its hands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Hand {
+    /// The tool that everyone has.
+    #[default]
+    Pickaxe,
+    /// The plan of a piece.
+    Blueprint(Kind),
+}
+
+/// What a player holds down during one tick. The default is standing still.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Controls {
+    /// The direction to walk in, in the world.
+    pub heading: Option<Angle>,
+    /// Where the character looks.
+    pub look: Look,
+    /// Jump, if on the ground.
+    pub jump: bool,
+    /// Sprint, if there is stamina.
+    pub sprint: bool,
+    /// Crouch.
+    pub crouch: bool,
+    /// What it holds.
+    pub hand: Hand,
+}
+
+impl Controls {
+    /// With every key released: what runs in place of an input that never came.
+    pub fn neutral(self) -> Self {
+        Self { look: self.look, hand: self.hand, ..Self::default() }
+    }
+}
+
+/// Everything about a character that its own inputs decide. It is sent exactly, and replayed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Body {
+    /// Of the feet.
+    pub position: Vec3,
+    /// In metres a second. On the ground it is level.
+    pub velocity: Vec3,
+    /// Whether it stands on something.
+    pub grounded: bool,
+    /// Whether it is crouching.
+    pub crouched: bool,
+    /// Counts teleports and wraps, so that nobody draws one as movement.
+    pub teleports: u8,
+    /// Ticks of sprinting used up.
+    pub(super) fatigue: u32,
+    /// Ticks until stamina returns.
+    pub(super) lockout: u32,
+    pub(super) winded: bool,
+    /// Inputs until each ability is ready again.
+    cooldowns: SmallVec<[(AbilityId, u32); 2]>,
+}
+
+impl Body {
+    /// Nobody gets higher than this.
+    pub const CEILING_M: f32 = 680.0;
+
+    /// A rested body at a point.
+    pub fn at(position: Vec3) -> Self {
+        Self { position, ..Self::default() }
+    }
+
+    /// Half the size of the upright box that collides.
+    pub fn half_size(crouched: bool) -> Vec3 {
+        Vec3::new(0.35, if crouched { 0.6 } else { 0.9 }, 0.35)
+    }
+
+    /// Where it looks from.
+    pub fn eye(&self) -> Vec3 {
+        self.position + Vec3::Y * (2.0 * Self::half_size(self.crouched).y - 0.2)
+    }
+
+    /// The share of its stamina that is left.
+    pub fn stamina(&self, content: &Content) -> f32 {
+        (1.0 - self.fatigue as f32 / content.character.stamina.0.max(1) as f32).max(0.0)
+    }
+
+    /// Whether an ability's cooldown is over.
+    pub fn is_ready(&self, ability: AbilityId) -> bool {
+        self.cooldowns.iter().all(|&(cooling, _)| cooling != ability)
+    }
+
+    /// Whether its numbers are ones that the rules can produce. A client checks what it is sent.
+    pub fn is_plausible(&self) -> bool {
+        let within = |vector: Vec3, most: f32| vector.abs().cmple(Vec3::splat(most)).all();
+        within(self.position, WORLD_HALF_M) && within(self.velocity, 200.0)
+    }
+
+    /// Makes an ability wait for some inputs.
+    pub fn start_cooldown(&mut self, ability: AbilityId, inputs: Ticks) {
+        self.cooldowns.extend((inputs.0 > 0).then_some((ability, inputs.0)));
+    }
+
+    pub(super) fn cool_down(&mut self) {
+        self.cooldowns.retain(|(_, left)| {
+            *left = left.saturating_sub(1);
+            *left > 0
+        });
+    }
+}

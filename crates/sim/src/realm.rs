@@ -1,0 +1,199 @@
+//! One running game, as the authority holds it.
+
+mod acting;
+
+use crate::building::{Contests, Piece, PieceEvent, Slot, check_support};
+use crate::content::Content;
+use crate::movement::{Body, Controls, within_world};
+use crate::world::Generator;
+use crate::{
+    ActionId, Character, CharacterId, Game, Happening, Inventory, Name, PlayerId, Refusal, Rng,
+    Tick, Verdict, World,
+};
+use glam::{Vec2, Vec3};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// New characters start within this distance of the origin, on each axis.
+const SPAWN_SPREAD_M: f32 = 12.0;
+
+/// The world, the characters and the clock of a running game.
+pub struct Realm {
+    game: Arc<Game>,
+    world: World,
+    now: Tick,
+    rng: Rng,
+    characters: BTreeMap<CharacterId, Character>,
+    /// The characters of players who have left.
+    absent: BTreeMap<Name, Character>,
+    last_character: CharacterId,
+    last_player: PlayerId,
+    contests: Contests,
+    verdicts: Vec<(CharacterId, ActionId, Verdict)>,
+    happenings: Vec<Happening>,
+}
+
+impl Realm {
+    /// An untouched world with nobody in it. `seed` decides everything that is left to chance.
+    pub fn new(game: Game, generator: Generator, seed: u64, now: Tick) -> Self {
+        Self {
+            world: World::new(game.content().clone(), generator),
+            game: Arc::new(game),
+            now,
+            rng: Rng::new(seed),
+            characters: BTreeMap::new(),
+            absent: BTreeMap::new(),
+            // Ids wrap from the start, so that every run exercises it.
+            last_character: CharacterId(u16::MAX - 1),
+            last_player: PlayerId::NOBODY,
+            contests: Contests::default(),
+            verdicts: Vec::new(),
+            happenings: Vec::new(),
+        }
+    }
+
+    /// Its rules.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// Its content.
+    pub fn content(&self) -> &Arc<Content> {
+        self.world.content()
+    }
+
+    /// Its world.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Its world, to load chunks and take events.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    /// The current tick.
+    pub fn now(&self) -> Tick {
+        self.now
+    }
+
+    /// Everyone in the world, in order of id.
+    pub fn characters(&self) -> impl Iterator<Item = (CharacterId, &Character)> {
+        self.characters.iter().map(|(&id, character)| (id, character))
+    }
+
+    /// One character.
+    pub fn character(&self, id: CharacterId) -> Option<&Character> {
+        self.characters.get(&id)
+    }
+
+    /// One character, to change.
+    pub fn character_mut(&mut self, id: CharacterId) -> Option<&mut Character> {
+        self.characters.get_mut(&id)
+    }
+
+    /// The character in the world that has a name.
+    pub fn named(&self, name: &str) -> Option<(CharacterId, &Character)> {
+        self.characters().find(|(_, character)| character.name.as_str() == name)
+    }
+
+    /// The same, to change, or a refusal for a command to return.
+    pub fn named_mut(&mut self, name: &str) -> Result<&mut Character, Refusal> {
+        let found = self.characters.values_mut().find(|it| it.name.as_str() == name);
+        found.ok_or_else(|| Refusal::unknown("player", name))
+    }
+
+    /// Brings a player in where they left, or as a new character at `start` or near the origin.
+    /// The name must not be in the world already.
+    pub fn join(&mut self, name: Name, start: Option<Vec2>) -> CharacterId {
+        let character = self.absent.remove(&name).unwrap_or_else(|| self.create(name, start));
+        // Ids come round as late as possible, so a stale datagram cannot name a newcomer.
+        let id = loop {
+            self.last_character.0 = self.last_character.0.wrapping_add(1);
+            if !self.characters.contains_key(&self.last_character) {
+                break self.last_character;
+            }
+        };
+        self.characters.insert(id, character);
+        self.happenings.push(Happening::Joined(id));
+        id
+    }
+
+    /// Takes a character out of the world, and keeps it for its player's return.
+    pub fn leave(&mut self, id: CharacterId) {
+        if let Some(character) = self.characters.remove(&id) {
+            self.absent.insert(character.name.clone(), character);
+        }
+    }
+
+    /// How many characters there are, counting those whose players have left.
+    pub fn known_characters(&self) -> usize {
+        self.characters.len() + self.absent.len()
+    }
+
+    /// Whether a name has a character, in the world or not.
+    pub fn knows(&self, name: &Name) -> bool {
+        self.absent.contains_key(name) || self.named(name.as_str()).is_some()
+    }
+
+    /// Puts a character at a point, or on the ground above it.
+    pub fn teleport(&mut self, name: &str, point: Vec3) -> Result<(), Refusal> {
+        let point = within_world(self.world.scene(), point);
+        let body = &mut self.named_mut(name)?.body;
+        (body.position, body.velocity, body.grounded) = (point, Vec3::ZERO, false);
+        body.teleports = body.teleports.wrapping_add(1);
+        Ok(())
+    }
+
+    /// Places a piece at no cost, if the building rules allow it.
+    pub fn place(&mut self, slot: Slot, piece: Piece) -> Result<(), Refusal> {
+        check_support(self.world.scene(), slot, piece.shape)?;
+        self.change_piece(slot, PieceEvent::Built(piece));
+        Ok(())
+    }
+
+    /// Changes a piece, and brings down what that cuts off. Use [`place`](Self::place) to build.
+    pub fn change_piece(&mut self, slot: Slot, event: PieceEvent) {
+        let fallen = self.world.change_piece(slot, event);
+        if !fallen.is_empty() {
+            self.happenings.push(Happening::Collapsed(fallen));
+        }
+    }
+
+    /// Moves the clock on, and settles what was waiting for this tick.
+    pub fn begin_tick(&mut self) {
+        self.now.0 += 1;
+        self.settle_contests();
+    }
+
+    /// Tells the game's listeners what happened, and returns the tick's verdicts.
+    pub fn end_tick(&mut self) -> Vec<(CharacterId, ActionId, Verdict)> {
+        // What a listener causes is reported on the next tick, so reactions cannot loop.
+        let game = self.game.clone();
+        for happening in std::mem::take(&mut self.happenings) {
+            game.notify(self, &happening);
+        }
+        std::mem::take(&mut self.verdicts)
+    }
+
+    fn create(&mut self, name: Name, start: Option<Vec2>) -> Character {
+        let mut spread = || self.rng.between(-SPAWN_SPREAD_M, SPAWN_SPREAD_M);
+        let start = start.unwrap_or_else(|| Vec2::new(spread(), spread()));
+        let position = within_world(self.world.scene(), Vec3::new(start.x, f32::MIN, start.y));
+        let content = self.world.content();
+        let mut inventory = Inventory::default();
+        for &(item, count) in &content.character.starting_items {
+            inventory.add(content, item, count);
+        }
+        self.last_player.0 += 1;
+        Character {
+            player: self.last_player,
+            name,
+            body: Body::at(position),
+            controls: Controls::default(),
+            inventory,
+            health: content.character.health,
+            gestures: 0,
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! The game's units of time.
+
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+/// Ticks in a second.
+pub const TICK_HZ: u32 = 60;
+/// The length of a tick.
+pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICK_HZ as u64);
+/// The length of a tick, for the rules' arithmetic.
+pub const TICK_SECONDS: f32 = 1.0 / TICK_HZ as f32;
+
+/// A moment on the server's clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Tick(pub u64);
+
+/// The position of an input in one client's sequence.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct InputNumber(pub u64);
+
+/// A length of time, in ticks or in inputs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Ticks(pub u32);
+
+impl Ticks {
+    /// The nearest whole number of ticks.
+    pub fn from_seconds(seconds: f32) -> Self {
+        Self((seconds * TICK_HZ as f32).round() as u32)
+    }
+}
+
+impl std::ops::Add<Ticks> for Tick {
+    type Output = Self;
+
+    fn add(self, span: Ticks) -> Self {
+        Self(self.0 + u64::from(span.0))
+    }
+}
+
+impl InputNumber {
+    /// The input after this one.
+    pub fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}

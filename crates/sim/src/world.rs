@@ -1,0 +1,163 @@
+//! The world as a grid of chunks, changed only by events that the server and its clients apply alike.
+
+mod casts;
+mod chunk;
+mod scene;
+mod terrain;
+
+pub use casts::{Hit, Surface};
+pub use chunk::{CHUNK_M, Chunk, ChunkEvent, ChunkPos, ChunkSnapshot, WORLD_HALF_M};
+pub use scene::{Overlay, Scene};
+pub use terrain::{Generator, Heights};
+
+use crate::Ray;
+use crate::building::{NodeRef, Piece, PieceEvent, Search, Slot};
+use crate::content::Content;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+use terrain::Ground;
+
+/// An event or a snapshot that does not fit the world or the content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a chunk's data does not fit the world")]
+pub struct Misfit;
+
+/// The loaded chunks, in an array so that a search can name one by its index.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Chunks {
+    pub list: Vec<Chunk>,
+    by_pos: FxHashMap<ChunkPos, usize>,
+}
+
+impl Chunks {
+    pub fn index(&self, pos: ChunkPos) -> Option<usize> {
+        self.by_pos.get(&pos).copied()
+    }
+}
+
+/// Terrain and what stands on it. The server's is whole, and a client's is the part in view.
+#[derive(Clone, Debug)]
+pub struct World {
+    pub(crate) content: Arc<Content>,
+    pub(crate) chunks: Chunks,
+    pub(crate) search: Search<NodeRef>,
+    generator: Generator,
+    journal: Vec<(ChunkPos, ChunkEvent)>,
+}
+
+impl World {
+    /// A world that nobody has touched.
+    pub fn new(content: Arc<Content>, generator: Generator) -> Self {
+        let (chunks, search) = Default::default();
+        Self { content, chunks, search, generator, journal: Vec::new() }
+    }
+
+    /// The content that its ids refer to.
+    pub fn content(&self) -> &Arc<Content> {
+        &self.content
+    }
+
+    /// What its terrain comes from.
+    pub fn generator(&self) -> Generator {
+        self.generator
+    }
+
+    /// The world with nothing predicted on top.
+    pub fn scene(&self) -> Scene<'_> {
+        Scene::new(self, None)
+    }
+
+    /// A chunk, if it is loaded.
+    pub fn chunk(&self, pos: ChunkPos) -> Option<&Chunk> {
+        self.chunks.index(pos).map(|index| &self.chunks.list[index])
+    }
+
+    /// Every loaded chunk.
+    pub fn chunks(&self) -> impl Iterator<Item = &Chunk> {
+        self.chunks.list.iter()
+    }
+
+    /// The height of the terrain at a point.
+    pub fn ground(&self, x: f32, z: f32) -> f32 {
+        self.ground_in(ChunkPos::of_point(glam::Vec3::new(x, 0.0, z))).height(x, z)
+    }
+
+    /// The distance along a ray to the terrain, if that is within `length_m`.
+    pub fn raycast_terrain(&self, ray: Ray, length_m: f32) -> Option<f32> {
+        terrain::raycast(|point| point.y - self.ground(point.x, point.z), ray, length_m)
+    }
+
+    /// A chunk, loaded as generated if it was not loaded.
+    pub fn open(&mut self, pos: ChunkPos) -> &Chunk {
+        self.open_mut(pos)
+    }
+
+    /// Replaces a chunk with a snapshot of it. A snapshot that does not fit changes nothing.
+    pub fn load(&mut self, pos: ChunkPos, snapshot: &ChunkSnapshot) -> Result<(), Misfit> {
+        let chunk = Chunk::from_snapshot(pos, self.generator, snapshot, &self.content)?;
+        let slots: Vec<Slot> = chunk.pieces.iter().map(|(slot, _)| slot.within(pos)).collect();
+        *self.open_mut(pos) = chunk;
+        slots.into_iter().for_each(|slot| self.link(slot));
+        Ok(())
+    }
+
+    /// Forgets a chunk.
+    pub fn unload(&mut self, pos: ChunkPos) {
+        if let Some(index) = self.chunks.by_pos.remove(&pos) {
+            self.chunks.list.swap_remove(index);
+            if let Some(moved) = self.chunks.list.get(index) {
+                self.chunks.by_pos.insert(moved.pos(), index);
+            }
+        }
+    }
+
+    /// Applies an event to a loaded chunk, and adds the pieces that it brings down to `fallen`.
+    /// The result depends on no other chunk.
+    pub fn apply(
+        &mut self,
+        pos: ChunkPos,
+        event: &ChunkEvent,
+        fallen: &mut Vec<(Slot, Piece)>,
+    ) -> Result<(), Misfit> {
+        let index = self.chunks.index(pos).ok_or(Misfit)?;
+        self.chunks.list[index].apply(event, &self.content, fallen)?;
+        if let ChunkEvent::Piece(slot, PieceEvent::Built(_) | PieceEvent::Reshaped(_)) = event {
+            self.link(slot.within(pos));
+        }
+        Ok(())
+    }
+
+    /// Takes the events that the authority has made since the last call, in order.
+    pub fn take_events(&mut self) -> Vec<(ChunkPos, ChunkEvent)> {
+        std::mem::take(&mut self.journal)
+    }
+
+    /// Applies an event as the authority and keeps it for the clients. False if it does not fit.
+    pub(crate) fn record(
+        &mut self,
+        pos: ChunkPos,
+        event: ChunkEvent,
+        fallen: &mut Vec<(Slot, Piece)>,
+    ) -> bool {
+        self.open(pos);
+        let fits = self.apply(pos, &event, fallen).is_ok();
+        self.journal.extend(fits.then_some((pos, event)));
+        fits
+    }
+
+    pub(crate) fn ground_in(&self, pos: ChunkPos) -> Ground<'_> {
+        match self.chunk(pos) {
+            Some(chunk) => Ground::Held(pos, chunk.heights()),
+            None => Ground::Generated(self.generator),
+        }
+    }
+
+    fn open_mut(&mut self, pos: ChunkPos) -> &mut Chunk {
+        let Chunks { list, by_pos } = &mut self.chunks;
+        let index = *by_pos.entry(pos).or_insert_with(|| {
+            list.push(Chunk::new(pos, self.generator));
+            list.len() - 1
+        });
+        &mut list[index]
+    }
+}

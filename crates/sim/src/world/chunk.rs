@@ -1,0 +1,185 @@
+//! One 64 m square of the world, its snapshot, and the events that change it.
+
+use super::{Generator, Heights, Misfit};
+use crate::building::{Cell, LocalSlot, Piece, PieceEvent, Pieces, Slot};
+use crate::content::Content;
+use crate::random::mix;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use std::sync::OnceLock;
+
+/// The side of a chunk.
+pub const CHUNK_M: f32 = 64.0;
+/// The world runs this far from the origin, in each direction.
+pub const WORLD_HALF_M: f32 = 4096.0;
+const WORLD_HALF_CHUNKS: i32 = (WORLD_HALF_M / CHUNK_M) as i32;
+
+/// A chunk's position on the grid of chunks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ChunkPos {
+    /// Eastwards.
+    pub x: i32,
+    /// Southwards.
+    pub z: i32,
+}
+
+impl ChunkPos {
+    /// The chunk that holds a point.
+    pub fn of_point(point: Vec3) -> Self {
+        Self { x: (point.x / CHUNK_M).floor() as i32, z: (point.z / CHUNK_M).floor() as i32 }
+    }
+
+    /// The chunk that owns a cell.
+    pub fn of_cell(cell: Cell) -> Self {
+        Self { x: cell.x >> 4, z: cell.z >> 4 }
+    }
+
+    /// Its north-west corner, at height 0.
+    pub fn origin(self) -> Vec3 {
+        Vec3::new(self.x as f32, 0.0, self.z as f32) * CHUNK_M
+    }
+
+    /// Whether it is within the world's sides.
+    pub fn is_in_world(self) -> bool {
+        [self.x, self.z].iter().all(|it| (-WORLD_HALF_CHUNKS..WORLD_HALF_CHUNKS).contains(it))
+    }
+
+    /// How many rings of chunks away another is.
+    pub fn rings_to(self, other: Self) -> u32 {
+        self.x.abs_diff(other.x).max(self.z.abs_diff(other.z))
+    }
+
+    /// The world's chunks within some rings of this one.
+    pub fn square(self, rings: u32) -> impl Iterator<Item = Self> {
+        let reach = rings as i32;
+        let row = move |z| (self.x - reach..=self.x + reach).map(move |x| Self { x, z });
+        (self.z - reach..=self.z + reach).flat_map(row).filter(|pos| pos.is_in_world())
+    }
+}
+
+/// A cause, which needs only its own chunk to be applied.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ChunkEvent {
+    /// Something happened to one piece.
+    Piece(LocalSlot, PieceEvent),
+    /// A piece fell, with everything connected to it inside the chunk.
+    Fell(LocalSlot),
+}
+
+/// How a chunk differs from what the generator makes. Equal chunks have equal snapshots.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChunkSnapshot {
+    version: u32,
+    /// In slot order, each with the gap from the one before, which compresses well.
+    pieces: Vec<(u32, Piece)>,
+}
+
+/// One square of the world.
+#[derive(Clone, Debug)]
+pub struct Chunk {
+    pos: ChunkPos,
+    generator: Generator,
+    /// Made on first use: most chunks that a bot or the server holds are never stood on.
+    heights: OnceLock<Heights>,
+    pub(crate) pieces: Pieces,
+    version: u32,
+}
+
+impl Chunk {
+    pub(super) fn new(pos: ChunkPos, generator: Generator) -> Self {
+        Self { pos, generator, heights: OnceLock::new(), pieces: Pieces::default(), version: 0 }
+    }
+
+    /// Where it is.
+    pub fn pos(&self) -> ChunkPos {
+        self.pos
+    }
+
+    /// Its terrain.
+    pub fn heights(&self) -> &Heights {
+        self.heights.get_or_init(|| Heights::generate(self.generator, self.pos))
+    }
+
+    /// Its pieces.
+    pub fn pieces(&self) -> &Pieces {
+        &self.pieces
+    }
+
+    /// Counts its events, and wraps.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// A hash of its version and all its layers, kept up to date by each event.
+    pub fn checksum(&self) -> u32 {
+        mix(self.pieces.hash() ^ u64::from(self.version)) as u32
+    }
+
+    /// Whether the generator would make it again, so that it can be unloaded.
+    pub fn is_untouched(&self) -> bool {
+        self.pieces.is_empty()
+    }
+
+    /// All that a client needs to hold it.
+    pub fn snapshot(&self) -> ChunkSnapshot {
+        let mut pieces: Vec<(u32, Piece)> = self.pieces.iter().map(|(at, it)| (at.0, it)).collect();
+        pieces.sort_unstable_by_key(|&(slot, _)| slot);
+        let mut next = 0;
+        for (slot, _) in &mut pieces {
+            (*slot, next) = (*slot - next, *slot + 1);
+        }
+        ChunkSnapshot { version: self.version, pieces }
+    }
+
+    pub(super) fn from_snapshot(
+        pos: ChunkPos,
+        generator: Generator,
+        snapshot: &ChunkSnapshot,
+        content: &Content,
+    ) -> Result<Self, Misfit> {
+        if !pos.is_in_world() {
+            return Err(Misfit);
+        }
+        let mut chunk = Self::new(pos, generator);
+        let mut next = 0_u32;
+        for &(gap, piece) in &snapshot.pieces {
+            let slot = LocalSlot(next.saturating_add(gap));
+            chunk.change_piece(slot, PieceEvent::Built(piece), content)?;
+            next = slot.0 + 1;
+        }
+        chunk.version = snapshot.version;
+        Ok(chunk)
+    }
+
+    pub(super) fn apply(
+        &mut self,
+        event: &ChunkEvent,
+        content: &Content,
+        fallen: &mut Vec<(Slot, Piece)>,
+    ) -> Result<(), Misfit> {
+        match *event {
+            ChunkEvent::Piece(slot, event) => self.change_piece(slot, event, content)?,
+            ChunkEvent::Fell(slot) => {
+                self.pieces.get(slot).ok_or(Misfit)?;
+                self.pieces.fell(slot, |slot, piece| fallen.push((slot.within(self.pos), piece)));
+            }
+        }
+        self.version = self.version.wrapping_add(1);
+        Ok(())
+    }
+
+    fn change_piece(
+        &mut self,
+        slot: LocalSlot,
+        event: PieceEvent,
+        content: &Content,
+    ) -> Result<(), Misfit> {
+        let after = event.apply(self.pieces.get(slot)).ok_or(Misfit)?;
+        if slot.0 >= LocalSlot::COUNT || after.is_some_and(|it| !it.fits(content, slot.part())) {
+            return Err(Misfit);
+        }
+        self.pieces.set(slot, after);
+        Ok(())
+    }
+}

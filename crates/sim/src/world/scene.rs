@@ -1,0 +1,100 @@
+//! The world as one player sees it: what is confirmed, plus what they have done since.
+
+use super::{ChunkPos, World};
+use crate::Change;
+use crate::building::{Cell, Part, Piece, Slot, THICKNESS_M};
+use crate::content::Content;
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+/// Changes that the server has not confirmed yet.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overlay {
+    pieces: FxHashMap<Slot, Option<Piece>>,
+}
+
+impl Overlay {
+    /// Lays a change over `world`. One that no longer fits does nothing.
+    pub fn apply(&mut self, world: &World, change: &Change) {
+        let Change::Piece(slot, event) = *change;
+        if let Some(after) = event.apply(Scene::new(world, Some(self)).piece(slot)) {
+            self.pieces.insert(slot, after);
+        }
+    }
+
+    /// The slots that it changes, with what each then holds.
+    pub fn pieces(&self) -> impl Iterator<Item = (Slot, Option<Piece>)> + '_ {
+        self.pieces.iter().map(|(&slot, &piece)| (slot, piece))
+    }
+}
+
+/// A read-only view of the world, which every rule asks its questions of.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    world: &'a World,
+    overlay: Option<&'a Overlay>,
+}
+
+impl<'a> Scene<'a> {
+    /// A world, with or without predictions on top.
+    pub fn new(world: &'a World, overlay: Option<&'a Overlay>) -> Self {
+        Self { world, overlay: overlay.filter(|overlay| !overlay.pieces.is_empty()) }
+    }
+
+    /// The confirmed world beneath it.
+    pub fn world(self) -> &'a World {
+        self.world
+    }
+
+    /// The content that its ids refer to.
+    pub fn content(self) -> &'a Content {
+        &self.world.content
+    }
+
+    /// The piece in a slot.
+    pub fn piece(self, slot: Slot) -> Option<Piece> {
+        self.predicted(slot).unwrap_or_else(|| {
+            let (pos, local) = slot.locate()?;
+            self.world.chunk(pos)?.pieces.get(local)
+        })
+    }
+
+    /// Every piece, in no particular order.
+    pub fn pieces(self) -> impl Iterator<Item = (Slot, Piece)> + 'a {
+        let confirmed = self.world.chunks().flat_map(|chunk| {
+            chunk.pieces.iter().map(|(slot, piece)| (slot.within(chunk.pos()), piece))
+        });
+        let predicted = self.overlay.into_iter().flat_map(Overlay::pieces);
+        confirmed
+            .filter(move |&(slot, _)| self.predicted(slot).is_none())
+            .chain(predicted.filter_map(|(slot, piece)| Some((slot, piece?))))
+    }
+
+    /// Visits the pieces in a block of cells, in an order that is the same on every machine.
+    pub fn pieces_in(self, low: Cell, high: Cell, mut visit: impl FnMut(Slot, Piece)) {
+        for (x, z) in (low.x..=high.x).flat_map(|x| (low.z..=high.z).map(move |z| (x, z))) {
+            let chunk = self.world.chunk(ChunkPos::of_cell(Cell::new(x, 0, z)));
+            let pieces = chunk.map(|chunk| &chunk.pieces).filter(|pieces| !pieces.is_empty());
+            if pieces.is_none() && self.overlay.is_none() {
+                continue;
+            }
+            for y in low.y..=high.y {
+                for slot in Part::ALL.map(|part| Slot { cell: Cell::new(x, y, z), part }) {
+                    let confirmed = || pieces?.get(slot.locate()?.1);
+                    if let Some(piece) = self.predicted(slot).unwrap_or_else(confirmed) {
+                        visit(slot, piece);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Visits every piece that may reach into a box.
+    pub fn pieces_near(self, min: Vec3, max: Vec3, visit: impl FnMut(Slot, Piece)) {
+        self.pieces_in(Slot::cell_at(min - THICKNESS_M), Slot::cell_at(max + THICKNESS_M), visit);
+    }
+
+    fn predicted(self, slot: Slot) -> Option<Option<Piece>> {
+        self.overlay?.pieces.get(&slot).copied()
+    }
+}
