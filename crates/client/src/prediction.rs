@@ -30,6 +30,8 @@ pub(crate) struct Prediction {
     /// Those of the latest input.
     pub controls: Controls,
     pub corrections: u64,
+    /// Inputs that the server has run as neutral before they were even made, as after a stall.
+    pub overtaken: u32,
     base: OwnState,
     confirmed_inventory: Inventory,
     /// Every input from `base.next_input` on.
@@ -55,6 +57,7 @@ impl Prediction {
             overlay: Overlay::default(),
             controls: Controls::default(),
             corrections: 0,
+            overtaken: 0,
             acknowledged: base.next_input,
             base,
             confirmed_inventory: Inventory::default(),
@@ -128,6 +131,7 @@ impl Prediction {
     pub fn rebase(&mut self, own: OwnState) {
         if own.tick > self.base.tick && own.next_input >= self.base.next_input {
             let run = (own.next_input.0 - self.base.next_input.0) as usize;
+            self.overtaken += run.saturating_sub(self.inputs.len()) as u32;
             self.inputs.drain(..run.min(self.inputs.len()));
             (self.base, self.outdated) = (own, true);
         }

@@ -149,6 +149,11 @@ impl Session {
         self.prediction.tick()
     }
 
+    /// The newest of the server's ticks that has been heard of.
+    pub fn confirmed_tick(&self) -> Tick {
+        self.prediction.base_tick()
+    }
+
     /// How many rings of chunks the server sends.
     pub fn view_rings(&self) -> u8 {
         self.view_rings
@@ -210,7 +215,7 @@ impl Session {
             self.clock = Some(InputClock::new(now));
         }
         let Some((late, due)) = self.clock.as_mut().map(|clock| clock.advance(now)) else { return };
-        for _ in 0..late {
+        for _ in std::mem::take(&mut self.prediction.overtaken)..late {
             self.prediction.step(&self.replica.world, self.prediction.controls.neutral());
         }
         for _ in 0..due {

@@ -7,8 +7,6 @@ use glam::Vec3;
 
 /// Lifts a point on a floor, or on flat ground, safely into the level above it.
 const LEVEL_BIAS_M: f32 = 0.15;
-/// Off a ramp, a wall goes on the player's own cell unless they stand this close to that side.
-const WALL_NEAR_M: f32 = 0.5;
 
 /// What a builder has selected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,23 +75,22 @@ impl Blueprint {
             Kind::Ramp => (cast(rules.ramp_ray_m), LEVEL_BIAS_M),
             Kind::Floor | Kind::Pyramid => (cast(rules.floor_ray_m), CELL_M.y / 2.0),
         };
-        Slot::cell_at(point + Vec3::Y * lift)
+        // A glance straight up means the level above, however far the ray goes.
+        let cell = Slot::cell_at(point + Vec3::Y * lift);
+        cell.with_y(cell.y.min(own.y + 1))
     }
 }
 
-/// A wall's ray passes through pieces, so that on a ramp it reaches the far side of the next cell.
-/// Anywhere else that would leave a gap in a box, so the column is taken from near the player.
+/// A wall's ray passes through pieces, so that in a ramp rush it reaches the far side of the next
+/// ramp. At any other time the far side would leave a gap in a box, so only its height is used.
 fn wall_point(scene: Scene, own: Cell, view: Ray) -> Vec3 {
     let length_m = scene.content().building.wall_ray_m;
-    let distance_m = scene.world().raycast_terrain(view, length_m).unwrap_or(length_m);
-    let end = view.at(distance_m);
-    let inside = scene.piece(Slot { cell: own, part: Part::Inside });
-    if inside.is_some_and(|piece| scene.content()[piece.shape].kind == Kind::Ramp) {
-        end
-    } else {
-        let near = view.at(distance_m.min(WALL_NEAR_M)).with_y(end.y);
-        // A wall that already stands there is the one being looked at, not a reason to go past it.
-        let blocked = scene.raycast(view, WALL_NEAR_M).is_some();
-        if blocked { view.origin.with_y(end.y) } else { near }
-    }
+    let end = view.at(scene.world().raycast_terrain(view, length_m).unwrap_or(length_m));
+    let has_ramp = |cell| {
+        let inside = scene.piece(Slot { cell, part: Part::Inside });
+        inside.is_some_and(|piece| scene.content()[piece.shape].kind == Kind::Ramp)
+    };
+    let ahead = Slot::cell_at(end).with_y(own.y);
+    let rushing = has_ramp(own) && (has_ramp(ahead) || has_ramp(ahead + Cell::Y));
+    if rushing { end } else { ((own.as_vec3() + 0.5) * CELL_M).with_y(end.y) }
 }

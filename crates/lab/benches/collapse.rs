@@ -1,0 +1,136 @@
+//! Our collapse search beside a plain one: a set of neighbours for each piece, and a breadth-first
+//! search to the ground with a hash set. Each figure is a median.
+
+use ravelin_lab::Lab;
+use ravelin_sim::building::{Cell, Footing, Part, PieceEvent, Slot, footing};
+use ravelin_sim::{Rng, World, sandbox};
+use rustc_hash::FxBuildHasher;
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::hash::{BuildHasher, RandomState};
+use std::hint::black_box;
+use std::time::Instant;
+
+const TOWER: &str = "place wall 0 0 0 north\nfill -2 1 -2 5 60 5";
+const FOOT: Slot = Slot { cell: Cell::ZERO, part: Part::NorthWall };
+const RUNS: usize = 31;
+
+struct Plain<S> {
+    ids: HashMap<Slot, u32>,
+    neighbours: Vec<HashSet<u32, S>>,
+    anchors: Vec<bool>,
+}
+
+impl<S: BuildHasher + Default> Plain<S> {
+    fn new(world: &World) -> Self {
+        let pieces: Vec<_> = world.scene().pieces().collect();
+        let ids: HashMap<Slot, u32> = pieces.iter().map(|&(slot, _)| slot).zip(0..).collect();
+        let (mut neighbours, mut anchors) = (Vec::new(), Vec::new());
+        for (slot, piece) in pieces {
+            let mut set = HashSet::default();
+            world.scene().pieces_in(slot.cell - 1, slot.cell + 1, |other, it| {
+                if world.content().shapes.connect((slot, piece.shape), (other, it.shape)) {
+                    set.insert(ids[&other]);
+                }
+            });
+            neighbours.push(set);
+            anchors.push(footing(world, slot, &world.content()[piece.shape]) != Footing::Above);
+        }
+        Self { ids, neighbours, anchors }
+    }
+
+    /// Searches once, from one neighbour of a removed piece. That is the least it could do.
+    fn search_us(&self, removed: Slot) -> f64 {
+        let removed = self.ids[&removed];
+        time_us(|| {
+            let mut queue: VecDeque<u32> =
+                self.neighbours[removed as usize].iter().copied().take(1).collect();
+            let mut seen: HashSet<u32, S> = queue.iter().copied().chain([removed]).collect();
+            while let Some(id) = queue.pop_front().filter(|&id| !self.anchors[id as usize]) {
+                queue
+                    .extend(self.neighbours[id as usize].iter().filter(|&&next| seen.insert(next)));
+            }
+            black_box(seen.len());
+        })
+    }
+}
+
+fn time_us(run: impl FnOnce()) -> f64 {
+    let started = Instant::now();
+    run();
+    started.elapsed().as_secs_f64() * 1e6
+}
+
+fn median(times: impl Iterator<Item = f64>) -> f64 {
+    let mut times: Vec<f64> = times.collect();
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
+fn build(commands: &str) -> World {
+    let mut lab = Lab::flat(sandbox(), 1);
+    lab.run(&format!("{commands}\nwait 0\nreport\nexpect refused == 0")).unwrap();
+    lab.realm().world().clone()
+}
+
+/// Removes a piece that drops nothing, and puts it back.
+fn harmless_us(world: &mut World, slot: Slot) -> f64 {
+    let piece = world.scene().piece(slot).unwrap();
+    let time = time_us(|| assert!(world.change_piece(slot, PieceEvent::Destroyed).is_empty()));
+    world.change_piece(slot, PieceEvent::Built(piece));
+    world.take_events();
+    time
+}
+
+fn random_slots(world: &World, count: usize) -> Vec<Slot> {
+    let all: Vec<Slot> =
+        world.scene().pieces().map(|(slot, _)| slot).filter(|&it| it != FOOT).collect();
+    let mut rng = Rng::new(1);
+    (0..count).map(|_| all[rng.below(all.len())]).collect()
+}
+
+fn row(case: &str, ours_us: f64, world: &World, slots: &[Slot]) {
+    let (std, fx) = (Plain::<RandomState>::new(world), Plain::<FxBuildHasher>::new(world));
+    let std_us = median(slots.iter().map(|&slot| std.search_us(slot)));
+    let fx_us = median(slots.iter().map(|&slot| fx.search_us(slot)));
+    println!("| {case} | {} | {ours_us:.1} | {std_us:.0} | {fx_us:.0} |", std.anchors.len());
+}
+
+fn main() {
+    println!(
+        "| Case | Pieces | Ours, µs | Plain, µs | Plain with FxHash, µs |\n|---|---|---|---|---|"
+    );
+    let mut tower = build(TOWER);
+    let mut lab = Lab::flat(sandbox(), 1);
+    lab.run("link 100 0 0\njoin ann 40 40").unwrap();
+    let whole_tick_us = median((0..RUNS).map(|_| {
+        let fall = "wait 2\nreport\nremove wall 0 0 0 north\nwait 0\nreport\nexpect pieces == 0";
+        lab.run(&format!("{TOWER}\n{fall}")).unwrap()["tick_ms"]["max"].as_f64().unwrap() * 1e3
+    }));
+    row("The tower falls; ours is the whole server tick", whole_tick_us, &tower, &[FOOT; RUNS]);
+
+    let slots = random_slots(&tower, 1001);
+    let ours_us = median(slots.iter().map(|&slot| harmless_us(&mut tower, slot)));
+    row("A removal that drops nothing", ours_us, &tower, &slots);
+
+    let mut block = build("place wall 0 0 0 north\nfill -26 1 -26 52 61 52");
+    let slots = random_slots(&block, 1001);
+    let ours_us = median(slots.iter().map(|&slot| harmless_us(&mut block, slot)));
+    row("The same, in a large block", ours_us, &block, &slots[..RUNS]);
+
+    let fall = |_| {
+        let mut block = block.clone();
+        time_us(|| assert!(block.change_piece(FOOT, PieceEvent::Destroyed).len() > 500_000))
+    };
+    row("That block's last anchor", median((0..5).map(fall)), &block, &[FOOT; 5]);
+
+    let side = 500;
+    let ring = (0..4 * side).map(|index| {
+        let (x, z) = [(0, 0), (side, 0), (side, side), (0, side)][index as usize / side as usize];
+        let (dx, dz) = [(1, 0), (0, 1), (-1, 0), (0, -1)][index as usize / side as usize];
+        format!("\nplace floor {} 1 {}", x + dx * (index % side), z + dz * (index % side))
+    });
+    let mut ring = build(&format!("place wall 0 0 0 north{}", ring.collect::<String>()));
+    let opposite = Slot { cell: Cell::new(side, 1, side), part: Part::Floor };
+    let ours_us = median((0..RUNS).map(|_| harmless_us(&mut ring, opposite)));
+    row("A long loop, cut opposite its anchor", ours_us, &ring, &[opposite; RUNS]);
+}

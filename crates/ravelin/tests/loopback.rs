@@ -1,0 +1,102 @@
+//! The real server, clients and command, on loopback UDP.
+
+use ravelin::client::Client;
+use ravelin::lab::Link;
+use ravelin::sim::building::{Build, Facing, Kind, MaterialId, Pattern, Slot, Spot};
+use ravelin::sim::content::ContentFile;
+use ravelin::sim::movement::Controls;
+use ravelin::{Connection, Host, Settings, sandbox};
+use std::io::{BufRead, BufReader, Write};
+use std::net::UdpSocket;
+use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+fn until(clients: &mut [Connection], what: &str, done: impl Fn(&[Connection]) -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(30);
+    while !done(clients) {
+        assert!(Instant::now() < deadline, "never happened: {what}");
+        clients.iter_mut().for_each(|client| client.update(|_| Controls::default()));
+        std::thread::sleep(Duration::from_millis(4));
+    }
+}
+
+fn ravelin(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_ravelin"));
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+fn complaint(output: &Output) -> (Option<i32>, String) {
+    let text = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(text.lines().count(), 1, "{text}");
+    (output.status.code(), text.into_owned())
+}
+
+#[test]
+fn one_client_sees_what_another_builds_with_the_servers_content() {
+    let mut game = sandbox();
+    game.add_content([ContentFile::new("mod.toml", "material.wood.cost = 7")]).unwrap();
+    let host = Host::start(game, Settings::rolling(1), "127.0.0.1:0".parse().unwrap()).unwrap();
+    let mut clients = ["ann", "bob"].map(|name| {
+        let client = Client::new(sandbox(), name.parse().unwrap());
+        Connection::open(client, host.address(), Link::default()).unwrap()
+    });
+    let playing = |it: &Connection| it.client().session().is_some_and(|it| it.is_playing());
+    until(&mut clients, "both join", |clients| clients.iter().all(playing));
+
+    let ann = clients[0].client_mut().session_mut().unwrap();
+    let spot =
+        Spot { kind: Kind::Wall, cell: Slot::cell_at(ann.body().eye()), facing: Facing::East };
+    let shape = ann.game().content().shapes.at(spot, Pattern::whole(Kind::Wall)).unwrap();
+    ann.act(&Build { slot: spot.slot(), shape, material: MaterialId(0) }).unwrap();
+    assert_eq!(ann.inventory().count(ann.game().content().item_id("wood").unwrap()), 493);
+    until(&mut clients, "bob sees ann and her wall", |clients| {
+        let bob = clients[1].client().session().unwrap();
+        bob.scene().piece(spot.slot()).is_some() && bob.others().any(|it| it.name.as_str() == "ann")
+    });
+
+    drop(host);
+    until(&mut clients, "both are told", |clients| clients.iter().all(|it| it.failure().is_some()));
+    assert!(clients[0].failure().unwrap().ends_with("the server has shut down"));
+}
+
+#[test]
+fn serve_takes_commands_outlives_its_input_and_hosts_bots() {
+    let mut server = ravelin(&["serve", "--listen", "127.0.0.1:0"]).spawn().unwrap();
+    server.stdin.take().unwrap().write_all(b"place floor 0 0 0\nplace floor 0 50 0\n").unwrap();
+    let lines = BufReader::new(server.stdout.take().unwrap()).lines();
+    let lines: Vec<String> = lines.take(3).map_while(Result::ok).collect();
+    let address = lines.first().map_or("", |line| line.trim_start_matches("listening on "));
+    let bots = ravelin(&["bots", address, "--count", "3", "--seconds", "3"]).output();
+    server.kill().unwrap();
+    server.wait().unwrap();
+
+    assert_eq!(lines[1..], ["ok", "Nothing would hold it up"]);
+    let summary: serde_json::Value = serde_json::from_slice(&bots.unwrap().stdout).unwrap();
+    assert_eq!((&summary["joined"], &summary["disconnected"]), (&3.into(), &0.into()));
+}
+
+#[test]
+fn a_port_in_use_and_a_missing_server_each_give_one_line() {
+    let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let address = socket.local_addr().unwrap().to_string();
+    let (code, line) = complaint(&ravelin(&["serve", "--listen", &address]).output().unwrap());
+    assert!(code == Some(1) && line.contains(&address) && line.contains("in use"), "{line}");
+
+    // The socket is this test's own, and never answers.
+    let (code, line) = complaint(&ravelin(&["bots", &address, "--seconds", "1"]).output().unwrap());
+    assert_eq!((code, line), (Some(1), format!("cannot join {address}: no answer\n")));
+}
+
+#[test]
+fn the_lab_exits_with_0_1_or_2_and_prints_only_reports() {
+    for (ending, code, reports) in
+        [("expect pieces == 0", 0, 1), ("expect pieces == 1", 1, 1), ("oops", 2, 0)]
+    {
+        let mut lab = ravelin(&["lab", "-"]).spawn().unwrap();
+        write!(lab.stdin.take().unwrap(), "world flat\nreport\n{ending}").unwrap();
+        let output = lab.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stdout.lines().count()), (Some(code), reports));
+        assert_eq!(String::from_utf8_lossy(&output.stderr).contains("line 3"), code != 0);
+    }
+}
