@@ -111,7 +111,7 @@ impl Others {
 
     pub fn at(&self, now: Instant) -> impl Iterator<Item = Other<'_>> {
         let arriving = self.arriving_tick(now);
-        self.tracks.iter().filter_map(move |(_, it)| it.at(arriving - f64::from(it.delay_ticks)))
+        self.tracks.values().filter_map(move |it| it.at(arriving - f64::from(it.delay_ticks)))
     }
 
     fn arriving_tick(&self, now: Instant) -> f64 {

@@ -183,6 +183,8 @@ impl Tools {
             }
             Intent::Turned => self.follow_edit(session, view),
             Intent::Rotate => self.rotate(),
+            // Its default key also resets an edit.
+            Intent::NextMaterial if self.editing.is_some() => {}
             Intent::NextMaterial => self.next_material(session),
             Intent::Edit if self.editing.is_some() => self.confirm_edit(session)?,
             Intent::Edit => self.begin_edit(session, view)?,

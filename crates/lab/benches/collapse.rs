@@ -81,6 +81,28 @@ fn harmless_us(world: &mut World, slot: Slot) -> f64 {
     time
 }
 
+/// A small structure stays in the processor's cache and a large one does not, so this also gives
+/// figures with the cache in the same state for both.
+fn harmless_rows(name: &str, world: &mut World) {
+    let slots = random_slots(world, 1001);
+    let running_us = median(slots.iter().map(|&slot| harmless_us(world, slot)));
+    row(
+        &format!("Random removals from the {name}, none of which drops anything"),
+        running_us,
+        world,
+        &slots[..101],
+    );
+    let warm_us = median(slots.iter().map(|&slot| [0, 1].map(|_| harmless_us(world, slot))[1]));
+    let mut other_data = vec![0_u64; 16 << 20];
+    let cold_us = median(slots[..101].iter().map(|&slot| {
+        black_box(&mut other_data).iter_mut().for_each(|it| *it += 1);
+        harmless_us(world, slot)
+    }));
+    println!(
+        "| The same, from a warm and from a cold cache | | {warm_us:.1} and {cold_us:.1} | | |"
+    );
+}
+
 fn random_slots(world: &World, count: usize) -> Vec<Slot> {
     let all: Vec<Slot> =
         world.scene().pieces().map(|(slot, _)| slot).filter(|&it| it != FOOT).collect();
@@ -108,20 +130,15 @@ fn main() {
     }));
     row("The tower falls; ours is the whole server tick", whole_tick_us, &tower, &[FOOT; RUNS]);
 
-    let slots = random_slots(&tower, 1001);
-    let ours_us = median(slots.iter().map(|&slot| harmless_us(&mut tower, slot)));
-    row("A removal that drops nothing", ours_us, &tower, &slots);
-
+    harmless_rows("tower", &mut tower);
     let mut block = build("place wall 0 0 0 north\nfill -26 1 -26 52 61 52");
-    let slots = random_slots(&block, 1001);
-    let ours_us = median(slots.iter().map(|&slot| harmless_us(&mut block, slot)));
-    row("The same, in a large block", ours_us, &block, &slots[..RUNS]);
+    harmless_rows("block", &mut block);
 
     let fall = |_| {
         let mut block = block.clone();
         time_us(|| assert!(block.change_piece(FOOT, PieceEvent::Destroyed).len() > 500_000))
     };
-    row("That block's last anchor", median((0..5).map(fall)), &block, &[FOOT; 5]);
+    row("The block's last anchor", median((0..5).map(fall)), &block, &[FOOT; 5]);
 
     let side = 500;
     let ring = (0..4 * side).map(|index| {

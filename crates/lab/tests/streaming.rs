@@ -39,7 +39,7 @@ fn a_join_on_one_megabit_delays_snapshots_by_at_most_100_ms() {
         let mut lab = Lab::flat(sandbox(), 1);
         pave(&mut lab);
         lab.run(&format!("bots 20 60 walk\nwait 1\nlink {rtt_ms} 0 0 1000\njoin ann 0 0")).unwrap();
-        let joining_ms = worst_snapshot_age_ms(&mut lab, "ann", 9);
+        let joining_ms = worst_snapshot_age_ms(&mut lab, "ann", 10);
         let check =
             "report\nexpect players.ann.in_sync == true\nexpect players.ann.world_bytes > 400000";
         lab.run(check).unwrap();

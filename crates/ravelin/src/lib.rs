@@ -45,6 +45,7 @@ pub use cli::run;
 pub use connection::Connection;
 pub use files::add_content_dir;
 pub use host::Host;
+pub use ravelin_net::LinkStats;
 pub use ravelin_server::{Server, Settings};
 pub use ravelin_sim::{Ability, Change, Game, Happening, Realm, Refusal, practice, sandbox};
 

@@ -9,9 +9,11 @@ use std::time::Duration;
 
 /// Leaves room for a crowd on a 1 Mbit/s link.
 const START_BYTES_PER_S: f32 = 80_000.0;
-const LEAST_BYTES_PER_S: f32 = 12_000.0;
-/// Speed up below the first, and slow down above the second.
-const QUEUEING: [Duration; 2] = [Duration::from_millis(12), Duration::from_millis(22)];
+const LEAST_BYTES_PER_S: f32 = 24_000.0;
+/// More queueing than this means that the rate is over what the link can carry.
+const MOST_QUEUEING: Duration = Duration::from_millis(18);
+/// How long the smoothed round trip takes to show a change, beyond the round trip itself.
+const SMOOTHING_S: f32 = 0.35;
 /// A quiet link saves up no more than this.
 const BURST_BYTES: f32 = 2400.0;
 
@@ -20,24 +22,35 @@ pub(crate) struct Pacer {
     most_bytes_per_s: f32,
     budget_bytes: f32,
     busy: bool,
+    /// The time until the last cut in the rate can have had its effect.
+    settling_s: f32,
 }
 
 impl Pacer {
     pub fn new(most_bytes_per_s: u32) -> Self {
         let most_bytes_per_s = most_bytes_per_s as f32;
         let bytes_per_s = START_BYTES_PER_S.min(most_bytes_per_s);
-        Self { bytes_per_s, most_bytes_per_s, budget_bytes: BURST_BYTES, busy: false }
+        Self {
+            bytes_per_s,
+            most_bytes_per_s,
+            budget_bytes: BURST_BYTES,
+            busy: false,
+            settling_s: 0.0,
+        }
     }
 
     /// Adds one tick's allowance.
     pub fn refill(&mut self, link: &LinkStats) {
+        let rtt_s = link.rtt.as_secs_f32();
+        self.settling_s -= TICK_SECONDS;
         // Only a link in use says anything about its capacity.
-        if std::mem::take(&mut self.busy) {
-            if link.queueing > QUEUEING[1] {
-                self.bytes_per_s *= 0.96;
-            } else if link.queueing < QUEUEING[0] {
+        if std::mem::take(&mut self.busy) && self.settling_s <= 0.0 {
+            if link.queueing > MOST_QUEUEING {
+                self.bytes_per_s *= 0.65;
+                self.settling_s = rtt_s + SMOOTHING_S;
+            } else {
                 // News of a queue takes a round trip, so a long link must feel its way more slowly.
-                self.bytes_per_s *= 1.0 + 0.0006 / (link.rtt.as_secs_f32() + 0.03);
+                self.bytes_per_s *= 1.0 + 0.0004 / (rtt_s + 0.04);
             }
             self.bytes_per_s = self.bytes_per_s.max(LEAST_BYTES_PER_S).min(self.most_bytes_per_s);
         }

@@ -11,7 +11,7 @@ fn rolling_terrain_matches_its_golden_hashes() {
         let heights = points.map(|(x, z)| Generator::Rolling { seed }.height_cm(x, z));
         heights.fold(0_u64, |hash, cm| hash.wrapping_mul(1_000_003) ^ cm as u16 as u64)
     };
-    assert_eq!([hash(1), hash(u64::MAX)], [5544628920859543086, 16558527939610373741]);
+    assert_eq!([hash(1), hash(u64::MAX)], [3604039285714194943, 14133933090962829795]);
 }
 
 #[test]

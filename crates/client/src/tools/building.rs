@@ -49,7 +49,9 @@ impl Tools {
 
     pub(super) fn next_material(&mut self, session: &Session) {
         let count = session.game().content().materials().count().max(1);
-        self.material.0 = ((usize::from(self.material.0) + 1) % count) as u8;
+        if let Hand::Blueprint(_) = self.hand {
+            self.material.0 = ((usize::from(self.material.0) + 1) % count) as u8;
+        }
     }
 
     fn request(&self, ghost: &Ghost) -> Build {

@@ -29,7 +29,10 @@ struct Floored {
 
 impl Controller for Floored {
     fn on_ack(&mut self, now: Instant, sent: Instant, bytes: u64, idle: bool, rtt: &RttEstimator) {
-        let queueing_s = self.queueing.measure(now, rtt.get()).as_secs_f32();
+        // The first call comes before the first sample, when the round trip is only a guess.
+        let queueing =
+            self.queueing.measure(now, rtt.get()).min(rtt.get().saturating_sub(rtt.min()));
+        let queueing_s = queueing.as_secs_f32();
         let share = (GIVE_WAY_S[1] - queueing_s) / (GIVE_WAY_S[1] - GIVE_WAY_S[0]);
         self.floor = (FLOOR_BYTES as f32 * share.clamp(0.0, 1.0)) as u64;
         self.cubic.on_ack(now, sent, bytes, idle, rtt);

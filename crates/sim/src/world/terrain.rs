@@ -7,7 +7,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 /// Each octave's wavelength as a power of two metres, and its amplitude in centimetres.
-const OCTAVES: [(u32, i64); 4] = [(9, 2400), (7, 900), (6, 330), (4, 35)];
+const OCTAVES: [(u32, i64); 4] = [(8, 2400), (7, 1300), (6, 600), (5, 130)];
 /// The ground is level this close to the origin, where players start, and free from twice that.
 const CLEARING_M: i64 = 28;
 const ONE: i64 = 1 << 16;

@@ -1,0 +1,44 @@
+//! The window's frame rate under Xvfb at 960 x 540, and its own work outside the renderer.
+
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../tests/stage/mod.rs"]
+mod stage;
+
+use ravelin::{Settings, sandbox};
+use stage::Stage;
+
+fn measure(stage: &Stage, scene: &str, seconds: usize, start: impl FnOnce()) {
+    stage.window.skip_stats();
+    stage.window.next_stats();
+    start();
+    let stats: Vec<_> = (0..seconds).map(|_| stage.window.next_stats()).collect();
+    let all = |field: &'static str| stats.iter().map(move |it| it[field].as_f64().unwrap());
+    let [fps, own_ms] =
+        ["fps", "own_mean_ms"].map(|field| all(field).sum::<f64>() / seconds as f64);
+    println!("| {scene} | {fps:.0} | {own_ms:.2} | {:.2} |", all("own_max_ms").fold(0.0, f64::max));
+}
+
+fn main() {
+    println!("| Scene | Frames a second | Own work, mean ms | Worst ms |\n|---|---|---|---|");
+    let mut stage = Stage::new(sandbox(), Settings::rolling(1), [2.0, 2.0], &[]);
+    measure(&stage, "The default world", 5, || {});
+
+    stage.command("fill -1 0 -1 3 2 3");
+    measure(&stage, "Inside a fort of 66 pieces", 5, || {});
+    stage.window.screenshot("fort");
+    drop(stage);
+
+    stage = Stage::new(sandbox(), Settings::flat(1), [2.0, 110.0], &[]);
+    stage.command("place wall 0 0 0 north");
+    stage.command("fill -2 1 -2 5 60 5");
+    stage.face(0.0, 27.0);
+    (0..4).for_each(|_| drop(stage.window.next_stats()));
+    measure(&stage, "A tower of 5,100 pieces", 5, || {});
+    measure(&stage, "The tower falls", 4, || stage.command("remove wall 0 0 0 north"));
+
+    stage.command("place wall 0 0 0 north");
+    stage.command("fill -2 1 -2 5 60 5");
+    (0..4).for_each(|_| drop(stage.window.next_stats()));
+    stage.command("remove wall 0 0 0 north");
+    stage.window.screenshot("collapse");
+}

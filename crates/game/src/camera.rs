@@ -1,0 +1,66 @@
+//! The camera over the shoulder. It gets there by sweeps from the eye, so it never enters a wall.
+
+use crate::controls::Pilot;
+use crate::net::Net;
+use crate::{Frame, to_bevy};
+use bevy::prelude::*;
+use ravelin::client::{Session, View};
+use ravelin::sim::glam::Vec3 as Point;
+use ravelin::sim::{Look, Ray};
+
+const SHOULDER_M: f32 = 0.6;
+const ABOVE_EYE_M: f32 = 0.12;
+const BOOM_M: f32 = 3.2;
+/// Half the side of the box that holds the near plane.
+const CLEARANCE_M: f32 = 0.14;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.insert_resource(Rig { eye_m: 1.6, boom_m: BOOM_M })
+        .add_systems(Update, aim.in_set(Frame::Aim));
+}
+
+#[derive(Resource)]
+pub(crate) struct Rig {
+    /// Above the feet. It eases into and out of a crouch.
+    eye_m: f32,
+    /// Behind the shoulder. It shortens at once and grows back slowly.
+    pub boom_m: f32,
+}
+
+impl Rig {
+    /// The crosshair's line for a look.
+    pub fn view(&self, session: &Session, look: Look) -> View {
+        // The drawn position lags behind a correction, so only the true eye is known to be free.
+        let eye =
+            slide(session, session.body().eye(), session.drawn_position() + Point::Y * self.eye_m);
+        let right = look.yaw.direction().cross(Point::Y);
+        View {
+            origin: slide(session, eye, eye + right * SHOULDER_M + Point::Y * ABOVE_EYE_M),
+            look,
+        }
+    }
+}
+
+/// As far towards `to` as the camera's box can go.
+fn slide(session: &Session, from: Point, to: Point) -> Point {
+    let (direction, length_m) = (to - from).normalize_and_length();
+    let ray = Ray { origin: from, direction };
+    let hit = session.scene().boxcast(ray, length_m, CLEARANCE_M);
+    hit.map_or(to, |hit| ray.at((hit.distance_m - 0.01).max(0.0)))
+}
+
+fn aim(
+    mut camera: Single<&mut Transform, With<Camera3d>>,
+    mut rig: ResMut<Rig>,
+    (net, pilot, time): (Res<Net>, Res<Pilot>, Res<Time>),
+) {
+    let (session, body) = (net.session(), net.session().body());
+    rig.eye_m.smooth_nudge(&(body.eye().y - body.position.y), 14.0, time.delta_secs());
+    let ray = rig.view(session, pilot.look()).ray();
+    let free_m = slide(session, ray.origin, ray.at(-BOOM_M)).distance(ray.origin);
+    rig.boom_m.smooth_nudge(&BOOM_M, 6.0, time.delta_secs());
+    rig.boom_m = rig.boom_m.min(free_m);
+    camera.translation = to_bevy(ray.at(-rig.boom_m));
+    camera.rotation =
+        Quat::from_euler(EulerRot::YXZ, -pilot.look().yaw.radians(), pilot.look().pitch(), 0.0);
+}

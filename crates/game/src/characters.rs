@@ -1,0 +1,116 @@
+//! Every character in view, as a jointed figure that is posed from its movement.
+
+mod figure;
+
+use crate::camera::Rig;
+use crate::controls::Pilot;
+use crate::net::Net;
+use crate::paint::{self, Paints};
+use crate::{Frame, to_bevy};
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use figure::{Figure, Pose, Wardrobe};
+use ravelin::sim::glam::Vec3 as Point;
+use ravelin::sim::movement::Hand;
+use ravelin::sim::{CharacterId, Look, Name, Ray, Scene};
+
+/// With the camera closer than this, the player's own figure would only be in the way.
+const HIDE_WITHIN_M: f32 = 0.9;
+/// A character collides as a box, whose edge holds its middle up to this far above a slope.
+const MOST_SINK_M: f32 = 0.4;
+const RADIANS_PER_M: f32 = 2.3;
+const GESTURE_S: f32 = 0.38;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(Startup, figure::sew.after(paint::mix))
+        .add_systems(Update, animate.in_set(Frame::Draw));
+}
+
+/// One character in this frame, the player's own or another.
+struct Seen<'a> {
+    id: CharacterId,
+    name: &'a Name,
+    position: Point,
+    look: Look,
+    crouched: bool,
+    grounded: bool,
+    gestures: u8,
+    hand: Hand,
+}
+
+struct Animated {
+    figure: Figure,
+    pose: Pose,
+    position: Point,
+    gestures: u8,
+    sink_m: f32,
+}
+
+impl Animated {
+    fn follow(&mut self, seen: &Seen, scene: Scene, seconds: f32) {
+        let moved =
+            (seen.position - std::mem::replace(&mut self.position, seen.position)).with_y(0.0);
+        let ahead = seen.look.yaw.direction();
+        let ease = |value: &mut f32, target: f32| value.smooth_nudge(&target, 14.0, seconds);
+        let pose = &mut self.pose;
+        let backwards = moved.dot(ahead) < -0.3 * moved.length();
+        pose.stride +=
+            moved.length().min(1.0) * if backwards { -RADIANS_PER_M } else { RADIANS_PER_M };
+        ease(&mut pose.pace, (moved.length() / seconds.max(1e-4) / 5.0).min(1.4));
+        ease(&mut pose.crouch, seen.crouched.into());
+        ease(&mut pose.air, (!seen.grounded).into());
+        let acted = std::mem::replace(&mut self.gestures, seen.gestures) != seen.gestures;
+        pose.gesture = if acted { 0.0 } else { (pose.gesture + seconds / GESTURE_S).min(1.0) };
+        (pose.look, pose.hand) = (seen.look, seen.hand);
+
+        let down = Ray { origin: seen.position + Point::Y * 0.05, direction: Point::NEG_Y };
+        let below = seen.grounded.then(|| scene.raycast(down, MOST_SINK_M)).flatten();
+        ease(&mut self.sink_m, below.map_or(0.0, |hit| hit.distance_m - 0.05));
+        pose.feet = to_bevy(seen.position) - Vec3::Y * self.sink_m;
+    }
+}
+
+fn animate(
+    mut commands: Commands,
+    mut animated: Local<HashMap<CharacterId, Animated>>,
+    mut parts: Query<(&mut Transform, &mut Visibility)>,
+    (net, pilot, rig, time): (Res<Net>, Res<Pilot>, Res<Rig>, Res<Time>),
+    (wardrobe, paints): (Res<Wardrobe>, Res<Paints>),
+) {
+    let (session, body) = (net.session(), net.session().body());
+    let own = Seen {
+        id: session.character(),
+        name: net.connection.client().name(),
+        position: session.drawn_position(),
+        look: pilot.look(),
+        crouched: body.crouched,
+        grounded: body.grounded,
+        gestures: session.counts().actions as u8,
+        hand: pilot.tools.hand(),
+    };
+    let others = session.others().map(|it| Seen {
+        id: it.id,
+        name: it.name,
+        position: it.position,
+        look: it.look,
+        crouched: it.crouched,
+        grounded: it.grounded,
+        gestures: it.gestures,
+        hand: it.hand,
+    });
+    let mut gone = std::mem::take(&mut *animated);
+    for seen in others.chain([own]) {
+        let mut character = gone.remove(&seen.id).unwrap_or_else(|| Animated {
+            figure: Figure::spawn(&mut commands, &wardrobe, &paints, seen.name),
+            pose: Pose { gesture: 1.0, ..default() },
+            position: seen.position,
+            gestures: seen.gestures,
+            sink_m: 0.0,
+        });
+        character.follow(&seen, session.scene(), time.delta_secs());
+        let shown = seen.id != session.character() || rig.boom_m > HIDE_WITHIN_M;
+        character.figure.strike(&character.pose, shown, &mut parts);
+        animated.insert(seen.id, character);
+    }
+    gone.into_values().for_each(|character| character.figure.despawn(&mut commands));
+}

@@ -1,0 +1,190 @@
+//! The low-poly figure: its parts, and where a pose puts them. It faces -z.
+
+use crate::model::{Model, rgb};
+use crate::paint::Paints;
+use bevy::prelude::*;
+use ravelin::sim::movement::Hand;
+use ravelin::sim::{Look, Name};
+use std::f32::consts::PI;
+
+/// Jackets and skins. A name always gets the same pair.
+const OUTFITS: [(u32, u32); 6] = [
+    (0xe8642c, 0xf0c29c),
+    (0x2f9fd8, 0x9c6b48),
+    (0xe6bb32, 0xd9a273),
+    (0x9a5bd0, 0xf0c29c),
+    (0x2fb98c, 0x7a5138),
+    (0xd8456b, 0xd9a273),
+];
+const LEG_M: f32 = 0.44;
+
+#[derive(Clone, Copy)]
+enum Part {
+    Torso,
+    Head,
+    LeftArm,
+    RightArm,
+    LeftThigh,
+    RightThigh,
+    LeftShin,
+    RightShin,
+    Pickaxe,
+    Blueprint,
+}
+
+const PARTS: [Part; 10] = {
+    use Part::*;
+    [Torso, Head, LeftArm, RightArm, LeftThigh, RightThigh, LeftShin, RightShin, Pickaxe, Blueprint]
+};
+
+/// Each outfit's meshes, by part.
+#[derive(Resource)]
+pub(super) struct Wardrobe([[Mesh3d; PARTS.len()]; OUTFITS.len()]);
+
+pub(super) fn sew(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>) {
+    let outfit =
+        |(jacket, skin)| PARTS.map(|part| model(part, rgb(jacket), rgb(skin)).upload(&mut meshes));
+    commands.insert_resource(Wardrobe(OUTFITS.map(outfit)));
+}
+
+/// Each part's origin is its joint.
+fn model(part: Part, jacket: LinearRgba, skin: LinearRgba) -> Model {
+    let (cloth, leather, steel) = (rgb(0x39445a), rgb(0x5b4030), rgb(0xc3ccd6));
+    let mut it = Model::default();
+    match part {
+        Part::Torso => {
+            it.column(8, vec3(0.0, 0.08, 0.0), vec3(0.36, 0.5, 0.23), 1.25, jacket);
+            it.column(8, vec3(0.0, -0.06, 0.0), vec3(0.38, 0.15, 0.25), 1.0, leather);
+            it.column(4, vec3(0.0, 0.16, 0.19), vec3(0.32, 0.36, 0.16), 0.85, rgb(0x8a6a45));
+            it.block([0.0, 0.22, 0.28], [0.2, 0.14, 0.04], leather);
+            it.rod(vec3(-0.2, 0.56, 0.19), vec3(0.2, 0.56, 0.19), [0.11; 2], rgb(0xd9d2bd));
+        }
+        Part::Head => {
+            it.column(6, Vec3::ZERO, vec3(0.1, 0.06, 0.1), 1.0, skin);
+            it.column(8, vec3(0.0, 0.04, 0.0), vec3(0.21, 0.2, 0.22), 1.15, skin);
+            it.column(8, vec3(0.0, 0.22, 0.0), vec3(0.28, 0.11, 0.29), 0.65, rgb(0xf4efe2));
+            it.block([0.0, 0.22, -0.15], [0.22, 0.025, 0.12], rgb(0xf4efe2));
+            it.block([0.0, 0.1, 0.085], [0.2, 0.13, 0.1], leather);
+            [-0.05, 0.05]
+                .into_iter()
+                .for_each(|x| it.block([x, 0.15, -0.118], [0.03, 0.04, 0.02], rgb(0x20242c)));
+        }
+        Part::LeftArm | Part::RightArm => {
+            it.column(6, vec3(0.0, -0.3, 0.0), vec3(0.11, 0.36, 0.12), 1.3, jacket);
+            it.column(6, vec3(0.0, -0.48, 0.0), vec3(0.08, 0.18, 0.09), 1.2, skin);
+            it.block([0.0, -0.58, 0.0], [0.1, 0.11, 0.11], leather);
+        }
+        Part::LeftThigh | Part::RightThigh => {
+            it.column(6, vec3(0.0, -LEG_M, 0.0), vec3(0.14, LEG_M, 0.16), 1.25, cloth)
+        }
+        Part::LeftShin | Part::RightShin => {
+            it.column(6, vec3(0.0, -0.3, 0.0), vec3(0.11, 0.33, 0.13), 1.25, cloth);
+            it.column(4, vec3(0.0, -LEG_M, -0.03), vec3(0.14, 0.16, 0.25), 0.75, leather);
+        }
+        Part::Pickaxe => {
+            let head = vec3(0.0, -0.53, -0.62);
+            it.rod(vec3(0.0, -0.53, 0.16), head + vec3(0.0, 0.0, -0.05), [0.04; 2], rgb(0xa97c48));
+            [-0.3, 0.24]
+                .into_iter()
+                .for_each(|y| it.rod(head, head + vec3(0.0, y, 0.09), [0.08, 0.012], steel));
+        }
+        Part::Blueprint => {
+            it.block([0.14, -0.76, -0.06], [0.42, 0.32, 0.012], rgb(0x2f7fe0));
+            it.block([0.14, -0.68, -0.06], [0.26, 0.16, 0.016], rgb(0xcfe6ff));
+        }
+    }
+    it
+}
+
+/// Each number runs from 0 to about 1, except `stride`, which is the walk's phase in radians.
+#[derive(Default)]
+pub(super) struct Pose {
+    pub feet: Vec3,
+    pub look: Look,
+    pub hand: Hand,
+    pub stride: f32,
+    pub pace: f32,
+    pub crouch: f32,
+    pub air: f32,
+    /// How far a swing has come.
+    pub gesture: f32,
+}
+
+impl Pose {
+    /// Where each part is in the world, in the order of `PARTS`.
+    fn transforms(&self) -> [Transform; PARTS.len()] {
+        let joint = |at: [f32; 3], bend: f32| {
+            Transform::from_translation(at.into()).with_rotation(Quat::from_rotation_x(bend))
+        };
+        let (walk, pitch) = (self.pace * (1.0 - self.air), self.look.pitch());
+        let swing = self.stride.sin() * walk;
+        let hip_m = 2.0 * LEG_M + 0.02 - 0.42 * self.crouch - 0.04 * swing.abs();
+        let root = Transform::from_translation(self.feet)
+            .with_rotation(Quat::from_rotation_y(-self.look.yaw.radians()));
+        let lean = 0.12 * walk + 0.45 * self.crouch;
+        let torso = root * joint([0.0, hip_m, 0.1 * self.crouch], 0.15 * pitch - lean);
+
+        let [(left_thigh, left_shin), (right_thigh, right_shin)] = [-1.0_f32, 1.0].map(|side| {
+            let tuck = self.air * (0.55 + 0.35 * side);
+            let lift = (side * self.stride.cos()).max(0.0) * walk;
+            let thigh = root
+                * joint(
+                    [0.1 * side, hip_m, 0.1 * self.crouch],
+                    0.7 * side * swing + 1.15 * self.crouch + tuck,
+                );
+            (thigh, thigh * joint([0.0, -LEG_M, 0.0], -lift - 2.05 * self.crouch - 1.4 * tuck))
+        });
+        // Up quickly, and down through the target.
+        let chop = (self.gesture.sqrt() * PI).sin() * (1.0 - self.gesture) * 2.6;
+        let (left, right) = match self.hand {
+            Hand::Blueprint(_) => (1.0 + lean, 0.8 + lean + 0.3 * chop),
+            _ => (0.7 * swing + 0.6 * self.air, 0.55 + 0.4 * pitch - 0.25 * swing + chop),
+        };
+        let (left, right) =
+            (torso * joint([-0.28, 0.52, 0.0], left), torso * joint([0.28, 0.52, 0.0], right));
+        let head = torso * joint([0.0, 0.57, 0.0], 0.45 * pitch + lean);
+        [torso, head, left, right, left_thigh, right_thigh, left_shin, right_shin, right, left]
+    }
+}
+
+/// One character's entities, in the order of `PARTS`.
+pub(super) struct Figure([Entity; PARTS.len()]);
+
+impl Figure {
+    pub fn spawn(
+        commands: &mut Commands,
+        wardrobe: &Wardrobe,
+        paints: &Paints,
+        name: &Name,
+    ) -> Self {
+        let outfit = name.as_str().bytes().map(usize::from).sum::<usize>() % OUTFITS.len();
+        let spawn = |mesh| commands.spawn((mesh, paints.solid.clone(), Visibility::Hidden)).id();
+        Self(wardrobe.0[outfit].clone().map(spawn))
+    }
+
+    pub fn strike(
+        &self,
+        pose: &Pose,
+        shown: bool,
+        parts: &mut Query<(&mut Transform, &mut Visibility)>,
+    ) {
+        for ((entity, part), placed) in self.0.into_iter().zip(PARTS).zip(pose.transforms()) {
+            let Ok((mut transform, mut visibility)) = parts.get_mut(entity) else { continue };
+            let in_use = match part {
+                Part::Pickaxe => pose.hand == Hand::Pickaxe,
+                Part::Blueprint => matches!(pose.hand, Hand::Blueprint(_)),
+                _ => true,
+            };
+            *transform = placed;
+            visibility.set_if_neq(if shown && in_use {
+                Visibility::Visible
+            } else {
+                Visibility::Hidden
+            });
+        }
+    }
+
+    pub fn despawn(self, commands: &mut Commands) {
+        self.0.into_iter().for_each(|entity| commands.entity(entity).despawn());
+    }
+}

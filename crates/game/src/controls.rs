@@ -1,0 +1,156 @@
+//! Keys and raw mouse motion, read in the order in which they happened.
+
+mod bindings;
+
+pub(crate) use bindings::{Binding, Bindings, Control};
+
+use crate::Frame;
+use crate::camera::Rig;
+use crate::menu::Menu;
+use crate::net::Net;
+use crate::settings::{Settings, SettingsFile};
+use bevy::prelude::*;
+use bevy::window::WindowEvent;
+use ravelin::client::{Intent, Preferences, Session, Tools};
+use ravelin::sim::building::Kind;
+use ravelin::sim::movement::{Controls, Hand};
+use ravelin::sim::{Angle, Look};
+
+/// The turn for one count of the mouse, at sensitivity 1.
+const RADIANS_PER_COUNT: f32 = 0.1_f32.to_radians();
+const MOST_PITCH: f32 = 88_f32.to_radians();
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Pilot>().add_systems(Update, read.in_set(Frame::Read));
+}
+
+/// What the player is doing with their hands.
+#[derive(Resource, Default)]
+pub(crate) struct Pilot {
+    pub tools: Tools,
+    pub shows_stats: bool,
+    yaw: f32,
+    pitch: f32,
+    held: Vec<(Binding, Control)>,
+    /// Pressed since the last input, so that a tap between two ticks still counts.
+    tapped: Vec<Control>,
+}
+
+impl Pilot {
+    pub fn look(&self) -> Look {
+        Look::from_radians(self.yaw, self.pitch)
+    }
+
+    pub fn use_tools(&mut self, session: &mut Session, rig: &Rig) {
+        let view = rig.view(session, self.look());
+        self.tools.update(session, view);
+    }
+
+    /// The controls for one input.
+    pub fn next_controls(&mut self) -> Controls {
+        let tapped = std::mem::take(&mut self.tapped);
+        let on = |control| tapped.contains(&control) || self.held.iter().any(|it| it.1 == control);
+        let axis = |more, less| f32::from(on(more)) - f32::from(on(less));
+        let (right, ahead) =
+            (axis(Control::Right, Control::Left), axis(Control::Forward, Control::Back));
+        let moving = right != 0.0 || ahead != 0.0;
+        Controls {
+            heading: moving.then(|| Angle::from_radians(self.yaw + right.atan2(ahead))),
+            look: self.look(),
+            jump: on(Control::Jump),
+            sprint: on(Control::Sprint),
+            crouch: on(Control::Crouch),
+            hand: self.tools.hand(),
+        }
+    }
+
+    fn turn(&mut self, counts: Vec2, settings: &Settings) {
+        let sensitivity = match (self.tools.editing(), self.tools.hand()) {
+            (Some(_), _) => settings.edit_sensitivity,
+            (None, Hand::Blueprint(_)) => settings.build_sensitivity,
+            (None, _) => settings.look_sensitivity,
+        };
+        let turn = counts * RADIANS_PER_COUNT * sensitivity.0;
+        self.yaw = (self.yaw + turn.x) % std::f32::consts::TAU;
+        self.pitch = (self.pitch - turn.y).clamp(-MOST_PITCH, MOST_PITCH);
+    }
+
+    fn press(&mut self, binding: Binding, control: Control) -> Option<Intent> {
+        self.held.push((binding, control));
+        self.tapped.push(control);
+        let build = |kind| Intent::Hold(Hand::Blueprint(kind));
+        Some(match control {
+            Control::Fire => Intent::Trigger(true),
+            Control::Pickaxe => Intent::Hold(Hand::Pickaxe),
+            Control::Wall => build(Kind::Wall),
+            Control::Floor => build(Kind::Floor),
+            Control::Ramp => build(Kind::Ramp),
+            Control::Pyramid => build(Kind::Pyramid),
+            Control::Rotate => Intent::Rotate,
+            Control::Material => Intent::NextMaterial,
+            Control::Edit => Intent::Edit,
+            Control::ResetEdit => Intent::ResetEdit,
+            Control::ResetPiece => Intent::ResetPiece,
+            Control::CancelEdit => Intent::CancelEdit,
+            Control::Use => Intent::Use,
+            Control::Repair => Intent::Repair,
+            Control::Clear => Intent::Clear,
+            Control::Stats => {
+                self.shows_stats = !self.shows_stats;
+                return None;
+            }
+            _ => return None,
+        })
+    }
+
+    fn release(&mut self, released: impl Fn(Binding) -> bool) -> Option<Intent> {
+        let firing = |held: &[(Binding, Control)]| held.iter().any(|it| it.1 == Control::Fire);
+        let was_firing = firing(&self.held);
+        self.held.retain(|&(binding, _)| !released(binding));
+        (was_firing && !firing(&self.held)).then_some(Intent::Trigger(false))
+    }
+}
+
+fn read(
+    mut events: MessageReader<WindowEvent>,
+    mut focused: Local<bool>,
+    (mut pilot, mut menu, mut file): (ResMut<Pilot>, ResMut<Menu>, ResMut<SettingsFile>),
+    (net, rig): (Res<Net>, Res<Rig>),
+) {
+    let Settings { confirm_on_release, doors_open_themselves, .. } = file.settings;
+    pilot.tools.preferences = Preferences { confirm_on_release, doors_open_themselves };
+    let send = |pilot: &mut Pilot, intent: Option<Intent>| {
+        if let Some(intent) = intent {
+            pilot.tools.push(intent, rig.view(net.session(), pilot.look()));
+        }
+    };
+    for event in events.read() {
+        let intent = match (event, Binding::of(event)) {
+            (WindowEvent::WindowFocused(focus), _) => {
+                menu.open |= std::mem::replace(&mut *focused, focus.focused) && !focus.focused;
+                None
+            }
+            (_, Some((binding, true))) if menu.takes(binding, &mut file) => None,
+            _ if menu.open => None,
+            (WindowEvent::MouseMotion(motion), _) => {
+                pilot.turn(motion.delta, &file.settings);
+                Some(Intent::Turned)
+            }
+            (_, Some((binding, true))) => {
+                for control in file.settings.keys.controls(binding) {
+                    let intent = pilot.press(binding, control);
+                    send(&mut pilot, intent);
+                }
+                // A wheel has no release of its own.
+                pilot.release(Binding::is_wheel)
+            }
+            (_, Some((binding, false))) => pilot.release(|held| held == binding),
+            (_, None) => None,
+        };
+        send(&mut pilot, intent);
+    }
+    if menu.open {
+        let intent = pilot.release(|_| true);
+        send(&mut pilot, intent);
+    }
+}

@@ -1,0 +1,118 @@
+//! Materials, the tools, and the piece under the crosshair.
+
+use super::canvas::{ACCENT, Canvas};
+use crate::controls::{Bindings, Control};
+use bevy_egui::egui::{Align2, Color32, vec2};
+use ravelin::client::{Session, Tools, View};
+use ravelin::sim::building::Kind;
+use ravelin::sim::movement::Hand;
+
+/// A tool, its key, and the polygons of its icon.
+type Tool = (Hand, Control, &'static [&'static [[f32; 2]]]);
+
+const TOOLS: [Tool; 5] = [
+    (
+        Hand::Pickaxe,
+        Control::Pickaxe,
+        &[
+            &[[0.1, 0.88], [0.62, 0.24], [0.72, 0.32], [0.2, 0.96]],
+            &[[0.2, 0.08], [0.74, 0.16], [0.62, 0.32]],
+            &[[0.74, 0.16], [0.96, 0.68], [0.62, 0.32]],
+        ],
+    ),
+    (
+        Hand::Blueprint(Kind::Wall),
+        Control::Wall,
+        &[&[[0.15, 0.2], [0.85, 0.05], [0.85, 0.8], [0.15, 0.95]]],
+    ),
+    (
+        Hand::Blueprint(Kind::Floor),
+        Control::Floor,
+        &[&[[0.0, 0.6], [0.45, 0.35], [1.0, 0.5], [0.55, 0.8]]],
+    ),
+    (
+        Hand::Blueprint(Kind::Ramp),
+        Control::Ramp,
+        &[&[[0.0, 0.8], [0.6, 0.08], [1.0, 0.2], [0.42, 0.95]]],
+    ),
+    (
+        Hand::Blueprint(Kind::Pyramid),
+        Control::Pyramid,
+        &[&[[0.0, 0.7], [0.48, 0.2], [0.52, 0.9]], &[[0.54, 0.2], [1.0, 0.66], [0.58, 0.9]]],
+    ),
+];
+
+pub(super) fn tools(canvas: &Canvas, tools: &Tools, keys: &Bindings) {
+    for (index, (hand, control, icon)) in TOOLS.into_iter().enumerate() {
+        let rect =
+            canvas.rect(Align2::RIGHT_BOTTOM, [-256.0 + 48.0 * index as f32, -62.0], [44.0; 2]);
+        let selected = hand == tools.hand();
+        canvas.plate(rect, selected);
+        let colour = if selected { Color32::WHITE } else { Color32::from_rgb(130, 180, 235) };
+        icon.iter().for_each(|it| canvas.polygon(rect.shrink(9.0 * canvas.unit), it, colour));
+        let corner = rect.left_top() + vec2(4.0, 2.0) * canvas.unit;
+        canvas.text(corner, Align2::LEFT_TOP, &keys.label(control), 10.0, ACCENT);
+    }
+}
+
+pub(super) fn materials(canvas: &Canvas, session: &Session, tools: &Tools) {
+    let content = session.game().content();
+    let count = content.materials().count() as f32;
+    for (id, material) in content.materials() {
+        let x = -16.0 - 80.0 * (count - f32::from(id.0));
+        let rect = canvas.rect(Align2::RIGHT_BOTTOM, [x, -98.0], [76.0, 32.0]);
+        canvas.plate(rect, id == tools.material());
+        let [red, green, blue] = material.colour;
+        let swatch = canvas.rect(Align2::RIGHT_BOTTOM, [x + 7.0, -91.0], [18.0; 2]);
+        canvas.painter.rect_filled(swatch, 2.0 * canvas.unit, Color32::from_rgb(red, green, blue));
+        let held = session.inventory().count(material.item);
+        let amount = if material.cost == 0 { "free".to_owned() } else { held.to_string() };
+        let at = |y| rect.left_top() + vec2(31.0, y) * canvas.unit;
+        canvas.text(
+            at(3.0),
+            Align2::LEFT_TOP,
+            &content[material.item].name,
+            9.0,
+            Color32::LIGHT_GRAY,
+        );
+        canvas.text(at(13.0), Align2::LEFT_TOP, &amount, 14.0, Color32::WHITE);
+    }
+}
+
+/// The state of an edit, or else the health of the piece under the crosshair and its door.
+pub(super) fn target(
+    canvas: &Canvas,
+    session: &Session,
+    tools: &Tools,
+    view: View,
+    keys: &Bindings,
+) {
+    let content = session.game().content();
+    let line = |y, text: &str, colour| {
+        canvas.text(
+            canvas.at(Align2::CENTER_CENTER, 0.0, y),
+            Align2::CENTER_TOP,
+            text,
+            12.0,
+            colour,
+        );
+    };
+    if let Some(editing) = tools.editing() {
+        match editing.shape(&content.shapes) {
+            Some(shape) => line(20.0, &content[shape].id.replace('_', " "), Color32::WHITE),
+            None => line(20.0, "not a valid shape", ACCENT),
+        }
+    } else if let Some((_, piece)) = view.piece(session) {
+        let (health, full) =
+            (piece.health(content, session.tick()), piece.health_range(content)[1]);
+        if health < full || tools.hand() == Hand::Pickaxe {
+            let bar = canvas.rect(Align2::CENTER_CENTER, [-36.0, 26.0], [72.0, 4.0]);
+            canvas.bar(bar, f32::from(health) / f32::from(full), Color32::from_rgb(120, 214, 110));
+            line(33.0, &format!("{health} / {full}"), Color32::WHITE);
+        }
+        if let Some(door) = view.door(session) {
+            let verb = if door.open { "Open" } else { "Close" };
+            line(50.0, &format!("[{}] {verb}", keys.label(Control::Use)), ACCENT);
+        }
+    }
+}

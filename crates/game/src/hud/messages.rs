@@ -1,0 +1,108 @@
+//! Words on screen: names, hints, refusals and figures.
+
+use super::canvas::{ACCENT, Canvas, PLATE};
+use crate::controls::{Bindings, Control};
+use crate::to_bevy;
+use bevy::prelude::{Camera, GlobalTransform};
+use bevy_egui::egui::{Align2, Color32, pos2};
+use ravelin::client::{News, Session, Tools};
+use ravelin::sim::Ray;
+use ravelin::sim::glam::Vec3;
+use ravelin::sim::movement::Hand;
+
+const TOAST_S: f32 = 2.0;
+const NAMES_WITHIN_M: f32 = 30.0;
+
+/// The latest refusal, and how long it still shows.
+#[derive(Default)]
+pub(super) struct Toast(String, f32);
+
+impl Toast {
+    pub fn show(&mut self, canvas: &Canvas, news: &[News], seconds: f32) {
+        self.1 -= seconds;
+        for news in news {
+            if let News::Refused(refusal) = news {
+                *self = Self(refusal.to_string(), TOAST_S);
+            }
+        }
+        if self.1 > 0.0 {
+            let colour = ACCENT.gamma_multiply((self.1 * 2.0).min(1.0));
+            canvas.text(
+                canvas.at(Align2::CENTER_CENTER, 0.0, -70.0),
+                Align2::CENTER_CENTER,
+                &self.0,
+                16.0,
+                colour,
+            );
+        }
+    }
+}
+
+pub(super) fn loading(canvas: &Canvas) {
+    let centre = canvas.at(Align2::CENTER_CENTER, 0.0, 0.0);
+    canvas.text(centre, Align2::CENTER_CENTER, "Loading the world…", 20.0, Color32::WHITE);
+}
+
+/// Over those who are near and in plain sight.
+pub(super) fn names(
+    canvas: &Canvas,
+    session: &Session,
+    (camera, placed): (&Camera, &GlobalTransform),
+) {
+    let eye = session.body().eye();
+    for other in session.others().filter(|other| other.position.distance(eye) < NAMES_WITHIN_M) {
+        let (direction, length_m) = (other.position + Vec3::Y * 1.1 - eye).normalize_and_length();
+        if let Ok(at) = camera.world_to_viewport(placed, to_bevy(other.position + Vec3::Y * 2.0))
+            && session.scene().raycast(Ray { origin: eye, direction }, length_m).is_none()
+        {
+            canvas.text(
+                pos2(at.x, at.y),
+                Align2::CENTER_BOTTOM,
+                other.name.as_str(),
+                11.0,
+                Color32::WHITE,
+            );
+        }
+    }
+}
+
+/// The keys that matter for what is in hand.
+pub(super) fn hints(canvas: &Canvas, session: &Session, tools: &Tools, keys: &Bindings) {
+    let mut hints = match (tools.editing(), tools.hand()) {
+        (Some(_), _) => vec![
+            (Control::Fire, "select"),
+            (Control::Edit, "confirm"),
+            (Control::ResetEdit, "reset"),
+            (Control::CancelEdit, "cancel"),
+        ],
+        (None, Hand::Blueprint(_)) => vec![
+            (Control::Fire, "build"),
+            (Control::Rotate, "rotate"),
+            (Control::Material, "material"),
+            (Control::Edit, "edit"),
+        ],
+        (None, _) => {
+            vec![(Control::Fire, "swing"), (Control::Edit, "edit"), (Control::Repair, "repair")]
+        }
+    };
+    hints.extend(
+        session.game().content().building.clearing.then_some((Control::Clear, "clear builds")),
+    );
+    let lines = hints.iter().map(|&(control, what)| (keys.label(control), what));
+    for (row, (key, what)) in (0..).zip([("Esc".to_owned(), "menu")].into_iter().chain(lines.rev()))
+    {
+        let at = |x| canvas.at(Align2::LEFT_BOTTOM, x, -62.0 - 14.0 * row as f32);
+        canvas.text(at(78.0), Align2::RIGHT_BOTTOM, &key, 11.0, ACCENT);
+        canvas.text(at(84.0), Align2::LEFT_BOTTOM, what, 11.0, Color32::WHITE);
+    }
+}
+
+pub(super) fn stats(canvas: &Canvas, lines: &[String]) {
+    let plate =
+        canvas.rect(Align2::LEFT_TOP, [8.0, 8.0], [190.0, 10.0 + 14.0 * lines.len() as f32]);
+    canvas.painter.rect_filled(plate, 4.0 * canvas.unit, PLATE);
+    for (row, line) in (0..).zip(lines) {
+        let at = canvas.at(Align2::LEFT_TOP, 15.0, 13.0 + 14.0 * row as f32);
+        canvas.text(at, Align2::LEFT_TOP, line, 11.0, Color32::WHITE);
+    }
+}

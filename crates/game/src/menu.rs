@@ -1,0 +1,145 @@
+//! The menu behind Escape: sensitivities, preferences and keys. It also frees the mouse.
+
+use crate::controls::{Binding, Control};
+use crate::net::Net;
+use crate::settings::{Sensitivity, Settings, SettingsFile};
+use bevy::prelude::*;
+use bevy::window::{CursorGrabMode, CursorOptions};
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Menu>()
+        .add_systems(Update, hold_mouse)
+        .add_systems(EguiPrimaryContextPass, show);
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Menu {
+    pub open: bool,
+    /// The control, and which of its two bindings, that the next press goes to.
+    listening: Option<(Control, usize)>,
+    /// The click that set a binding must not also press the button under it.
+    swallowing: bool,
+}
+
+impl Menu {
+    /// Offers the menu a press before the game sees it.
+    pub fn takes(&mut self, binding: Binding, file: &mut SettingsFile) -> bool {
+        let escape = binding == Binding::Key(KeyCode::Escape);
+        match self.listening.take_if(|_| binding.has_name()) {
+            Some((control, index)) => {
+                file.settings.keys.set(control, index, (!escape).then_some(binding));
+                self.swallowing = true;
+            }
+            None if escape => self.open = !self.open,
+            None => return self.open,
+        }
+        true
+    }
+}
+
+fn hold_mouse(
+    mut cursor: Single<&mut CursorOptions>,
+    menu: Res<Menu>,
+    window: Single<&Window>,
+    mut held: Local<bool>,
+) {
+    // A grab fails until the window has the focus.
+    let wanted = !menu.open && window.focused;
+    if std::mem::replace(&mut *held, wanted) != wanted {
+        cursor.visible = !wanted;
+        cursor.grab_mode = if wanted { CursorGrabMode::Locked } else { CursorGrabMode::None };
+    }
+}
+
+fn show(
+    mut contexts: EguiContexts,
+    (mut menu, mut file, net): (ResMut<Menu>, ResMut<SettingsFile>, Res<Net>),
+    mut exit: MessageWriter<AppExit>,
+) -> Result {
+    let context = contexts.ctx_mut()?;
+    let window = |title: &str| {
+        let window = egui::Window::new(title.to_owned()).collapsible(false).resizable(false);
+        window.anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0])
+    };
+    if let Some(failure) = net.connection.failure() {
+        menu.open = true;
+        window("Disconnected").show(context, |ui| {
+            ui.label(&failure);
+            if ui.button("Quit").clicked() {
+                eprintln!("{failure}");
+                exit.write(AppExit::error());
+            }
+        });
+    } else if menu.open {
+        window("Ravelin").show(context, |ui| {
+            preferences(ui, &mut file.settings);
+            ui.separator();
+            keys(ui, &mut menu, &file.settings);
+            ui.separator();
+            if let Some(failure) = &file.failure {
+                ui.colored_label(egui::Color32::LIGHT_RED, failure);
+            }
+            ui.horizontal(|ui| {
+                menu.open &= !ui.button("Resume").clicked();
+                if ui.button("Restore defaults").clicked() {
+                    file.settings = Settings::default();
+                }
+                if ui.button("Quit").clicked() {
+                    exit.write(AppExit::Success);
+                }
+            });
+        });
+    }
+    if !context.input(|input| input.pointer.any_down()) {
+        menu.swallowing = false;
+        file.save_if_changed();
+    }
+    Ok(())
+}
+
+fn preferences(ui: &mut egui::Ui, settings: &mut Settings) {
+    ui.horizontal(|ui| {
+        ui.vertical(|ui| {
+            for (sensitivity, label) in [
+                (&mut settings.look_sensitivity, "Sensitivity when looking"),
+                (&mut settings.build_sensitivity, "when building"),
+                (&mut settings.edit_sensitivity, "when editing"),
+            ] {
+                ui.add(
+                    egui::Slider::new(&mut sensitivity.0, Sensitivity::RANGE)
+                        .logarithmic(true)
+                        .text(label),
+                );
+            }
+        });
+        ui.vertical(|ui| {
+            ui.checkbox(&mut settings.confirm_on_release, "Confirm an edit on release");
+            ui.checkbox(&mut settings.doors_open_themselves, "Doors open as you walk into them");
+        });
+    });
+}
+
+fn keys(ui: &mut egui::Ui, menu: &mut Menu, settings: &Settings) {
+    ui.weak("Click a binding, then press a key or a button, or turn the wheel. Escape clears it.");
+    let (left, right) = Control::ALL.split_at(Control::ALL.len().div_ceil(2));
+    egui::Grid::new("keys").striped(true).show(ui, |ui| {
+        for (row, first) in left.iter().enumerate() {
+            for &(control, label, _) in [first].into_iter().chain(right.get(row)) {
+                ui.label(label);
+                for index in 0..2 {
+                    let listening = menu.listening == Some((control, index));
+                    let bound = settings.keys.of(control).get(index).map(Binding::to_string);
+                    let text =
+                        if listening { "press…".to_owned() } else { bound.unwrap_or_default() };
+                    let button =
+                        egui::Button::new(text).selected(listening).min_size([84.0, 0.0].into());
+                    if ui.add(button).clicked() && !menu.swallowing {
+                        menu.listening = Some((control, index));
+                    }
+                }
+            }
+            ui.end_row();
+        }
+    });
+}

@@ -1,0 +1,62 @@
+//! The window's command line.
+
+use crate::graphics::Preset;
+use bevy::prelude::Resource;
+use clap::{Parser, value_parser};
+use ravelin::sim::Name;
+use std::path::PathBuf;
+
+/// Plays Ravelin, on a server of its own or on someone else's
+#[derive(Parser, Resource)]
+#[command(version, after_help = "Example: ravelin-game --practice --lag 200 --loss 2")]
+pub(crate) struct Options {
+    /// Joins a server, as HOST or HOST:PORT
+    #[arg(long, value_name = "ADDR", conflicts_with_all = ["listen", "practice", "seed", "content"])]
+    pub connect: Option<String>,
+    /// Lets others join this game at a UDP address, such as 0.0.0.0:7777
+    #[arg(long, value_name = "ADDR")]
+    pub listen: Option<String>,
+    /// Your name. A server keeps one character for each [default: guest-NNNN]
+    #[arg(long)]
+    pub name: Option<Name>,
+    /// Flat ground, free building, and a key that clears your builds
+    #[arg(long)]
+    pub practice: bool,
+    /// Chooses the terrain
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    /// Adds this much to the round trip
+    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u16).range(..=2000))]
+    pub lag: u16,
+    /// Loses this share of packets, each way
+    #[arg(long, value_name = "PCT", default_value_t = 0.0, value_parser = percent)]
+    pub loss: f32,
+    /// [default: low on a software renderer, otherwise high]
+    #[arg(long, value_name = "PRESET")]
+    pub graphics: Option<Preset>,
+    /// The window's size
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: (u32, u32),
+    /// A folder of TOML files that add to the content or override it
+    #[arg(long, value_name = "DIR")]
+    pub content: Option<PathBuf>,
+    /// Where keys and preferences are kept [default: the platform's settings folder]
+    #[arg(long, value_name = "FILE")]
+    pub settings: Option<PathBuf>,
+    /// Opens the viewer of building shapes, instead of a game
+    #[arg(long, conflicts_with_all = ["connect", "listen", "practice"])]
+    pub shapes: bool,
+    /// Prints the frame rate and the game's own time per frame, as a line of JSON each second
+    #[arg(long)]
+    pub stats: bool,
+}
+
+fn percent(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|it| (0.0..=50.0).contains(it)).ok_or("it must be from 0 to 50")
+}
+
+fn size(text: &str) -> Result<(u32, u32), &'static str> {
+    let side = |text: &str| text.parse().ok().filter(|it| (160..=8192).contains(it));
+    let sides = text.split_once('x').and_then(|(width, height)| side(width).zip(side(height)));
+    sides.ok_or("a size looks like 960x540, with sides from 160 to 8192")
+}

@@ -1,0 +1,138 @@
+//! The one material. Bevy's standard one draws at a frame a second in software.
+
+use crate::graphics::{Preset, SUN};
+use crate::net::Net;
+use crate::sky::HORIZON;
+use bevy::asset::embedded_asset;
+use bevy::mesh::MeshVertexBufferLayoutRef;
+use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
+use bevy::prelude::*;
+use bevy::render::render_resource::{
+    AsBindGroup, CompareFunction, RenderPipelineDescriptor, SpecializedMeshPipelineError,
+};
+use bevy::shader::ShaderRef;
+use ravelin::sim::world::CHUNK_M;
+
+const SHADER: &str = "embedded://ravelin_game/paint.wgsl";
+
+pub(crate) fn plugin(app: &mut App) {
+    embedded_asset!(app, "paint.wgsl");
+    app.add_plugins(MaterialPlugin::<Paint>::default()).add_systems(Startup, mix);
+}
+
+/// The variants of the shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Style {
+    Solid,
+    Ground,
+    Unlit,
+    Ghost,
+    /// Drawn over everything.
+    Overlay,
+}
+
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+#[bind_group_data(Variant)]
+pub(crate) struct Paint {
+    #[uniform(0)]
+    tint: Vec4,
+    /// The fog's colour, and the distance at which it hides everything.
+    #[uniform(0)]
+    fog: Vec4,
+    #[uniform(0)]
+    sun: Vec4,
+    variant: Variant,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Variant {
+    style: Style,
+    shadows: bool,
+}
+
+impl From<&Paint> for Variant {
+    fn from(paint: &Paint) -> Self {
+        paint.variant
+    }
+}
+
+impl Material for Paint {
+    fn vertex_shader() -> ShaderRef {
+        SHADER.into()
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        SHADER.into()
+    }
+
+    fn alpha_mode(&self) -> AlphaMode {
+        match self.variant.style {
+            Style::Ghost | Style::Overlay => AlphaMode::Blend,
+            Style::Solid | Style::Ground | Style::Unlit => AlphaMode::Opaque,
+        }
+    }
+
+    /// Sorts an overlay after the ghost that it covers.
+    fn depth_bias(&self) -> f32 {
+        if self.variant.style == Style::Overlay { 100.0 } else { 0.0 }
+    }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        key: MaterialPipelineKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        let Variant { style, shadows } = key.bind_group_data;
+        let names = [
+            format!("{style:?}").to_uppercase(),
+            if shadows { "SHADOWS" } else { "NO_SHADOWS" }.into(),
+        ];
+        let fragment = descriptor.fragment.iter_mut().map(|stage| &mut stage.shader_defs);
+        for defs in fragment.chain([&mut descriptor.vertex.shader_defs]) {
+            defs.extend(names.iter().map(|name| name.as_str().into()));
+        }
+        if let (Style::Overlay, Some(depth)) = (style, &mut descriptor.depth_stencil) {
+            depth.depth_compare = Some(CompareFunction::Always);
+            descriptor.primitive.cull_mode = None;
+        }
+        Ok(())
+    }
+}
+
+/// Every material in use.
+#[derive(Resource)]
+pub(crate) struct Paints {
+    pub solid: MeshMaterial3d<Paint>,
+    pub ground: MeshMaterial3d<Paint>,
+    pub unlit: MeshMaterial3d<Paint>,
+    pub allowed: MeshMaterial3d<Paint>,
+    pub refused: MeshMaterial3d<Paint>,
+    pub overlay: MeshMaterial3d<Paint>,
+}
+
+pub(crate) fn mix(
+    mut commands: Commands,
+    mut assets: ResMut<Assets<Paint>>,
+    preset: Res<Preset>,
+    net: Option<Res<Net>>,
+) {
+    let fog_m = net.map_or(1000.0, |net| f32::from(net.session().view_rings()) * CHUNK_M);
+    let mut paint = |style, tint: Color| {
+        let shadows = *preset == Preset::High && matches!(style, Style::Solid | Style::Ground);
+        MeshMaterial3d(assets.add(Paint {
+            tint: tint.to_linear().to_vec4(),
+            fog: HORIZON.to_linear().to_vec3().extend(fog_m),
+            sun: SUN.extend(0.0),
+            variant: Variant { style, shadows },
+        }))
+    };
+    commands.insert_resource(Paints {
+        solid: paint(Style::Solid, Color::WHITE),
+        ground: paint(Style::Ground, Color::WHITE),
+        unlit: paint(Style::Unlit, Color::WHITE),
+        allowed: paint(Style::Ghost, Color::srgba(0.25, 0.62, 1.0, 0.5)),
+        refused: paint(Style::Ghost, Color::srgba(1.0, 0.22, 0.18, 0.4)),
+        overlay: paint(Style::Overlay, Color::WHITE),
+    });
+}

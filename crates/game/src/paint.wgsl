@@ -1,0 +1,142 @@
+// Light and fog are worked out for each vertex. A mesh with UVs is a piece and gets its finish;
+// one with tangents is rubble, and they hold each piece's centre and the time that it lets go.
+
+#import bevy_pbr::{
+    forward_io::Vertex,
+    mesh_functions,
+    mesh_view_bindings::{globals, view},
+}
+#ifdef SHADOWS
+#import bevy_pbr::shadows::fetch_directional_shadow
+#endif
+
+struct Paint {
+    tint: vec4<f32>,
+    fog: vec4<f32>,
+    sun: vec4<f32>,
+}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> paint: Paint;
+
+struct Varying {
+    @builtin(position) clip: vec4<f32>,
+    // Alpha is opacity, or a piece's damage.
+    @location(0) colour: vec4<f32>,
+    // Light from the sky, light from the sun, and fog.
+    @location(1) light: vec3<f32>,
+    @location(2) world: vec3<f32>,
+#ifdef SHADOWS
+    @location(3) normal: vec3<f32>,
+#endif
+#ifdef VERTEX_UVS_A
+    @location(4) uv: vec2<f32>,
+    @location(5) @interpolate(flat) finish: f32,
+#endif
+}
+
+fn hash(point: vec2<f32>) -> f32 {
+    let a = fract(point * vec2(0.1371, 0.2717) + 0.37);
+    return fract((a.x + 3.1) * (a.y + 5.7) * (a.x * 71.3 + a.y * 43.9));
+}
+
+fn turned(point: vec3<f32>, axis: vec3<f32>, angle: f32) -> vec3<f32> {
+    return mix(axis * dot(axis, point), point, cos(angle)) + cross(axis, point) * sin(angle);
+}
+
+@vertex
+fn vertex(in: Vertex) -> Varying {
+    var local = in.position;
+    var normal = in.normal;
+#ifdef VERTEX_TANGENTS
+    // Bevy's clock wraps every hour.
+    let age = max((globals.time - in.tangent.w + 5400.0) % 3600.0 - 1800.0, 0.0);
+    let seed = in.tangent.xz + in.tangent.y * 3.7;
+    let drift = vec3(hash(seed), hash(seed + 9.0), hash(seed + 23.0)) - 0.5;
+    let axis = normalize(drift + 0.01);
+    let size = 1.0 - smoothstep(0.15, 1.1, age);
+    local = in.tangent.xyz + turned(local - in.tangent.xyz, axis, age * 2.2) * size;
+    local += (drift * 4.0 - vec3(0.0, 7.0 * age, 0.0)) * age;
+    normal = turned(normal, axis, age * 2.2);
+#endif
+    let placed = mesh_functions::get_world_from_local(in.instance_index);
+    let world = (placed * vec4(local, 1.0)).xyz;
+    normal = normalize((placed * vec4(normal, 0.0)).xyz);
+    let fog = smoothstep(0.15, 1.0, distance(world, view.world_position) / paint.fog.w);
+
+    var out: Varying;
+    out.clip = view.clip_from_world * vec4(world, 1.0);
+    out.colour = in.color;
+    out.light = vec3(0.44 + 0.1 * normal.y - 0.05 * abs(normal.x), max(dot(normal, paint.sun.xyz), 0.0), fog);
+    out.world = world;
+#ifdef SHADOWS
+    out.normal = normal;
+#endif
+#ifdef VERTEX_UVS_A
+    out.uv = in.uv;
+    out.finish = in.uv_b.x;
+#endif
+    return out;
+}
+
+// 1 within `width` of a whole number, fading over one pixel, and gone when too fine to draw.
+fn seam(at: f32, width: f32) -> f32 {
+    let pixel = fwidth(at);
+    let line = saturate((width - abs(fract(at + 0.5) - 0.5)) / pixel + 0.5);
+    return mix(line, 2.0 * width, saturate(pixel * 3.0 - 0.3));
+}
+
+// How bright a piece is at a point: 1 is planks, 2 courses of stone, 3 panels, and 0 plain.
+fn finish(kind: f32, uv: vec2<f32>, damage: f32) -> f32 {
+    let grid = select(select(vec2(3.0, 2.0), vec2(7.0, 10.0), kind < 2.5), vec2(2.0, 9.0), kind < 1.5);
+    var at = uv * grid;
+    at.x += select(0.5 * (floor(at.y) % 2.0), 0.0, kind > 2.5);
+    let joint = max(seam(at.x, 0.004 * grid.x), seam(at.y, 0.006 * grid.y));
+    let block = hash(floor(at) + 3.0);
+    let frame = max(seam(uv.x, 0.035), seam(uv.y, 0.045));
+    let ribs = seam(uv.x * 18.0, 0.22);
+    let rivet = step(length((abs(fract(at) - 0.5) - vec2(0.4, 0.41)) * vec2(1.0, 1.1)), 0.03);
+    var shade = 0.82 + 0.3 * block;
+    shade *= select(1.0, 1.05 - 0.22 * ribs + 0.6 * rivet, kind > 2.5);
+    shade = mix(shade, select(0.42, 1.45, abs(kind - 2.0) < 0.5), joint);
+    shade = mix(shade, 0.6, frame);
+
+    // Cracks spread from the middle as health goes, and the blocks around them darken.
+    let zigzag = abs(fract(uv.yx * vec2(5.3, 4.1)) - 0.5) * 0.5;
+    let crack = max(seam((uv.x + uv.y) * 2.5 + zigzag.x, 0.025), seam((uv.x - uv.y) * 1.7 + zigzag.y, 0.02));
+    let reach = step(length(uv - 0.5) + 0.15 * block, damage * 0.9) * step(0.001, damage);
+    shade *= 1.0 - reach * (0.2 + 0.65 * crack);
+    return select(shade, 0.6, kind < 0.5);
+}
+
+@fragment
+fn fragment(in: Varying) -> @location(0) vec4<f32> {
+#ifdef UNLIT
+    return in.colour;
+#else ifdef OVERLAY
+    return in.colour;
+#else
+    var colour = in.colour.rgb;
+    var shade = 1.0;
+#ifdef VERTEX_UVS_A
+    shade = finish(in.finish, in.uv, in.colour.a);
+#endif
+#ifdef GROUND
+    // Faint facets, each a triangle of the heightfield, give the eye something to judge speed by.
+    let metre = floor(in.world.xz);
+    let inside = in.world.xz - metre;
+    let facet = hash(metre + select(0.0, 17.0, inside.x > inside.y)) - 0.5;
+    shade += facet * 0.13 * saturate(1.0 - in.light.z * 14.0);
+#endif
+#ifdef GHOST
+    return vec4(paint.tint.rgb * (0.35 + 0.5 * shade + 0.4 * in.light.y), paint.tint.a * (1.6 - 0.7 * shade));
+#else
+    var sun = in.light.y;
+#ifdef SHADOWS
+    let depth = (view.view_from_world * vec4(in.world, 1.0)).z;
+    sun *= fetch_directional_shadow(0u, vec4(in.world, 1.0), normalize(in.normal), depth, in.clip.xy);
+#endif
+    colour *= shade * (in.light.x * vec3(0.9, 0.98, 1.15) + sun * vec3(0.74, 0.68, 0.55));
+    return vec4(mix(colour, paint.fog.rgb, in.light.z), 1.0);
+#endif
+#endif
+}

@@ -1,0 +1,133 @@
+//! The player's keys and preferences, kept in a TOML file.
+
+use crate::controls::Bindings;
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Settings {
+    pub look_sensitivity: Sensitivity,
+    pub build_sensitivity: Sensitivity,
+    pub edit_sensitivity: Sensitivity,
+    pub confirm_on_release: bool,
+    pub doors_open_themselves: bool,
+    pub keys: Bindings,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            look_sensitivity: Sensitivity(1.0),
+            build_sensitivity: Sensitivity(1.0),
+            edit_sensitivity: Sensitivity(1.0),
+            confirm_on_release: false,
+            doors_open_themselves: true,
+            keys: Bindings::default(),
+        }
+    }
+}
+
+/// Tenths of a degree for each count of the mouse.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f32")]
+pub(crate) struct Sensitivity(pub f32);
+
+impl Sensitivity {
+    pub const RANGE: RangeInclusive<f32> = 0.02..=10.0;
+}
+
+impl TryFrom<f32> for Sensitivity {
+    type Error = String;
+
+    fn try_from(value: f32) -> Result<Self, String> {
+        let wrong =
+            || format!("a sensitivity is from {} to {}", Self::RANGE.start(), Self::RANGE.end());
+        Self::RANGE.contains(&value).then_some(Self(value)).ok_or_else(wrong)
+    }
+}
+
+#[derive(Resource)]
+pub(crate) struct SettingsFile {
+    pub settings: Settings,
+    /// Why the last save failed, if it did.
+    pub failure: Option<String>,
+    saved: Settings,
+    path: PathBuf,
+}
+
+impl SettingsFile {
+    /// A missing file gives the defaults. A wrong one stops the game, so it is never overwritten.
+    pub fn load(path: Option<PathBuf>) -> Result<Self, String> {
+        let usual = || {
+            Some(
+                directories::ProjectDirs::from("", "", "Ravelin")?
+                    .config_dir()
+                    .join("settings.toml"),
+            )
+        };
+        let path = path
+            .or_else(usual)
+            .ok_or("there is no home folder for settings; name a file with --settings")?;
+        let settings: Settings = match fs::read_to_string(&path) {
+            Ok(text) => {
+                toml::from_str(&text).map_err(|cause| format!("{}: {cause}", path.display()))?
+            }
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Settings::default(),
+            Err(cause) => return Err(format!("cannot read {}: {cause}", path.display())),
+        };
+        Ok(Self { saved: settings.clone(), settings, failure: None, path })
+    }
+
+    pub fn save_if_changed(&mut self) {
+        if self.settings != self.saved {
+            self.saved = self.settings.clone();
+            let outcome = write(&self.path, &self.settings);
+            self.failure =
+                outcome.err().map(|cause| format!("Cannot save {}: {cause}", self.path.display()));
+        }
+    }
+}
+
+/// Through a second file, so that a crash cannot leave half of one.
+fn write(path: &Path, settings: &Settings) -> io::Result<()> {
+    let draft = path.with_extension("new");
+    path.parent().into_iter().try_for_each(fs::create_dir_all)?;
+    fs::write(&draft, toml::to_string(settings).map_err(io::Error::other)?)?;
+    fs::rename(draft, path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::controls::{Binding, Control};
+
+    #[test]
+    fn a_partial_file_from_windows_keeps_the_other_defaults_and_survives_saving() {
+        let text = "\u{feff}edit_sensitivity = 2\r\n[keys]\r\nedit = [\"KeyF\", \"WheelUp\"]\r\n";
+        let settings: Settings = toml::from_str(text).unwrap();
+        assert_eq!(
+            settings.keys.of(Control::Edit),
+            [Binding::Key(KeyCode::KeyF), Binding::WheelUp]
+        );
+        assert_eq!(settings.keys.of(Control::Jump), [Binding::Key(KeyCode::Space)]);
+        assert_eq!(toml::from_str(&toml::to_string(&settings).unwrap()), Ok(settings));
+    }
+
+    #[test]
+    fn mistakes_name_their_cause() {
+        for (text, cause) in [
+            ("look_sensitivity = nan", "a sensitivity is from"),
+            ("keys.jump = [\"Spacebar\"]", "is not a key"),
+            ("keys.jump = [\"Unidentified\"]", "is not a key"),
+            ("keys.jump = [\"KeyA\", \"KeyB\", \"KeyC\"]", "more than two"),
+            ("volume = 3", "unknown field"),
+        ] {
+            let error = toml::from_str::<Settings>(text).unwrap_err().to_string();
+            assert!(error.contains(cause) && error.contains("line 1"), "{error}");
+        }
+    }
+}

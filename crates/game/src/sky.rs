@@ -1,0 +1,79 @@
+//! A dome and some clouds, which move with the camera.
+
+use crate::Frame;
+use crate::graphics::{FAR_M, SUN};
+use crate::model::{Model, rgb};
+use crate::paint::{self, Paints};
+use bevy::light::NotShadowCaster;
+use bevy::prelude::*;
+use ravelin::sim::Rng;
+use std::f32::consts::TAU;
+
+/// Also the fog, so that far ground melts into the sky.
+pub(crate) const HORIZON: Color = Color::srgb(0.78, 0.87, 0.95);
+const RADIUS_M: f32 = FAR_M * 0.9;
+const SIDES: u32 = 24;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.insert_resource(ClearColor(HORIZON))
+        .add_systems(Startup, spawn.after(paint::mix))
+        .add_systems(Update, follow.in_set(Frame::Draw));
+}
+
+#[derive(Component)]
+struct Sky;
+
+fn towards(bearing: f32, elevation: f32) -> Vec3 {
+    Quat::from_euler(EulerRot::YXZ, bearing, elevation, 0.0) * Vec3::NEG_Z
+}
+
+fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, paints: Res<Paints>) {
+    let mut model = Model::default();
+    let bands = [
+        (0.06, HORIZON.into()),
+        (0.22, rgb(0x93c2f2)),
+        (0.6, rgb(0x5a9be8)),
+        (1.57, rgb(0x3f7fdb)),
+    ];
+    for (band, (elevation, colour)) in (0..).zip(bands) {
+        for side in 0..SIDES {
+            let here = model.vertex(
+                towards(side as f32 / SIDES as f32 * TAU, elevation) * RADIUS_M,
+                Vec3::Y,
+                colour,
+            );
+            let next = band * SIDES + (side + 1) % SIDES;
+            if band > 0 {
+                model.indices.extend([here, next, here - SIDES, next, next - SIDES, here - SIDES]);
+            }
+        }
+    }
+
+    let mut disc = |centre: Vec3, size: Vec2, arc: f32, colour| {
+        let across = Vec3::Y.cross(centre).normalize();
+        let up = centre.normalize().cross(across);
+        let corner = |index: u32| Vec2::from_angle(index as f32 / 10.0 * arc) * size;
+        let corners: Vec<Vec3> =
+            (0..=10).map(corner).map(|it| centre + across * it.x + up * it.y).collect();
+        model.polygon(&corners, centre * 2.0, colour);
+    };
+    disc(SUN * RADIUS_M * 0.9, Vec2::splat(50.0), TAU * 10.0 / 11.0, rgb(0xfff7d6));
+    let mut rng = Rng::new(4);
+    for cloud in 0..22 {
+        let (bearing, elevation) = (rng.between(0.0, TAU), rng.between(0.13, 0.5));
+        for puff in 0..4 {
+            let distance = RADIUS_M * 0.85 - (cloud * 4 + puff) as f32 * 2.0;
+            let centre = towards(bearing + puff as f32 * 0.04, elevation) * distance;
+            let size = Vec2::new(55.0, [18.0, 38.0, 30.0, 15.0][puff]) * rng.between(0.8, 1.2);
+            disc(centre, size, TAU / 2.0, rgb([0xe6effa, 0xffffff][puff % 2]));
+        }
+    }
+    commands.spawn((Sky, model.upload(&mut meshes), paints.unlit.clone(), NotShadowCaster));
+}
+
+fn follow(
+    camera: Single<&Transform, With<Camera3d>>,
+    mut sky: Single<&mut Transform, (With<Sky>, Without<Camera3d>)>,
+) {
+    sky.translation = camera.translation;
+}

@@ -1,0 +1,74 @@
+//! Figures for F3 and for `--stats`, each over the last second.
+
+use crate::Frame;
+use crate::graphics::Preset;
+use crate::net::Net;
+use crate::options::Options;
+use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::prelude::*;
+use ravelin::LinkStats;
+use std::time::{Duration, Instant};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Stats>()
+        .add_systems(Update, (begin.before(Frame::Read), end.after(Frame::Draw)))
+        // These systems form a chain, so other threads would add only their wake-up time.
+        .edit_schedule(Update, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Stats {
+    /// What F3 shows.
+    pub lines: Vec<String>,
+    frame_began: Option<Instant>,
+    /// The game's own time in each frame of this second.
+    own: Vec<Duration>,
+    elapsed: Duration,
+    link: LinkStats,
+}
+
+fn begin(mut stats: ResMut<Stats>) {
+    stats.frame_began = Some(Instant::now());
+}
+
+fn end(
+    mut stats: ResMut<Stats>,
+    time: Res<Time<Real>>,
+    net: Res<Net>,
+    options: Res<Options>,
+    preset: Res<Preset>,
+) {
+    let own = stats.frame_began.map_or(Duration::ZERO, |began| began.elapsed());
+    stats.own.push(own);
+    stats.elapsed += time.delta();
+    if stats.elapsed < Duration::from_secs(1) {
+        return;
+    }
+    let (seconds, own) =
+        (std::mem::take(&mut stats.elapsed).as_secs_f32(), std::mem::take(&mut stats.own));
+    let link = net.connection.link();
+    let before = std::mem::replace(&mut stats.link, link);
+    let fps = own.len() as f32 / seconds;
+    let own_mean_ms = own.iter().sum::<Duration>().as_secs_f32() * 1000.0 / own.len() as f32;
+    let own_max_ms = own.iter().max().map_or(0.0, |most| most.as_secs_f32() * 1000.0);
+    let kb_per_s = |now: u64, then: u64| now.saturating_sub(then) as f32 / 1000.0 / seconds;
+    let lost = link.packets_lost.saturating_sub(before.packets_lost) as f32;
+    let sent = link.packets_sent.saturating_sub(before.packets_sent).max(1) as f32;
+    let [x, y, z] = net.session().body().position.to_array();
+    stats.lines = vec![
+        format!("ping {} ms   loss {:.0}%", link.rtt.as_millis(), 100.0 * lost / sent),
+        format!(
+            "down {:.1} KB/s   up {:.1} KB/s",
+            kb_per_s(link.bytes_received, before.bytes_received),
+            kb_per_s(link.bytes_sent, before.bytes_sent)
+        ),
+        format!("corrections {}", net.session().counts().corrections),
+        format!("frame {:.1} ms   {fps:.0} fps   {:?}", 1000.0 / fps, *preset),
+        format!("at {x:.1} {y:.1} {z:.1}"),
+    ];
+    if options.stats {
+        println!(
+            r#"{{"fps":{fps:.1},"own_mean_ms":{own_mean_ms:.3},"own_max_ms":{own_max_ms:.3}}}"#
+        );
+    }
+}

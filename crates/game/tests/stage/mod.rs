@@ -1,0 +1,179 @@
+//! The real window under Xvfb, joined to a server in this process and played with xdotool.
+
+use ravelin::sim::glam::{Vec2, Vec3};
+use ravelin::sim::{Character, Look};
+use ravelin::{Game, Host, Realm, Settings};
+use std::f32::consts::{PI, TAU};
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Mutex, MutexGuard};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+const PATIENCE: Duration = Duration::from_secs(90);
+/// One software renderer at a time.
+static TURN: Mutex<()> = Mutex::new(());
+
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub struct Window {
+    game: Process,
+    /// The game's `--stats`, one for each second.
+    stats: Receiver<serde_json::Value>,
+    display: String,
+    _xvfb: Process,
+    _turn: MutexGuard<'static, ()>,
+}
+
+pub fn scratch(name: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name)
+}
+
+impl Window {
+    pub fn open(size: &str, arguments: &[&str]) -> Self {
+        let turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", &format!("{size}x24")]);
+        let mut xvfb = Process(xvfb.stdout(Stdio::piped()).spawn().expect("these tests need Xvfb"));
+        let number = BufReader::new(xvfb.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let display = format!(":{number}");
+
+        let _ = std::fs::remove_file(scratch("settings.toml"));
+        let mut game = Command::new(env!("CARGO_BIN_EXE_ravelin-game"));
+        game.args(["--size", size, "--stats", "--settings"])
+            .arg(scratch("settings.toml"))
+            .args(arguments);
+        game.env("DISPLAY", &display).env("RUST_LOG", "error").env("XDG_RUNTIME_DIR", scratch(""));
+        let mut game = Process(game.stdout(Stdio::piped()).spawn().unwrap());
+        let (lines, (sender, stats)) =
+            (BufReader::new(game.0.stdout.take().unwrap()).lines(), mpsc::channel());
+        let values = lines.map_while(Result::ok).filter_map(|line| line.parse().ok());
+        std::thread::spawn(move || values.for_each(|value| _ = sender.send(value)));
+
+        let mut window = Self { game, stats, display, _xvfb: xvfb, _turn: turn };
+        window
+            .until("the window opens", |it| it.try_xdotool("search --name ^Ravelin$ windowfocus"));
+        window
+    }
+
+    /// The figures of the next whole second.
+    pub fn next_stats(&self) -> serde_json::Value {
+        self.stats.recv_timeout(PATIENCE).expect("the game draws")
+    }
+
+    pub fn skip_stats(&self) {
+        self.stats.try_iter().for_each(drop);
+    }
+
+    pub fn xdotool(&self, line: &str) {
+        assert!(self.try_xdotool(line), "xdotool {line}");
+    }
+
+    pub fn screenshot(&self, name: &str) {
+        // Long enough for a frame, or for a new shader.
+        sleep(Duration::from_millis(700));
+        let mut import = Command::new("import");
+        import
+            .args(["-window", "root"])
+            .arg(scratch(&format!("{name}.png")))
+            .env("DISPLAY", &self.display);
+        assert!(import.status().expect("these tests need ImageMagick").success());
+    }
+
+    pub fn until(&mut self, what: &str, mut done: impl FnMut(&Self) -> bool) {
+        let started = Instant::now();
+        while !done(self) {
+            assert!(self.game.0.try_wait().unwrap().is_none(), "the game ended before: {what}");
+            if started.elapsed() > PATIENCE {
+                self.screenshot("failure");
+                panic!("never happened: {what}");
+            }
+            sleep(Duration::from_millis(10));
+        }
+    }
+
+    fn try_xdotool(&self, line: &str) -> bool {
+        let mut xdotool = Command::new("xdotool");
+        xdotool.args(line.split(' ')).env("DISPLAY", &self.display);
+        xdotool.output().expect("these tests need xdotool").status.success()
+    }
+}
+
+/// A window, and the server that it has joined as `ann`.
+pub struct Stage {
+    pub window: Window,
+    pub host: Host,
+    /// The X server decides how many counts a step of the pointer is.
+    radians_per_step: f32,
+}
+
+impl Stage {
+    pub fn new(game: Game, settings: Settings, start: [f32; 2], arguments: &[&str]) -> Self {
+        let host = Host::start(game, settings, "127.0.0.1:0".parse().unwrap()).unwrap();
+        host.with(move |server| server.reserve("ann".parse().unwrap(), start.into())).unwrap();
+        let address = host.address().to_string();
+        let window = Window::open(
+            "960x540",
+            &[&["--connect", &address, "--name", "ann"], arguments].concat(),
+        );
+        // By the third second the shaders are compiled and the pointer is held.
+        (0..3).for_each(|_| drop(window.next_stats()));
+        let mut stage = Self { window, host, radians_per_step: 0.0 };
+        let before = stage.ann().controls.look.yaw;
+        stage.window.xdotool("mousemove_relative 100 0");
+        stage.until("the view turns", move |_, ann| ann.controls.look.yaw != before);
+        let turned = stage.ann().controls.look.yaw.0.wrapping_sub(before.0);
+        stage.radians_per_step = f32::from(turned) / 65_536.0 * TAU / 100.0;
+        stage.face(0.0, 0.0);
+        stage
+    }
+
+    pub fn ann(&self) -> Character {
+        self.host.with(|server| server.realm().named("ann").unwrap().1.clone()).unwrap()
+    }
+
+    pub fn command(&self, line: &str) {
+        assert_eq!(self.host.command(line).unwrap(), Ok(()), "{line}");
+    }
+
+    /// Waits until something holds on the server.
+    pub fn until(
+        &mut self,
+        what: &str,
+        holds: impl Fn(&Realm, &Character) -> bool + Copy + Send + 'static,
+    ) {
+        let check =
+            move |realm: &Realm| realm.named("ann").is_some_and(|(_, ann)| holds(realm, ann));
+        self.window.until(what, |_| self.host.with(move |server| check(server.realm())).unwrap());
+    }
+
+    /// Turns the view to a yaw and a pitch, in degrees.
+    pub fn face(&mut self, yaw: f32, pitch: f32) {
+        let wanted = Look::from_radians(yaw.to_radians(), pitch.to_radians());
+        let look = self.ann().controls.look;
+        let turn = (wanted.yaw.radians() - look.yaw.radians() + PI).rem_euclid(TAU) - PI;
+        let steps =
+            (Vec2::new(turn, look.pitch() - wanted.pitch()) / self.radians_per_step).round();
+        self.window.xdotool(&format!("mousemove_relative -- {} {}", steps.x, steps.y));
+        self.until("the view arrives", move |_, ann| {
+            ann.controls.look.direction().distance(wanted.direction()) < 0.01
+        });
+    }
+
+    /// Puts the crosshair on a point, allowing for the camera's place over the right shoulder.
+    pub fn aim(&mut self, point: [f32; 3]) {
+        let offset = Vec3::from(point) - self.ann().body.eye() - Vec3::Y * 0.12;
+        let level = offset.with_y(0.0).length();
+        let yaw = offset.x.atan2(-offset.z) - (0.6 / level).asin();
+        self.face(yaw.to_degrees(), offset.y.atan2((level * level - 0.36).sqrt()).to_degrees());
+    }
+}

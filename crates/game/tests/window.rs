@@ -1,0 +1,118 @@
+//! Plays the real window with real key and mouse events, and checks the server's state.
+//! Screenshots go to the `tmp` folder of Cargo's target folder.
+#![cfg(target_os = "linux")]
+
+mod stage;
+
+use ravelin::sim::building::{Cell, Part, Slot};
+use ravelin::{Realm, Settings, sandbox};
+use stage::{Stage, Window, scratch};
+
+const WALL: Slot = Slot { cell: Cell::ZERO, part: Part::NorthWall };
+
+fn pieces(realm: &Realm) -> usize {
+    realm.world().scene().pieces().count()
+}
+
+fn wall_shape(realm: &Realm) -> &str {
+    realm.world().scene().piece(WALL).map_or("none", |piece| &realm.content()[piece.shape].id)
+}
+
+#[test]
+fn walk_build_a_wall_and_a_ramp_and_break_the_support() {
+    let mut stage = Stage::new(sandbox(), Settings::rolling(1), [2.0, 9.0], &["--lag", "100"]);
+    stage.window.xdotool("key F3 keydown w");
+    stage.until("she walks", |_, ann| ann.body.position.z < 6.0);
+    stage.window.xdotool("keyup w");
+    stage.until("she stops", |_, ann| ann.body.velocity.length() == 0.0);
+    stage.command("teleport ann 2 0 1.5");
+    stage.window.xdotool("key z");
+    stage.window.screenshot("wall-ghost");
+    stage.window.xdotool("click 1");
+    stage.until("a wall stands", |realm, _| wall_shape(realm) == "wall");
+
+    stage.face(0.0, 48.0);
+    stage.window.xdotool("key c click 3 click 1");
+    let ramp = Slot { cell: Cell::new(0, 1, -1), part: Part::Inside };
+    stage.until("a stone ramp rests on it", move |realm, ann| {
+        let stone = ann.inventory.count(realm.content().item_id("stone").unwrap());
+        realm.world().scene().piece(ramp).is_some() && stone == 240
+    });
+    stage.window.screenshot("ramp");
+
+    stage.face(0.0, 10.0);
+    stage.window.xdotool("key f click 1");
+    stage.until("the wall is damaged", |realm, _| {
+        realm.world().scene().piece(WALL).unwrap().damage > 0
+    });
+    stage.window.screenshot("damage");
+    stage.window.xdotool("mousedown 1");
+    stage.until("both are gone", |realm, _| pieces(realm) == 0);
+}
+
+#[test]
+fn edit_a_door_walk_through_it_and_reset_it_with_the_wheel() {
+    let mut stage = Stage::new(sandbox(), Settings::rolling(1), [2.0, 3.0], &["--lag", "200"]);
+    stage.window.xdotool("key z click 1 key f");
+    stage.until("a wall stands", |realm, _| wall_shape(realm) == "wall");
+    stage.aim([2.0, 0.5, 0.0]);
+    stage.window.xdotool("key g mousedown 1");
+    stage.window.screenshot("edit-invalid");
+    stage.aim([2.0, 1.5, 0.0]);
+    stage.window.xdotool("mouseup 1");
+    stage.face(0.0, 0.0);
+    stage.window.screenshot("edit-door");
+    stage.window.xdotool("key g keydown w");
+    stage.until("she is through", |realm, ann| {
+        wall_shape(realm) == "centre_door" && ann.body.position.z < -1.0
+    });
+    stage.window.xdotool("keyup w");
+    stage.until("she stops", |_, ann| ann.body.velocity.length() == 0.0);
+
+    stage.command("teleport ann 4 0 -5");
+    stage.aim([1.0, 1.5, 0.0]);
+    stage.window.screenshot("door");
+    stage.window.xdotool("click 5");
+    stage.until("the wall is whole", |realm, _| wall_shape(realm) == "wall");
+}
+
+#[test]
+fn a_key_is_rebound_in_the_menu_and_saved() {
+    let mut stage = Stage::new(sandbox(), Settings::flat(1), [2.0, 2.0], &[]);
+    stage.window.xdotool("key Escape sleep 1 mousemove 420 204 sleep 0.5 click 1 sleep 1 key i");
+    stage.window.screenshot("menu");
+    let saved = || std::fs::read_to_string(scratch("settings.toml")).unwrap_or_default();
+    stage.window.until("it is saved", |_| saved().contains("forward = [\"KeyW\", \"KeyI\"]"));
+    stage.window.xdotool("key Escape keydown i");
+    stage.until("she walks", |_, ann| ann.body.velocity.length() > 4.0);
+}
+
+#[test]
+fn practice_hosts_itself_and_the_shape_viewer_opens() {
+    let practice = Window::open("960x540", &["--practice", "--graphics", "high"]);
+    (0..3).for_each(|_| assert!(practice.next_stats()["fps"].as_f64() > Some(0.0)));
+    practice.skip_stats();
+    practice.screenshot("practice");
+    drop(practice);
+
+    let viewer = Window::open("1600x900", &["--shapes"]);
+    viewer.xdotool("sleep 4 mousemove 84 136 sleep 0.5 click 1");
+    viewer.screenshot("shape");
+    viewer.xdotool("mousemove 84 240 sleep 0.5 click 1");
+    viewer.screenshot("shapes");
+    let [one, all] = ["shape.png", "shapes.png"].map(|name| std::fs::read(scratch(name)).unwrap());
+    assert!(
+        all.len() > 2 * one.len(),
+        "the sheet of every shape has much more in it than one shape"
+    );
+}
+
+#[test]
+fn without_a_display_it_points_to_serve() {
+    let mut game = std::process::Command::new(env!("CARGO_BIN_EXE_ravelin-game"));
+    let output = game.env_remove("DISPLAY").output().unwrap();
+    assert!(
+        !output.status.success()
+            && String::from_utf8_lossy(&output.stderr).contains("ravelin serve")
+    );
+}
