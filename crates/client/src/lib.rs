@@ -16,4 +16,4 @@ pub use client::Client;
 pub use others::Other;
 pub use quic::QuicClient;
 pub use session::{Counts, News, Session};
-pub use tools::{Editing, Intent, Preferences, Tile, Tools, View};
+pub use tools::{Editing, Intent, Preferences, Target, Tile, Tools, View};

@@ -2,7 +2,7 @@
 
 use ravelin_net::Sighting;
 use ravelin_sim::glam::Vec3;
-use ravelin_sim::movement::Hand;
+use ravelin_sim::movement::Held;
 use ravelin_sim::{CharacterId, Look, Name, TICK_HZ, Tick};
 use std::collections::{BTreeMap, VecDeque};
 use std::f32::consts::TAU;
@@ -38,8 +38,8 @@ pub struct Other<'a> {
     pub grounded: bool,
     /// Changes when they act.
     pub gestures: u8,
-    /// What they hold.
-    pub hand: Hand,
+    /// What they hold. The content may lack the item.
+    pub held: Held,
     /// The server's tick that this shows, with its fraction.
     pub shown_tick: f64,
     /// How many sightings of them have arrived.
@@ -146,7 +146,7 @@ impl Track {
             crouched: from.crouched,
             grounded: from.grounded,
             gestures: from.gestures,
-            hand: from.hand,
+            held: from.held,
             shown_tick: from_tick.0 as f64 + span * share,
             sightings: self.count,
         })

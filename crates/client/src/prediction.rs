@@ -27,6 +27,8 @@ pub(crate) struct Prediction {
     pub body: Body,
     pub inventory: Inventory,
     pub overlay: Overlay,
+    /// As the server last said.
+    pub health: u16,
     /// Those of the latest input.
     pub controls: Controls,
     pub corrections: u64,
@@ -56,6 +58,7 @@ impl Prediction {
             inventory: Inventory::default(),
             overlay: Overlay::default(),
             controls: Controls::default(),
+            health: 0,
             corrections: 0,
             overtaken: 0,
             acknowledged: base.next_input,
@@ -101,7 +104,7 @@ impl Prediction {
         }
         let id = ActionId { input: self.next_input(), index: index as u8 };
         let mut open = Open::new(id, action, self.body.clone(), self.tick());
-        self.body.start_cooldown(open.action.ability, plan.cooldown);
+        plan.affect(game.content(), &mut self.body);
         self.adopt(world, &mut open, plan);
         self.open.push(open);
         Ok(())
@@ -142,7 +145,7 @@ impl Prediction {
         game: &Game,
         slots: Vec<(SlotIndex, Option<Stack>)>,
     ) -> Result<(), Malformed> {
-        let known = |stack: Stack| game.content().item(stack.item).is_some();
+        let known = |stack: Stack| stack.fits(game.content());
         let mut set = |&(index, stack): &(_, Option<Stack>)| {
             stack.is_none_or(known) && self.confirmed_inventory.set(index, stack)
         };
@@ -162,6 +165,12 @@ impl Prediction {
     pub fn drop_unanswered(&mut self, next_input: InputNumber) -> bool {
         let lost = |open: &mut Open| open.stage == Stage::Asked && open.id.input < next_input;
         self.open.extract_if(.., lost).count() > 0
+    }
+
+    /// Drops whatever holds the numbers of content that has been replaced.
+    pub fn forget_content(&mut self) {
+        self.open.clear();
+        (self.inventory, self.confirmed_inventory, self.overlay) = Default::default();
     }
 
     pub fn invalidate(&mut self) {
@@ -216,7 +225,7 @@ impl Prediction {
         }
         if let Ok(plan) = game.plan(&self.actor(world, &open.body, open.tick), &open.action) {
             if replayed {
-                self.body.start_cooldown(open.action.ability, plan.cooldown);
+                plan.affect(game.content(), &mut self.body);
             }
             self.adopt(world, open, plan);
         }
@@ -235,7 +244,14 @@ impl Prediction {
 
     fn actor<'a>(&'a self, world: &'a World, body: &'a Body, now: Tick) -> Actor<'a> {
         let scene = Scene::new(world, Some(&self.overlay));
-        Actor { scene, now, player: self.player, body, inventory: &self.inventory }
+        Actor {
+            scene,
+            now,
+            player: self.player,
+            body,
+            inventory: &self.inventory,
+            health: self.health,
+        }
     }
 
     fn actions_of_next_input(&self) -> impl Iterator<Item = &Open> {

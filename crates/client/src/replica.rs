@@ -3,6 +3,8 @@
 
 use crate::News;
 use ravelin_net::{ChunkPart, Malformed, Packed, Request, Subscription, Welcome};
+use ravelin_sim::items::ItemPos;
+use ravelin_sim::scenery::Plot;
 use ravelin_sim::world::{ChunkEvent, ChunkPos};
 use ravelin_sim::{Game, World};
 use rustc_hash::FxHashMap;
@@ -29,6 +31,7 @@ pub(crate) struct Replica {
     last_subscription: Subscription,
     /// The snapshot whose parts are arriving.
     partial: (Subscription, Vec<u8>),
+    partial_share: f32,
     /// Whole snapshots that overtook the notice of their subscription.
     early: VecDeque<(Subscription, Packed)>,
 }
@@ -37,12 +40,13 @@ impl Replica {
     pub fn new(game: &Game, welcome: &Welcome, keeps_news: bool) -> Self {
         Self {
             world: World::new(game.content().clone(), welcome.generator),
-            news: keeps_news.then(Vec::new),
+            news: keeps_news.then(|| vec![News::Restarted]),
             requests: Vec::new(),
             mismatches: 0,
             behind: FxHashMap::default(),
             last_subscription: welcome.subscription,
             partial: (welcome.subscription, Vec::new()),
+            partial_share: 0.0,
             early: VecDeque::new(),
         }
     }
@@ -56,6 +60,24 @@ impl Replica {
     /// Whether a chunk is yet to show something that the event stream has already told.
     pub fn is_behind(&self, pos: ChunkPos) -> bool {
         self.behind.contains_key(&pos)
+    }
+
+    /// How much of a chunk has arrived, from 0 to 1.
+    pub fn progress(&self, pos: ChunkPos) -> f32 {
+        match self.behind.get(&pos) {
+            _ if !pos.is_in_world() || self.world.chunk(pos).is_some() => 1.0,
+            Some(Behind::Awaiting(number, _)) if *number == self.partial.0 => {
+                self.partial_share.min(0.99)
+            }
+            _ => 0.0,
+        }
+    }
+
+    /// Forgets every chunk, because their numbers were those of other content.
+    pub fn restart(&mut self, game: &Game) {
+        self.world = World::new(game.content().clone(), self.world.generator());
+        self.behind.clear();
+        self.news.iter_mut().for_each(|news| *news = vec![News::Restarted]);
     }
 
     pub fn subscribe(
@@ -110,15 +132,17 @@ impl Replica {
     }
 
     pub fn receive_part(&mut self, part: ChunkPart) -> Result<(), Malformed> {
-        let ChunkPart { subscription, last, bytes } = part;
+        let ChunkPart { subscription, left_bytes, bytes } = part;
         if self.partial.0 != subscription {
             self.partial = (subscription, Vec::new());
         }
         self.partial.1.extend(bytes);
+        self.partial_share =
+            self.partial.1.len() as f32 / (self.partial.1.len() as f32 + left_bytes as f32);
         let early_bytes: usize = self.early.iter().map(|(_, packed)| packed.0.len() + 1024).sum();
         if self.partial.1.len() + early_bytes > MAX_WAITING_BYTES {
             return Err(Malformed);
-        } else if !last {
+        } else if left_bytes > 0 {
             return Ok(());
         }
         let snapshot = Packed(std::mem::take(&mut self.partial.1).into());
@@ -146,6 +170,10 @@ impl Replica {
             ChunkEvent::Piece(local, event) if self.news.is_some() => {
                 let before = self.world.chunk(pos).and_then(|chunk| chunk.pieces().get(local));
                 self.world.chunk(pos).map(|_| News::Piece(local.within(pos), event, before))
+            }
+            ChunkEvent::Item(key, _) => Some(News::Item(ItemPos { chunk: pos, key })),
+            ChunkEvent::Scenery(index, _) => {
+                self.world.chunk(pos).map(|_| News::Scenery(Plot::within(pos, index)))
             }
             _ => None,
         };

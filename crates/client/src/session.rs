@@ -9,7 +9,9 @@ use ravelin_net::{
 };
 use ravelin_sim::building::{Piece, PieceEvent, Slot};
 use ravelin_sim::glam::Vec3;
+use ravelin_sim::items::ItemPos;
 use ravelin_sim::movement::{Body, Controls};
+use ravelin_sim::scenery::Plot;
 use ravelin_sim::world::{ChunkPos, Overlay};
 use ravelin_sim::{
     Ability, CharacterId, Game, InputNumber, Inventory, Plan, PlayerId, Refusal, Scene, Tick,
@@ -30,6 +32,12 @@ pub enum News {
     Piece(Slot, PieceEvent, Option<Piece>),
     /// Pieces fell, nearest to the cut first.
     Fell(Vec<(Slot, Piece)>),
+    /// The server changed an item.
+    Item(ItemPos),
+    /// The server changed what grows on a plot.
+    Scenery(Plot),
+    /// The content or the whole session is new, so whatever was drawn is out of date.
+    Restarted,
     /// An action was refused, here or by the server.
     Refused(Refusal),
 }
@@ -55,7 +63,6 @@ pub struct Session {
     game: Game,
     character: CharacterId,
     view_rings: u8,
-    health: u16,
     replica: Replica,
     prediction: Prediction,
     others: Others,
@@ -78,7 +85,6 @@ impl Session {
         Ok(Self {
             character: welcome.character,
             view_rings: welcome.view_rings,
-            health: 0,
             replica: Replica::new(&game, &welcome, keeps_news),
             others: Others::new(now, welcome.own.tick),
             prediction: Prediction::new(welcome.player, plausible(welcome.own)?),
@@ -131,7 +137,7 @@ impl Session {
 
     /// The character's health.
     pub fn health(&self) -> u16 {
-        self.health
+        self.prediction.health
     }
 
     /// Where to draw the feet now: between ticks, and easing out of any correction.
@@ -162,6 +168,14 @@ impl Session {
     /// Whether the ground has arrived, so that the player can move.
     pub fn is_playing(&self) -> bool {
         self.clock.is_some()
+    }
+
+    /// How much of the ground around the character has arrived, from 0 to 1.
+    pub fn progress(&self) -> f32 {
+        let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)];
+        let under =
+            |(x, z)| ChunkPos::of_point(self.body().position + Vec3::new(x, 0.0, z) * FOOTHOLD_M);
+        corners.map(|corner| self.replica.progress(under(corner))).iter().sum::<f32>() / 4.0
     }
 
     /// Whether any action still waits for the server.
@@ -211,7 +225,7 @@ impl Session {
         self.others.ease(elapsed);
         self.prediction.settle(&self.game, &self.replica, elapsed);
         self.replica.requests.drain(..).for_each(|request| send(Channel::Events, encode(&request)));
-        if self.clock.is_none() && self.has_foothold() {
+        if self.clock.is_none() && self.progress() == 1.0 {
             self.clock = Some(InputClock::new(now));
         }
         let Some((late, due)) = self.clock.as_mut().map(|clock| clock.advance(now)) else { return };
@@ -250,6 +264,11 @@ impl Session {
     fn receive_notice(&mut self, notice: Notice) -> Result<(), Malformed> {
         match notice {
             Notice::Welcome(_) => return Err(Malformed),
+            Notice::Content(files) => {
+                self.game.set_content(files.unpack()?).map_err(|_| Malformed)?;
+                self.replica.restart(&self.game);
+                self.prediction.forget_content();
+            }
             Notice::Joined(id, _) if id == self.character => {}
             Notice::Joined(id, name) => self.others.join(id, name),
             Notice::Left(id) => self.others.leave(id),
@@ -260,7 +279,7 @@ impl Session {
             Notice::Unsubscribed(pos) => self.replica.unsubscribe(pos),
             Notice::Changed(pos, events, checksum) => self.replica.change(pos, events, checksum),
             Notice::Inventory(slots) => self.prediction.confirm_slots(&self.game, slots)?,
-            Notice::Health(health) => self.health = health,
+            Notice::Health(health) => self.prediction.health = health,
             Notice::Verdict(id, verdict) => {
                 if let Verdict::Refused(refusal) = &verdict {
                     self.tell(News::Refused(refusal.clone()));
@@ -291,14 +310,6 @@ impl Session {
             clock.report(newest, header.slack, next);
         }
         Ok(())
-    }
-
-    fn has_foothold(&self) -> bool {
-        let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)];
-        let chunks = corners.map(|(x, z)| {
-            ChunkPos::of_point(self.body().position + Vec3::new(x, 0.0, z) * FOOTHOLD_M)
-        });
-        chunks.iter().all(|&pos| !pos.is_in_world() || self.replica.world.chunk(pos).is_some())
     }
 }
 

@@ -1,14 +1,17 @@
-//! The state behind the pickaxe and the build and edit tools. A window turns keys into
+//! The state behind what is in hand, and the build and edit tools. A window turns keys into
 //! [`Intent`]s, and draws what this says.
 
 mod building;
 mod editing;
+mod items;
 
 pub use editing::{Editing, Tile};
+pub use items::Target;
 
 use crate::{News, Session};
-use ravelin_sim::building::{Blueprint, Clear, Kind, MaterialId, Swing};
+use ravelin_sim::building::{Blueprint, Clear, Kind, MaterialId};
 use ravelin_sim::glam::Vec3;
+use ravelin_sim::items::{Address, ItemPos, Move};
 use ravelin_sim::movement::Hand;
 use ravelin_sim::{Look, Ray, Refusal};
 use std::collections::VecDeque;
@@ -62,8 +65,22 @@ pub enum Intent {
     ResetPiece,
     /// Abandons the edit under way.
     CancelEdit,
-    /// Opens or closes a door.
+    /// Takes, picks, opens or closes what is under the crosshair.
     Use,
+    /// Closes the open chest.
+    CloseChest,
+    /// Picks up an item, such as the open chest.
+    Take(ItemPos),
+    /// Moves items between two slots.
+    Move(Move),
+    /// Sends a stack to its obvious place.
+    Send(Address),
+    /// Drops some of a stack.
+    Drop(Address, u16),
+    /// Drops one of what is in hand.
+    DropHeld,
+    /// Switches between using the item in hand and placing it.
+    TogglePlacing,
     /// Repairs the piece under the crosshair.
     Repair,
     /// Removes all the player's pieces, where that is allowed.
@@ -88,6 +105,9 @@ pub struct Tools {
     blueprints: [Blueprint; 4],
     trigger: bool,
     editing: Option<Editing>,
+    chest: Option<ItemPos>,
+    places_anything: bool,
+    placing_turn: u16,
     waiting: VecDeque<(Intent, View)>,
 }
 
@@ -100,6 +120,9 @@ impl Default for Tools {
             blueprints: Kind::ALL.map(Blueprint::new),
             trigger: false,
             editing: None,
+            chest: None,
+            places_anything: false,
+            placing_turn: 0,
             waiting: VecDeque::new(),
         }
     }
@@ -138,6 +161,9 @@ impl Tools {
     /// Carries out the presses, and whatever a held button repeats. Call it on every frame, so that
     /// a piece appears at once, and before every input, so that none is missed in a slow frame.
     pub fn update(&mut self, session: &mut Session, view: View) {
+        if session.game().content().material(self.material).is_none() {
+            self.material = MaterialId::default();
+        }
         while let Some(&(intent, view)) = self.waiting.front() {
             match self.carry_out(session, intent, view) {
                 // It waits a few inputs at most, and what was pressed after it waits too.
@@ -148,9 +174,10 @@ impl Tools {
             self.waiting.pop_front();
         }
         self.follow_edit(session, view);
+        self.chest = self.chest(session).map(|(pos, _)| pos);
         if self.trigger {
             // A held button tries all the time, so its refusals are not news.
-            let _ = self.pull(session, view);
+            let _ = self.pull(session, view, false);
         }
         if self.preferences.doors_open_themselves {
             building::open_door_ahead(session);
@@ -168,7 +195,7 @@ impl Tools {
             Intent::Trigger(down) => {
                 self.trigger = down;
                 if down {
-                    self.pull(session, view)?;
+                    self.pull(session, view, true)?;
                 }
             }
             Intent::Hold(hand) => {
@@ -176,9 +203,9 @@ impl Tools {
                 if self.confirm_edit(session) == Err(Refusal::TooSoon) {
                     return Err(Refusal::TooSoon);
                 }
-                (self.hand, self.editing) = (hand, None);
+                (self.hand, self.editing, self.places_anything) = (hand, None, false);
                 if self.trigger {
-                    self.pull(session, view)?;
+                    self.pull(session, view, false)?;
                 }
             }
             Intent::Turned => self.follow_edit(session, view),
@@ -191,7 +218,18 @@ impl Tools {
             Intent::ResetEdit => self.editing.iter_mut().for_each(Editing::reset),
             Intent::ResetPiece => self.reset_piece(session, view)?,
             Intent::CancelEdit => self.editing = None,
-            Intent::Use => building::use_door(session, view)?,
+            Intent::Use => self.use_target(session, view)?,
+            Intent::CloseChest => self.chest = None,
+            Intent::Take(pos) => items::take(session, pos)?,
+            Intent::Move(request) => session.act(&request)?,
+            Intent::Send(from) => self.send(session, from)?,
+            Intent::Drop(from, count) => session.drop_from(from, count, view.look)?,
+            Intent::DropHeld => {
+                let (index, _) =
+                    self.hand.stack(session.inventory()).ok_or(Refusal::NothingThere)?;
+                session.drop_from(Address::Own(index), 1, view.look)?;
+            }
+            Intent::TogglePlacing => self.places_anything = !self.places_anything,
             Intent::Repair => building::repair(session, view)?,
             Intent::Clear => skip_if_cooling(session.act(&Clear))?,
         }
@@ -199,13 +237,10 @@ impl Tools {
     }
 
     /// Uses what is in hand, once.
-    fn pull(&mut self, session: &mut Session, view: View) -> Result<(), Refusal> {
+    fn pull(&mut self, session: &mut Session, view: View, pressed: bool) -> Result<(), Refusal> {
         match self.hand {
             Hand::Blueprint(kind) => self.build(session, kind, view),
-            Hand::Pickaxe => {
-                let look = view.converged(session, session.game().content().pickaxe.reach_m);
-                skip_if_cooling(session.act(&Swing { look }))
-            }
+            Hand::Pickaxe | Hand::Slot(_) => self.pull_item(session, view, pressed),
         }
     }
 }

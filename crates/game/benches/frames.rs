@@ -41,4 +41,17 @@ fn main() {
     (0..4).for_each(|_| drop(stage.window.next_stats()));
     stage.command("remove wall 0 0 0 north");
     stage.window.screenshot("collapse");
+    drop(stage);
+
+    stage = Stage::new(sandbox(), Settings::rolling(1), [0.0, 0.0], &[]);
+    for item in ["apple", "bread", "health_potion", "amethyst", "wood"] {
+        stage.command(&format!("scatter {item} 10000 180"));
+    }
+    stage.face(30.0, -12.0);
+    (0..8).for_each(|_| drop(stage.window.next_stats()));
+    measure(&stage, "Among 50,000 items", 5, || {});
+    stage.window.screenshot("items");
+    stage.face(30.0, -40.0);
+    let run = "keydown w key --delay 200 --repeat 40 e keyup w";
+    measure(&stage, "Running through them, and taking some", 8, || stage.window.xdotool(run));
 }

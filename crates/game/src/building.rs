@@ -10,6 +10,7 @@ use crate::controls::Pilot;
 use crate::model::Model;
 use crate::net::{Net, Tidings};
 use crate::paint::Paints;
+use crate::patches::Workshop;
 use crate::{Frame, to_bevy};
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::light::NotShadowCaster;
@@ -18,11 +19,9 @@ use bevy::prelude::*;
 use ravelin::client::{News, Session};
 use ravelin::sim::building::{CELL_M, Cell, Piece, PieceEvent, Slot};
 use ravelin::sim::world::{ChunkPos, Overlay};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const BLOCK_CELLS: i32 = 4;
-/// Meshing stops for the frame after this long. Predicted pieces never wait.
-const BUDGET: Duration = Duration::from_micros(700);
 /// How fast a collapse spreads on screen.
 const CRUMBLE_MPS: f32 = 70.0;
 /// The shader has shrunk a fallen piece to nothing by then.
@@ -42,6 +41,8 @@ struct Batches {
     /// The predictions, and the piece under the edit tool, that the meshes allow for.
     overlay: Overlay,
     hidden: Option<Slot>,
+    /// Whether the last frame had work and no time for any of it.
+    starved: bool,
 }
 
 /// What one block needs.
@@ -90,6 +91,11 @@ fn notice(
     let mut cut = None;
     for news in tidings.iter() {
         match *news {
+            News::Restarted => {
+                batches.outdated =
+                    batches.drawn.keys().map(|&block| (block, Work::default())).collect();
+                batches.overlay = Overlay::default();
+            }
             News::Chunk(pos) => {
                 let stale = batches
                     .drawn
@@ -140,12 +146,19 @@ fn notice(
     }
 }
 
+/// Predicted pieces never wait for the budget.
 fn remesh(
-    mut commands: Commands,
-    (mut batches, mut forms, mut meshes): (ResMut<Batches>, ResMut<Forms>, ResMut<Assets<Mesh>>),
-    (net, paints, time): (Res<Net>, Res<Paints>, Res<Time>),
+    Workshop { mut commands, mut meshes, budget }: Workshop,
+    (mut batches, mut forms): (ResMut<Batches>, ResMut<Forms>),
+    (net, paints, time, tidings): (Res<Net>, Res<Paints>, Res<Time>, Res<Tidings>),
 ) {
-    let (started, session) = (Instant::now(), net.session());
+    let session = net.session();
+    if tidings.restarted() {
+        *forms = Forms::default();
+    }
+    // Even a machine that is always over budget gets there in the end.
+    let waiting = !batches.outdated.is_empty();
+    let mut overdue = std::mem::replace(&mut batches.starved, waiting);
     let origin = |block: Cell| (block * BLOCK_CELLS).as_vec3() * CELL_M;
     let rank = |(&block, work): (&Cell, &Work)| {
         let from_cut = work.fallen.first().map(|&(.., distance_m)| distance_m);
@@ -156,10 +169,11 @@ fn remesh(
     let mut order: Vec<_> = batches.outdated.iter().map(rank).collect();
     order.sort_unstable_by_key(|&(can_wait, distance_m, _)| (can_wait, distance_m));
 
-    for (.., block) in
-        order.into_iter().take_while(|&(can_wait, ..)| !can_wait || started.elapsed() < BUDGET)
-    {
+    for (.., block) in order.into_iter().take_while(|&(can_wait, ..)| {
+        !can_wait || std::mem::take(&mut overdue) || budget.has_time()
+    }) {
         let Some(work) = batches.outdated.remove(&block) else { continue };
+        batches.starved = false;
         let origin = to_bevy(origin(block));
         let placed = (paints.solid.clone(), Transform::from_translation(origin));
         if let Some(old) = batches.drawn.remove(&block) {

@@ -6,12 +6,13 @@ use crate::camera::Rig;
 use crate::controls::Pilot;
 use crate::net::Net;
 use crate::paint::{self, Paints};
+use crate::props::{Detail, Props};
 use crate::{Frame, to_bevy};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use figure::{Figure, Pose, Wardrobe};
 use ravelin::sim::glam::Vec3 as Point;
-use ravelin::sim::movement::Hand;
+use ravelin::sim::movement::Held;
 use ravelin::sim::{CharacterId, Look, Name, Ray, Scene};
 
 /// With the camera closer than this, the player's own figure would only be in the way.
@@ -35,7 +36,7 @@ struct Seen<'a> {
     crouched: bool,
     grounded: bool,
     gestures: u8,
-    hand: Hand,
+    held: Held,
 }
 
 struct Animated {
@@ -44,6 +45,8 @@ struct Animated {
     position: Point,
     gestures: u8,
     sink_m: f32,
+    /// The item whose mesh is in its hand, and the content that it came from.
+    holding: Option<(Held, u64)>,
 }
 
 impl Animated {
@@ -61,7 +64,7 @@ impl Animated {
         ease(&mut pose.air, (!seen.grounded).into());
         let acted = std::mem::replace(&mut self.gestures, seen.gestures) != seen.gestures;
         pose.gesture = if acted { 0.0 } else { (pose.gesture + seconds / GESTURE_S).min(1.0) };
-        (pose.look, pose.hand) = (seen.look, seen.hand);
+        (pose.look, pose.held) = (seen.look, seen.held);
 
         let down = Ray { origin: seen.position + Point::Y * 0.05, direction: Point::NEG_Y };
         let below = seen.grounded.then(|| scene.raycast(down, MOST_SINK_M)).flatten();
@@ -76,6 +79,7 @@ fn animate(
     mut parts: Query<(&mut Transform, &mut Visibility)>,
     (net, pilot, rig, time): (Res<Net>, Res<Pilot>, Res<Rig>, Res<Time>),
     (wardrobe, paints): (Res<Wardrobe>, Res<Paints>),
+    (mut props, mut meshes): (ResMut<Props>, ResMut<Assets<Mesh>>),
 ) {
     let (session, body) = (net.session(), net.session().body());
     let own = Seen {
@@ -86,7 +90,7 @@ fn animate(
         crouched: body.crouched,
         grounded: body.grounded,
         gestures: session.counts().actions as u8,
-        hand: pilot.tools.hand(),
+        held: pilot.tools.hand().held(session.inventory()),
     };
     let others = session.others().map(|it| Seen {
         id: it.id,
@@ -96,7 +100,7 @@ fn animate(
         crouched: it.crouched,
         grounded: it.grounded,
         gestures: it.gestures,
-        hand: it.hand,
+        held: it.held,
     });
     let mut gone = std::mem::take(&mut *animated);
     for seen in others.chain([own]) {
@@ -106,8 +110,19 @@ fn animate(
             position: seen.position,
             gestures: seen.gestures,
             sink_m: 0.0,
+            holding: None,
         });
         character.follow(&seen, session.scene(), time.delta_secs());
+        let (content, holding) =
+            (session.game().content(), (seen.held, session.game().content().fingerprint()));
+        if character.holding.replace(holding) != Some(holding)
+            && let Held::Item(item) = seen.held
+            && let Some(kind) = content.item(item)
+        {
+            let model = props.get(content, kind.model, kind.colour, Detail::Full).clone();
+            character.pose.item_m = content[kind.model].half_size.max_element() * 2.0;
+            character.figure.hand_over(&mut commands, model.upload(&mut meshes));
+        }
         let shown = seen.id != session.character() || rig.boom_m > HIDE_WITHIN_M;
         character.figure.strike(&character.pose, shown, &mut parts);
         animated.insert(seen.id, character);

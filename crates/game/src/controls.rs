@@ -14,7 +14,7 @@ use bevy::window::WindowEvent;
 use ravelin::client::{Intent, Preferences, Session, Tools};
 use ravelin::sim::building::Kind;
 use ravelin::sim::movement::{Controls, Hand};
-use ravelin::sim::{Angle, Look};
+use ravelin::sim::{Angle, Look, SlotIndex};
 
 /// The turn for one count of the mouse, at sensitivity 1.
 const RADIANS_PER_COUNT: f32 = 0.1_f32.to_radians();
@@ -29,6 +29,7 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) struct Pilot {
     pub tools: Tools,
     pub shows_stats: bool,
+    inventory_open: bool,
     yaw: f32,
     pitch: f32,
     held: Vec<(Binding, Control)>,
@@ -39,6 +40,11 @@ pub(crate) struct Pilot {
 impl Pilot {
     pub fn look(&self) -> Look {
         Look::from_radians(self.yaw, self.pitch)
+    }
+
+    /// Whether the inventory is on screen, by itself or beside a chest.
+    pub fn is_sorting(&self, session: &Session) -> bool {
+        self.inventory_open || self.tools.chest(session).is_some()
     }
 
     pub fn use_tools(&mut self, session: &mut Session, rig: &Rig) {
@@ -95,12 +101,34 @@ impl Pilot {
             Control::Use => Intent::Use,
             Control::Repair => Intent::Repair,
             Control::Clear => Intent::Clear,
+            Control::Drop => Intent::DropHeld,
+            Control::Place => Intent::TogglePlacing,
+            Control::Inventory => {
+                self.inventory_open = true;
+                return Some(Intent::Trigger(false));
+            }
             Control::Stats => {
                 self.shows_stats = !self.shows_stats;
                 return None;
             }
-            _ => return None,
+            _ => Intent::Hold(Hand::Slot(SlotIndex(
+                Control::HOTBAR.iter().position(|&it| it == control)? as u8,
+            ))),
         })
+    }
+
+    /// With the inventory up the mouse belongs to it, and of the keys only movement still works.
+    fn press_while_sorting(&mut self, binding: Binding, keys: &Bindings) -> Option<Intent> {
+        let closes = |control| matches!(control, Control::Inventory | Control::Use);
+        if binding == Binding::Key(KeyCode::Escape) || keys.controls(binding).any(closes) {
+            self.inventory_open = false;
+            return Some(Intent::CloseChest);
+        }
+        let moves = keys
+            .controls(binding)
+            .filter(|&it| it <= Control::Crouch && matches!(binding, Binding::Key(_)));
+        self.held.extend(moves.map(|control| (binding, control)));
+        None
     }
 
     fn release(&mut self, released: impl Fn(Binding) -> bool) -> Option<Intent> {
@@ -125,11 +153,16 @@ fn read(
         }
     };
     for event in events.read() {
+        let sorting = pilot.is_sorting(net.session()) && !menu.open;
         let intent = match (event, Binding::of(event)) {
             (WindowEvent::WindowFocused(focus), _) => {
                 menu.open |= std::mem::replace(&mut *focused, focus.focused) && !focus.focused;
                 None
             }
+            (_, Some((binding, true))) if sorting => {
+                pilot.press_while_sorting(binding, &file.settings.keys)
+            }
+            (WindowEvent::MouseMotion(_), _) if sorting => None,
             (_, Some((binding, true))) if menu.takes(binding, &mut file) => None,
             _ if menu.open => None,
             (WindowEvent::MouseMotion(motion), _) => {

@@ -2,46 +2,62 @@
 
 mod building;
 mod canvas;
+mod items;
 mod messages;
+mod slots;
 mod vitals;
 
 use crate::camera::Rig;
 use crate::controls::Pilot;
 use crate::menu::Menu;
 use crate::net::{Net, Tidings};
+use crate::props::Props;
+use crate::reload::Watcher;
 use crate::settings::SettingsFile;
 use crate::stats::Stats;
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
-use canvas::Canvas;
+
+pub(crate) use canvas::Canvas;
+pub(crate) use slots::rarity;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, draw);
 }
 
-fn draw(
+pub(crate) fn draw(
     mut contexts: EguiContexts,
     mut toast: Local<messages::Toast>,
     camera: Single<(&Camera, &GlobalTransform)>,
     (net, pilot, rig, tidings): (Res<Net>, Res<Pilot>, Res<Rig>, Res<Tidings>),
-    (file, stats, menu, time): (Res<SettingsFile>, Res<Stats>, Res<Menu>, Res<Time>),
+    (file, menu, time): (Res<SettingsFile>, Res<Menu>, Res<Time>),
+    (mut stats, mut props, watcher): (ResMut<Stats>, ResMut<Props>, Option<Res<Watcher>>),
 ) -> Result {
+    let began = std::time::Instant::now();
     let (canvas, session) = (Canvas::new(contexts.ctx_mut()?), net.session());
-    let (view, keys) = (rig.view(session, pilot.look()), &file.settings.keys);
+    let (view, keys, tools) = (rig.view(session, pilot.look()), &file.settings.keys, &pilot.tools);
     if !session.is_playing() {
-        messages::loading(&canvas);
+        messages::loading(&canvas, session.progress());
     } else if !menu.open {
-        messages::names(&canvas, session, *camera);
-        vitals::crosshair(&canvas);
+        if !pilot.is_sorting(session) {
+            messages::names(&canvas, session, *camera);
+            vitals::crosshair(&canvas);
+            building::materials(&canvas, session, tools, &mut props);
+            building::tools(&canvas, tools, keys);
+            building::target(&canvas, session, tools, view);
+            items::hotbar(&canvas, session, tools, keys, &mut props);
+            if tools.editing().is_none() {
+                items::target(&canvas, session, view, keys);
+            }
+            messages::hints(&canvas, session, tools, view, keys);
+        }
         vitals::bars(&canvas, session);
-        building::materials(&canvas, session, &pilot.tools);
-        building::tools(&canvas, &pilot.tools, keys);
-        building::target(&canvas, session, &pilot.tools, view, keys);
-        messages::hints(&canvas, session, &pilot.tools, keys);
         toast.show(&canvas, &tidings, time.delta_secs());
     }
     if pilot.shows_stats {
         messages::stats(&canvas, &stats.lines);
     }
+    watcher.iter().flat_map(|it| &it.problem).for_each(|it| messages::problem(&canvas, it));
+    stats.interface = began.elapsed();
     Ok(())
 }

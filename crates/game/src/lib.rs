@@ -6,11 +6,17 @@ mod characters;
 mod controls;
 mod graphics;
 mod hud;
+mod inventory;
+mod items;
 mod menu;
 mod model;
 mod net;
 mod options;
 mod paint;
+mod patches;
+mod props;
+mod reload;
+mod scenery;
 mod settings;
 mod shapes;
 mod sky;
@@ -59,9 +65,13 @@ fn open(mut game: Game, options: Options) -> Result<App, Box<dyn Error>> {
         );
     }
     let settings = settings::SettingsFile::load(options.settings.clone())?;
+    let finish = if options.practice { ravelin::practice } else { std::convert::identity };
+    let watched = options.content.clone().filter(|_| !options.shapes);
+    let watcher = watched.map(|dir| reload::Watcher::start(game.clone(), dir, finish));
     options.content.iter().try_for_each(|dir| ravelin::add_content_dir(&mut game, dir))?;
     // Before the window, so that a wrong address fails at once and in one line.
-    let net = (!options.shapes).then(|| net::Net::start(game.clone(), &options)).transpose()?;
+    let net =
+        (!options.shapes).then(|| net::Net::start(finish(game.clone()), &options)).transpose()?;
 
     let window = Window { title: "Ravelin".into(), resolution: options.size.into(), ..default() };
     let plugins = DefaultPlugins
@@ -80,9 +90,17 @@ fn open(mut game: Game, options: Options) -> Result<App, Box<dyn Error>> {
         Some(net) => app
             .insert_resource(net)
             .add_plugins((controls::plugin, net::plugin, camera::plugin, stats::plugin))
-            .add_plugins((terrain::plugin, building::plugin, characters::plugin))
-            .add_plugins((hud::plugin, menu::plugin)),
+            .add_plugins((patches::plugin, props::plugin, reload::plugin))
+            .add_plugins((
+                building::plugin,
+                items::plugin,
+                terrain::plugin,
+                scenery::plugin,
+                characters::plugin,
+            ))
+            .add_plugins((hud::plugin, inventory::plugin, menu::plugin)),
     };
+    watcher.into_iter().for_each(|watcher| _ = app.insert_resource(watcher));
     Ok(app)
 }
 

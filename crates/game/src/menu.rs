@@ -1,6 +1,6 @@
 //! The menu behind Escape: sensitivities, preferences and keys. It also frees the mouse.
 
-use crate::controls::{Binding, Control};
+use crate::controls::{Binding, Control, Pilot};
 use crate::net::Net;
 use crate::settings::{Sensitivity, Settings, SettingsFile};
 use bevy::prelude::*;
@@ -40,12 +40,12 @@ impl Menu {
 
 fn hold_mouse(
     mut cursor: Single<&mut CursorOptions>,
-    menu: Res<Menu>,
+    (menu, pilot, net): (Res<Menu>, Res<Pilot>, Res<Net>),
     window: Single<&Window>,
     mut held: Local<bool>,
 ) {
     // A grab fails until the window has the focus.
-    let wanted = !menu.open && window.focused;
+    let wanted = !menu.open && !pilot.is_sorting(net.session()) && window.focused;
     if std::mem::replace(&mut *held, wanted) != wanted {
         cursor.visible = !wanted;
         cursor.grab_mode = if wanted { CursorGrabMode::Locked } else { CursorGrabMode::None };
@@ -54,7 +54,8 @@ fn hold_mouse(
 
 fn show(
     mut contexts: EguiContexts,
-    (mut menu, mut file, net): (ResMut<Menu>, ResMut<SettingsFile>, Res<Net>),
+    (mut menu, mut file, mut net): (ResMut<Menu>, ResMut<SettingsFile>, ResMut<Net>),
+    mut rejoin_failure: Local<Option<String>>,
     mut exit: MessageWriter<AppExit>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
@@ -65,7 +66,11 @@ fn show(
     if let Some(failure) = net.connection.failure() {
         menu.open = true;
         window("Disconnected").show(context, |ui| {
-            ui.label(&failure);
+            ui.label(rejoin_failure.as_ref().unwrap_or(&failure));
+            if ui.button("Join again").clicked() {
+                *rejoin_failure = net.rejoin().err().map(|cause| cause.to_string());
+                menu.open = rejoin_failure.is_some();
+            }
             if ui.button("Quit").clicked() {
                 eprintln!("{failure}");
                 exit.write(AppExit::error());
@@ -122,6 +127,7 @@ fn preferences(ui: &mut egui::Ui, settings: &mut Settings) {
 
 fn keys(ui: &mut egui::Ui, menu: &mut Menu, settings: &Settings) {
     ui.weak("Click a binding, then press a key or a button, or turn the wheel. Escape clears it.");
+    ui.spacing_mut().interact_size.y = 14.0;
     let (left, right) = Control::ALL.split_at(Control::ALL.len().div_ceil(2));
     egui::Grid::new("keys").striped(true).show(ui, |ui| {
         for (row, first) in left.iter().enumerate() {

@@ -1,6 +1,7 @@
 //! Meshes made in code, from flat-shaded polygons with colours.
 
 use bevy::asset::RenderAssetUsages;
+use bevy::light::NotShadowCaster;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 
@@ -98,6 +99,17 @@ impl Model {
         self.indices.extend(other.indices.iter().map(|index| first + index));
     }
 
+    /// Adds a copy of another model, turned clockwise, stretched upwards, and moved.
+    pub fn stamp(&mut self, other: &Self, offset: Vec3, turn: f32, stretch: f32) {
+        let (first, (sin, cos)) = (self.positions.len() as u32, turn.sin_cos());
+        let turned = |&[x, y, z]: &[f32; 3]| [x * cos - z * sin, y, x * sin + z * cos];
+        let moved = |[x, y, z]: [f32; 3]| [x + offset.x, y * stretch + offset.y, z + offset.z];
+        self.positions.extend(other.positions.iter().map(turned).map(moved));
+        self.normals.extend(other.normals.iter().map(turned));
+        self.colours.extend_from_slice(&other.colours);
+        self.indices.extend(other.indices.iter().map(|index| first + index));
+    }
+
     pub fn is_empty(&self) -> bool {
         self.indices.is_empty()
     }
@@ -123,4 +135,29 @@ impl Model {
 pub(crate) fn rgb(hex: u32) -> LinearRgba {
     let [_, red, green, blue] = hex.to_be_bytes();
     Color::srgb_u8(red, green, blue).into()
+}
+
+/// A single preview, which is made again whenever what it shows changes.
+pub(crate) struct Shown<T>(Option<(T, Entity)>);
+
+impl<T> Default for Shown<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: PartialEq> Shown<T> {
+    pub fn show<B: Bundle>(
+        &mut self,
+        commands: &mut Commands,
+        wanted: Option<T>,
+        make: impl FnOnce(&T) -> B,
+    ) -> Option<Entity> {
+        if self.0.as_ref().map(|(shown, _)| shown) != wanted.as_ref() {
+            self.0.iter().for_each(|&(_, entity)| commands.entity(entity).despawn());
+            let entity = wanted.as_ref().map(|it| commands.spawn((make(it), NotShadowCaster)).id());
+            self.0 = wanted.zip(entity);
+        }
+        self.0.as_ref().map(|&(_, entity)| entity)
+    }
 }

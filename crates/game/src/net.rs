@@ -8,6 +8,8 @@ use crate::options::Options;
 use bevy::prelude::*;
 use ravelin::client::{Client, News, Session};
 use ravelin::lab::Link;
+use ravelin::sim::Name;
+use ravelin::sim::world::Overlay;
 use ravelin::{Connection, Game, Host, Settings};
 use std::error::Error;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -21,31 +23,61 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) struct Net {
     pub connection: Connection,
     /// After the connection, so that the player leaves before the server stops.
-    _host: Option<Host>,
+    pub host: Option<Host>,
+    invitation: Invitation,
 }
 
-/// What happened in this frame.
+/// All that it takes to join.
+struct Invitation {
+    game: Game,
+    name: Name,
+    server: SocketAddr,
+    extra: Link,
+}
+
+impl Invitation {
+    /// Returns once the server has let the player in. The handshake and the hello both time out.
+    fn accept(&self) -> Result<Connection, Box<dyn Error>> {
+        let client = Client::new(self.game.clone(), self.name.clone()).with_news();
+        let mut connection = Connection::open(client, self.server, self.extra)?;
+        while connection.client().session().is_none() {
+            std::thread::sleep(Duration::from_millis(2));
+            connection.update(|session| session.controls());
+            connection.failure().map_or(Ok(()), Err)?;
+        }
+        Ok(connection)
+    }
+}
+
+/// What happened in this frame, as the server said it or as it was predicted or taken back.
 #[derive(Resource, Default, Deref)]
 pub(crate) struct Tidings(Vec<News>);
 
+impl Tidings {
+    /// Whether everything that was drawn is out of date.
+    pub fn restarted(&self) -> bool {
+        matches!(self.0.first(), Some(News::Restarted))
+    }
+}
+
 impl Net {
-    /// Returns once the server has let the player in.
     pub fn start(game: Game, options: &Options) -> Result<Self, Box<dyn Error>> {
         let (host, server) = match &options.connect {
             Some(address) => (None, ravelin::resolve(address)?),
             None => host(game.clone(), options).map(|(host, address)| (Some(host), address))?,
         };
         let guest = || format!("guest-{}", std::process::id() % 10_000).parse();
-        let client = Client::new(game, options.name.clone().map_or_else(guest, Ok)?).with_news();
-        let extra = Link::new(options.lag.into(), 0.0, options.loss);
-        let mut connection = Connection::open(client, server, extra)?;
-        // The handshake and the hello both time out, so this ends.
-        while connection.client().session().is_none() {
-            connection.update(|session| session.controls());
-            connection.failure().map_or(Ok(()), Err)?;
-            std::thread::sleep(Duration::from_millis(2));
-        }
-        Ok(Self { connection, _host: host })
+        let (name, extra) = (
+            options.name.clone().map_or_else(guest, Ok)?,
+            Link::new(options.lag.into(), 0.0, options.loss),
+        );
+        let invitation = Invitation { game, name, server, extra };
+        Ok(Self { connection: invitation.accept()?, host, invitation })
+    }
+
+    /// Joins again, as the same character.
+    pub fn rejoin(&mut self) -> Result<(), Box<dyn Error>> {
+        self.invitation.accept().map(|connection| self.connection = connection)
     }
 
     pub fn session(&self) -> &Session {
@@ -60,10 +92,8 @@ impl Net {
 /// Starts a server, and returns it with the address at which this machine reaches it.
 fn host(game: Game, options: &Options) -> Result<(Host, SocketAddr), ravelin::Error> {
     let listen = ravelin::resolve(options.listen.as_deref().unwrap_or("127.0.0.1:0"))?;
-    let host = match options.practice {
-        true => Host::start(ravelin::practice(game), Settings::flat(options.seed), listen)?,
-        false => Host::start(game, Settings::rolling(options.seed), listen)?,
-    };
+    let settings = if options.practice { Settings::flat } else { Settings::rolling };
+    let host = Host::start(game, settings(options.seed), listen)?;
     let mut address = host.address();
     println!("listening on {address}");
     match address {
@@ -79,10 +109,9 @@ fn host(game: Game, options: &Options) -> Result<(Host, SocketAddr), ravelin::Er
 }
 
 fn exchange(
-    mut net: ResMut<Net>,
-    mut pilot: ResMut<Pilot>,
-    rig: Res<Rig>,
+    (mut net, mut pilot, rig): (ResMut<Net>, ResMut<Pilot>, Res<Rig>),
     mut tidings: ResMut<Tidings>,
+    (mut predicted, mut gave_up): (Local<Overlay>, Local<bool>),
 ) {
     if net.connection.failure().is_none() {
         pilot.use_tools(net.session_mut(), &rig);
@@ -91,5 +120,18 @@ fn exchange(
         pilot.use_tools(session, &rig);
         pilot.next_controls()
     });
+    // A window that was frozen for long has timed out, and its own server is still there.
+    if net.host.is_some() && net.connection.failure().is_some() && !*gave_up {
+        *gave_up = net.rejoin().is_err();
+    }
     tidings.0 = net.session_mut().take_news();
+
+    let overlay = net.session().overlay();
+    if *predicted != *overlay {
+        tidings.0.extend(predicted.items().chain(overlay.items()).map(|(pos, _)| News::Item(pos)));
+        tidings.0.extend(
+            predicted.scenery().chain(overlay.scenery()).map(|(plot, _)| News::Scenery(plot)),
+        );
+        predicted.clone_from(overlay);
+    }
 }

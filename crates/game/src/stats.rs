@@ -4,14 +4,15 @@ use crate::Frame;
 use crate::graphics::Preset;
 use crate::net::Net;
 use crate::options::Options;
+use crate::patches::Budget;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 use ravelin::LinkStats;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Stats>()
-        .add_systems(Update, (begin.before(Frame::Read), end.after(Frame::Draw)))
+        .add_systems(Update, end.after(Frame::Draw))
         // These systems form a chain, so other threads would add only their wake-up time.
         .edit_schedule(Update, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
 }
@@ -20,15 +21,12 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) struct Stats {
     /// What F3 shows.
     pub lines: Vec<String>,
-    frame_began: Option<Instant>,
+    /// The time that the HUD took in the last frame.
+    pub interface: Duration,
     /// The game's own time in each frame of this second.
     own: Vec<Duration>,
     elapsed: Duration,
     link: LinkStats,
-}
-
-fn begin(mut stats: ResMut<Stats>) {
-    stats.frame_began = Some(Instant::now());
 }
 
 fn end(
@@ -36,9 +34,9 @@ fn end(
     time: Res<Time<Real>>,
     net: Res<Net>,
     options: Res<Options>,
-    preset: Res<Preset>,
+    (preset, budget): (Res<Preset>, Res<Budget>),
 ) {
-    let own = stats.frame_began.map_or(Duration::ZERO, |began| began.elapsed());
+    let own = budget.spent() + stats.interface;
     stats.own.push(own);
     stats.elapsed += time.delta();
     if stats.elapsed < Duration::from_secs(1) {

@@ -4,15 +4,12 @@ use crate::graphics::Preset;
 use crate::model::{Model, rgb};
 use crate::net::Net;
 use crate::paint::Paints;
+use crate::patches::{Patches, Wanted, Workshop, distance_to_square};
 use crate::{Frame, to_bevy};
-use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use ravelin::sim::World;
-use ravelin::sim::world::{CHUNK_M, Chunk, ChunkPos, Heights};
-use std::time::{Duration, Instant};
+use ravelin::sim::world::{CHUNK_M, ChunkPos};
 
-/// Meshing stops for the frame after this long, once the nearest chunks are there.
-const BUDGET: Duration = Duration::from_micros(800);
 /// Hides the cracks between chunks of different detail.
 const SKIRT_M: f32 = 1.5;
 
@@ -27,48 +24,24 @@ fn spacing(preset: Preset, distance_m: f32) -> usize {
 }
 
 fn remesh(
-    mut commands: Commands,
-    mut drawn: Local<HashMap<ChunkPos, (usize, Entity)>>,
-    mut meshes: ResMut<Assets<Mesh>>,
-    (net, preset, paints, time): (Res<Net>, Res<Preset>, Res<Paints>, Res<Time<Real>>),
+    mut shop: Workshop,
+    mut patches: Local<Patches<ChunkPos>>,
+    (net, preset, paints): (Res<Net>, Res<Preset>, Res<Paints>),
 ) {
     let (world, feet) = (net.session().scene().world(), net.session().body().position);
-    for (_, (_, entity)) in drawn.extract_if(|&pos, _| world.chunk(pos).is_none()) {
-        commands.entity(entity).despawn();
-    }
-    let distance_m = |chunk: &Chunk| {
-        let outside = (feet - chunk.pos().origin() - CHUNK_M / 2.0).abs() - CHUNK_M / 2.0;
-        outside.x.max(0.0).hypot(outside.z.max(0.0))
-    };
-    let wanted =
-        world.chunks().map(|chunk| (distance_m(chunk), spacing(*preset, distance_m(chunk)), chunk));
-    let mut wanted: Vec<_> = wanted
-        .filter(|(_, step, chunk)| drawn.get(&chunk.pos()).is_none_or(|it| it.0 != *step))
-        .collect();
-    wanted.sort_by(|a, b| a.0.total_cmp(&b.0));
-
-    // A slow frame can spare more, and would otherwise take many seconds to show the view.
-    let (started, budget) = (Instant::now(), BUDGET.max(time.delta() / 50));
-    for (_, step, chunk) in
-        wanted.into_iter().take_while(|it| it.0 < 20.0 || started.elapsed() < budget)
-    {
-        let at = Transform::from_translation(to_bevy(chunk.pos().origin()));
-        let entity = commands
-            .spawn((model(world, chunk, step).upload(&mut meshes), paints.ground.clone(), at))
-            .id();
-        if let Some((_, old)) = drawn.insert(chunk.pos(), (step, entity)) {
-            commands.entity(old).despawn();
-        }
-    }
+    let wanted = world.chunks().map(|chunk| {
+        let (key, origin) = (chunk.pos(), chunk.pos().origin());
+        let distance_m = distance_to_square(feet, origin, CHUNK_M);
+        Wanted { key, origin, distance_m, detail: spacing(*preset, distance_m) }
+    });
+    patches.update(&mut shop, &paints.ground, wanted, |wanted| {
+        model(world, wanted.key, wanted.detail)
+    });
 }
 
-fn model(world: &World, chunk: &Chunk, step: usize) -> Model {
-    let (origin, heights) = (to_bevy(chunk.pos().origin()), chunk.heights());
-    let height =
-        |x: i32, z: i32| match (0..Heights::SIDE as i32).contains(&x.max(z)) && x.min(z) >= 0 {
-            true => f32::from(heights.cm(x as usize, z as usize)) / 100.0,
-            false => world.ground(origin.x + x as f32, origin.z + z as f32),
-        };
+fn model(world: &World, pos: ChunkPos, step: usize) -> Model {
+    let origin = to_bevy(pos.origin());
+    let height = |x: i32, z: i32| world.ground(origin.x + x as f32, origin.z + z as f32);
     let palette = Palette::default();
     let mut model = Model::default();
     // One more ring of vertices than the chunk has, dropped to make the skirt.

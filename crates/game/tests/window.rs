@@ -5,6 +5,8 @@
 mod stage;
 
 use ravelin::sim::building::{Cell, Part, Slot};
+use ravelin::sim::glam::Vec3;
+use ravelin::sim::{SlotIndex, World};
 use ravelin::{Realm, Settings, sandbox};
 use stage::{Stage, Window, scratch};
 
@@ -76,14 +78,86 @@ fn edit_a_door_walk_through_it_and_reset_it_with_the_wheel() {
     stage.until("the wall is whole", |realm, _| wall_shape(realm) == "wall");
 }
 
+fn carries(realm: &Realm, slot: u8, id: &str) -> bool {
+    let stack = realm.named("ann").and_then(|(_, ann)| ann.inventory.get(SlotIndex(slot)));
+    stack.is_some_and(|stack| realm.content()[stack.item].id == id)
+}
+
+#[test]
+fn chop_a_tree_pick_up_an_item_drag_it_and_store_it() {
+    let world = World::new(sandbox().content().clone(), Settings::rolling(1).generator);
+    let oaks = world
+        .scene()
+        .scenery_near(Vec3::splat(-99.0), Vec3::splat(99.0))
+        .filter(|it| it.kind.id == "oak");
+    let oak = oaks.min_by_key(|it| it.level.length() as u32).unwrap();
+    let (plot, foot) = (oak.plot, oak.position(&world));
+    let mut stage =
+        Stage::new(sandbox(), Settings::rolling(1), [foot.x, foot.z + 2.4], &["--lag", "100"]);
+    stage.aim((foot + Vec3::Y * 1.4).into());
+    stage.window.xdotool("key 3 click 1");
+    stage.window.screenshot("tree");
+    stage.window.xdotool("mousedown 1");
+    stage.until("the tree is felled for its wood", move |realm, ann| {
+        let wood = ann.inventory.count(realm.content().item_id("wood").unwrap());
+        realm.world().scene().scenery(plot).is_none() && wood == 560
+    });
+    stage.window.xdotool("mouseup 1");
+
+    stage.command("teleport ann 0 0 2.2");
+    stage.command("scatter elixir 1 0");
+    stage.aim([0.0, 0.2, 0.0]);
+    stage.window.screenshot("item");
+    stage.window.xdotool("key e");
+    stage.until("it is in the hotbar", |realm, _| carries(realm, 3, "elixir"));
+    for item in
+        ["iron_helmet 1", "swift_boots 1", "amethyst 12", "stew 2", "golden_pick 1", "lantern 3"]
+    {
+        stage.command(&format!("give ann {item}"));
+    }
+    stage.window.xdotool("key Tab sleep 1 mousemove 524 380 mousedown 1 sleep 0.3 mousemove 570 310 sleep 0.3 mouseup 1");
+    stage.until("it is in the last slot", |realm, _| {
+        carries(realm, 29, "elixir") && !carries(realm, 3, "elixir")
+    });
+    stage.window.screenshot("inventory");
+
+    stage.window.xdotool("key Tab sleep 0.5 key 2");
+    stage.window.screenshot("chest-ghost");
+    stage.window.xdotool("click 1");
+    stage.until("the chest is placed", |realm, _| realm.world().scene().items().count() == 1);
+    stage.window.xdotool(
+        "key e sleep 1 mousemove 570 310 keydown shift sleep 0.3 click 1 sleep 0.3 keyup shift",
+    );
+    stage.until("it is in the chest", |realm, _| {
+        realm.world().chunks().any(|it| it.items().stored().count() == 1)
+    });
+    stage.window.screenshot("chest");
+}
+
+#[test]
+fn local_play_reloads_a_changed_content_file() {
+    std::fs::create_dir_all(scratch("mod")).unwrap();
+    let write = |text: &str| std::fs::write(scratch("mod/mod.toml"), text).unwrap();
+    write("character.walk_mps = 6");
+    let window = Window::open("960x540", &["--content", scratch("mod").to_str().unwrap()]);
+    window.next_stats();
+    write("character.walk_mps = -6");
+    window.screenshot("reload-mistake");
+    write("item.apple.colour = \"#20ff20\"\nscenery.oak.colour = \"#e07820\"");
+    window.await_line("content reloaded");
+    window.next_stats();
+    window.next_stats();
+    window.screenshot("reloaded");
+}
+
 #[test]
 fn a_key_is_rebound_in_the_menu_and_saved() {
     let mut stage = Stage::new(sandbox(), Settings::flat(1), [2.0, 2.0], &[]);
-    stage.window.xdotool("key Escape sleep 1 mousemove 420 204 sleep 0.5 click 1 sleep 1 key i");
+    stage.window.xdotool("key Escape sleep 1 mousemove 440 170 sleep 0.5 click 1 sleep 1 key u");
     stage.window.screenshot("menu");
     let saved = || std::fs::read_to_string(scratch("settings.toml")).unwrap_or_default();
-    stage.window.until("it is saved", |_| saved().contains("forward = [\"KeyW\", \"KeyI\"]"));
-    stage.window.xdotool("key Escape keydown i");
+    stage.window.until("it is saved", |_| saved().contains("forward = [\"KeyW\", \"KeyU\"]"));
+    stage.window.xdotool("key Escape keydown u");
     stage.until("she walks", |_, ann| ann.body.velocity.length() > 4.0);
 }
 

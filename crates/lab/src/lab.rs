@@ -141,6 +141,10 @@ impl Lab {
         if let Some(start) = start {
             self.server().reserve(name.clone(), start);
         }
+        // As when a player starts the game again.
+        self.seat_mut(name.as_str())
+            .into_iter()
+            .for_each(|old| old.client_mut().leave("joined again"));
         self.seats.retain(|_, seat| !(seat.quic.is_finished() && *seat.name() == name));
         // These name seats inside the lab. No socket ever sees them.
         let address =

@@ -1,12 +1,15 @@
 //! A scripted player. Its deeds go through the same tools, inputs and prediction as a window's keys.
 
 use ravelin_client::{Intent, Session, Tools, View};
-use ravelin_sim::building::{Build, Edit, Kind, Pattern, Repair, Spot, Swing};
+use ravelin_sim::building::{Build, Edit, Kind, Pattern, Repair, Spot};
 use ravelin_sim::console::{SyntaxError, Words};
-use ravelin_sim::glam::Vec2;
-use ravelin_sim::movement::Controls;
-use ravelin_sim::{Angle, Look, Refusal};
+use ravelin_sim::glam::{Vec2, Vec3};
+use ravelin_sim::items::{Address, Consume, Move, Place, Take};
+use ravelin_sim::movement::{Controls, Hand};
+use ravelin_sim::{Angle, Look, Refusal, SlotIndex, Stack, Swing};
 use std::collections::VecDeque;
+
+const LOOT_M: f32 = 3.0;
 
 /// One `as NAME ...` command.
 #[derive(Clone, Debug)]
@@ -21,6 +24,13 @@ pub(crate) enum Deed {
     Repair(Spot),
     Swing,
     Use,
+    Loot,
+    Drop(String, u16),
+    Hold(String),
+    Wear(String),
+    Consume(String),
+    Put(String, Vec3),
+    Stow(String),
 }
 
 impl Deed {
@@ -44,6 +54,16 @@ impl Deed {
             "repair" => Self::Repair(words.spot()?),
             "swing" => Self::Swing,
             "use" => Self::Use,
+            "loot" => Self::Loot,
+            "drop" => Self::Drop(words.parse("ITEM")?, words.within("COUNT", 1..=u16::MAX)?),
+            "hold" => Self::Hold(words.parse("ITEM")?),
+            "wear" => Self::Wear(words.parse("ITEM")?),
+            "consume" => Self::Consume(words.parse("ITEM")?),
+            "put" => Self::Put(
+                words.parse("ITEM")?,
+                Vec3::new(words.metres("X")?, words.metres("Y")?, words.metres("Z")?),
+            ),
+            "stow" => Self::Stow(words.parse("ITEM")?),
             _ => return Err(SyntaxError::new(format!("a player cannot {verb:?}"))),
         })
     }
@@ -100,9 +120,92 @@ impl Puppet {
                 session.act(&Edit { slot: spot.slot(), shape })?;
             }
             Deed::Repair(spot) => session.act(&Repair { slot: spot.slot() })?,
-            Deed::Swing => session.act(&Swing { look: view.look })?,
-            Deed::Use => self.tools.push(Intent::Use, view),
+            Deed::Swing => session.act(&Swing { look: view.look, hand: self.controls.hand })?,
+            Deed::Use => self.press(session, Intent::Use),
+            Deed::Loot => loot(session)?,
+            Deed::Drop(ref id, count) => self.drop(session, id, count)?,
+            Deed::Hold(ref id) => self.controls.hand = Hand::Slot(to_hotbar(session, id)?),
+            Deed::Wear(ref id) => {
+                let (from, Stack { item, .. }) = find(session, id)?;
+                let to =
+                    SlotIndex::of(session.game().content()[item].wear.ok_or(Refusal::WrongSlot)?);
+                session.act(&Move {
+                    from: Address::Own(from),
+                    to: Address::Own(to),
+                    item,
+                    count: 1,
+                })?;
+            }
+            Deed::Consume(ref id) => {
+                let (from, Stack { item, .. }) = find(session, id)?;
+                session.act(&Consume { from, item })?;
+            }
+            Deed::Put(ref id, point) => {
+                let (from, Stack { item, .. }) = find(session, id)?;
+                session.act(&Place { from, item, point, facing: view.look.yaw })?;
+            }
+            Deed::Stow(ref id) => {
+                self.press(session, Intent::Send(Address::Own(find(session, id)?.0)))
+            }
         }
         Ok(())
     }
+
+    fn press(&mut self, session: &mut Session, intent: Intent) {
+        let view = self.view(session);
+        self.tools.push(intent, view);
+        self.tools.update(session, view);
+    }
+
+    /// One stack at a time, with the rest queued again.
+    fn drop(&mut self, session: &mut Session, id: &str, count: u16) -> Result<(), Refusal> {
+        let (from, stack) = find(session, id)?;
+        if session.inventory().count(stack.item) < count.into() {
+            return Err(Refusal::NotEnough);
+        }
+        session.drop_from(Address::Own(from), count.min(stack.count), self.controls.look)?;
+        if count > stack.count {
+            self.deeds.push_front(Deed::Drop(id.to_owned(), count - stack.count));
+        }
+        Ok(())
+    }
+}
+
+fn find(session: &Session, id: &str) -> Result<(SlotIndex, Stack), Refusal> {
+    let content = session.game().content();
+    session
+        .inventory()
+        .stacks()
+        .find(|(_, stack)| content[stack.item].id == id)
+        .ok_or(Refusal::NotEnough)
+}
+
+/// The item's slot on the hotbar, where it is first moved if it is elsewhere.
+fn to_hotbar(session: &mut Session, id: &str) -> Result<SlotIndex, Refusal> {
+    let (from, Stack { item, count, .. }) = find(session, id)?;
+    if SlotIndex::HOTBAR.contains(&from.0) {
+        return Ok(from);
+    }
+    let free =
+        SlotIndex::HOTBAR.map(SlotIndex).find(|&index| session.inventory().get(index).is_none());
+    let to = free.unwrap_or(SlotIndex(0));
+    session.act(&Move { from: Address::Own(from), to: Address::Own(to), item, count }).map(|()| to)
+}
+
+/// Takes the nearest loose item that nothing hides.
+fn loot(session: &mut Session) -> Result<(), Refusal> {
+    let (scene, feet) = (session.scene(), session.body().position);
+    let mut near = Vec::new();
+    scene.items_near(feet - LOOT_M, feet + LOOT_M, |pos, item| {
+        let distance_m = item.position(scene.world(), pos).distance(feet);
+        near.extend((item.turn.is_none() && distance_m <= LOOT_M).then_some((
+            distance_m,
+            pos,
+            item.stack.item,
+        )));
+    });
+    near.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    let mut takes = near.into_iter().map(|(_, pos, item)| Take { pos, item });
+    let take = takes.find(|take| !session.check(take).is_err_and(|it| it == Refusal::Hidden));
+    session.act(&take.ok_or(Refusal::NothingThere)?)
 }

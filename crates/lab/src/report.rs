@@ -4,7 +4,7 @@ use crate::{Lab, Seat};
 use ravelin_client::Counts;
 use ravelin_server::Server;
 use ravelin_sim::content::{Content, ItemId};
-use ravelin_sim::{Scene, TICK_HZ};
+use ravelin_sim::{Scene, Stack, TICK_HZ};
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -53,6 +53,8 @@ impl Lab {
         json!({
             "time": rounded(self.ticks as f64 / f64::from(TICK_HZ)),
             "pieces": count_pieces(server.realm().world().scene()),
+            "items": tally_items(server.realm().world().scene()),
+            "stored": tally(server.realm().content(), server.realm().world().chunks().flat_map(|it| it.items().stored())),
             "refused": refused - timings.refused_before,
             "tick_ms": spread(timings.ticks),
             "replicate_ms": spread(timings.replication),
@@ -84,9 +86,10 @@ fn describe(seat: &mut Seat, server: &Server) -> Value {
         "health": character.map(|it| it.health),
         "stamina": character.map(|it| rounded(it.body.stamina(realm.content()).into())),
         "inventory": character.map(|it| {
-            tally(realm.content(), it.inventory.stacks().map(|(_, it)| (it.item, it.count)))
+            tally(realm.content(), it.inventory.stacks().map(|(_, stack)| stack))
         }),
         "pieces": session.map_or(0, |session| count_pieces(session.scene())),
+        "items": session.filter(|_| !seat.is_bot()).map(|session| tally_items(session.scene())),
         "in_sync": seat.is_in_sync(realm),
         "corrections": counts.corrections - before.counts.corrections,
         "mismatches": counts.mismatches - before.counts.mismatches,
@@ -104,10 +107,15 @@ fn count_pieces(scene: Scene) -> usize {
     scene.pieces().count()
 }
 
+fn tally_items(scene: Scene) -> Value {
+    tally(scene.content(), scene.items().map(|(_, item)| item.stack))
+}
+
 /// Item ids to quantities.
-fn tally(content: &Content, stacks: impl Iterator<Item = (ItemId, u16)>) -> Value {
+fn tally(content: &Content, stacks: impl Iterator<Item = Stack>) -> Value {
     let mut totals: BTreeMap<ItemId, u64> = BTreeMap::new();
-    stacks.for_each(|(item, count)| *totals.entry(item).or_default() += u64::from(count));
+    stacks
+        .for_each(|Stack { item, count, .. }| *totals.entry(item).or_default() += u64::from(count));
     totals.into_iter().map(|(item, count)| (content[item].id.clone(), count)).collect()
 }
 

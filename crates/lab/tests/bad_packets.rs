@@ -7,10 +7,16 @@ use ravelin_net::{
     encode, encode_inputs,
 };
 use ravelin_server::{QuicServer, Server, Settings};
-use ravelin_sim::building::{Build, Cell, Door, Edit, MaterialId, Part, ShapeId, Slot};
+use ravelin_sim::building::{
+    Build, Cell, Door, Edit, MaterialId, Part, Piece, Repair, ShapeId, Slot,
+};
+use ravelin_sim::content::ItemId;
 use ravelin_sim::glam::Vec3;
+use ravelin_sim::items::{Address, Consume, Drop, Move, Place};
 use ravelin_sim::movement::{Body, Controls};
-use ravelin_sim::{Action, Input, InputNumber, Rng, TICK, sandbox};
+use ravelin_sim::scenery::{Forage, Plot};
+use ravelin_sim::{Action, Input, InputNumber, PlayerId, Rng, TICK, sandbox};
+use ravelin_sim::{Angle, SlotIndex};
 use std::time::Instant;
 
 /// A connection beside the lab's own, whose messages the test writes.
@@ -112,6 +118,36 @@ fn out_of_range_requests_are_refused() {
         game.action(&Edit { slot: far, shape: ShapeId(0) }).unwrap(),
         game.action(&Door { slot: far, open: true }).unwrap(),
         unknown,
+        game.action(&Drop {
+            from: Address::Own(SlotIndex(5)),
+            item: ItemId(0),
+            count: 1,
+            point: Vec3::NAN,
+        })
+        .unwrap(),
+        game.action(&Drop {
+            from: Address::Own(SlotIndex(5)),
+            item: ItemId(0),
+            count: 0,
+            point: Vec3::ONE,
+        })
+        .unwrap(),
+        game.action(&Place {
+            from: SlotIndex(5),
+            item: ItemId(0),
+            point: Vec3::INFINITY,
+            facing: Angle(0),
+        })
+        .unwrap(),
+        game.action(&Move {
+            from: Address::Own(SlotIndex(5)),
+            to: Address::Own(SlotIndex(200)),
+            item: ItemId(0),
+            count: 1,
+        })
+        .unwrap(),
+        game.action(&Consume { from: SlotIndex(5), item: ItemId(0) }).unwrap(),
+        game.action(&Forage { plot: Plot { x: i32::MAX, z: i32::MIN } }).unwrap(),
     ];
     let outcome = |actions| {
         let mut server = Server::new(game.clone(), Settings::flat(1));
@@ -174,6 +210,7 @@ fn an_oversized_message_and_stray_packets_are_survived_behind_quic() {
 fn recorded_session() -> Vec<(Channel, Vec<u8>)> {
     let mut server = Server::new(sandbox(), Settings::flat(1));
     server.command("fill 0 0 0 4 4 4").unwrap();
+    server.command("scatter apple 300 20").unwrap();
     server.tick();
     enter(&mut server);
     let mut messages = Vec::new();
@@ -223,5 +260,25 @@ fn a_client_refuses_numbers_that_are_not_finite() {
         let mut messages = recorded_session();
         messages.push((Channel::Datagram, encode(&header)));
         assert_eq!(client_after(messages).ended(), Some("the server sent a malformed message"));
+    }
+}
+
+#[test]
+fn the_server_refuses_to_edit_or_repair_what_someone_else_built() {
+    let slot = Slot { cell: Cell::ZERO, part: Part::NorthWall };
+    let game = sandbox();
+    for (builder, refused) in [(PlayerId(1), 0), (PlayerId(2), 2)] {
+        let mut server = Server::new(game.clone(), Settings::flat(1));
+        server.reserve("raw".parse().unwrap(), [2.0, 2.0].into());
+        enter(&mut server);
+        let mut piece = Piece::new(ShapeId(0), MaterialId(0));
+        (piece.builder, piece.damage) = (builder, 20);
+        server.order(Box::new(move |realm| realm.place(slot, piece)));
+        let requests =
+            [game.action(&Edit { slot, shape: ShapeId(2) }), game.action(&Repair { slot })];
+        send_actions(&mut server, requests.map(Result::unwrap).into());
+        server.tick();
+        assert_eq!(server.totals().refused, refused);
+        assert_eq!(server.realm().world().scene().piece(slot) == Some(piece), refused > 0);
     }
 }

@@ -147,3 +147,18 @@ fn a_door_opens_and_closes_for_anyone() {
     lab.run("as ann use\nwait 1").unwrap();
     assert!(!wall(&lab).open);
 }
+
+#[test]
+fn a_piece_can_be_broken_replaced_edited_and_stood_on_in_one_motion() {
+    let mut lab = builder("60 0 0", 30);
+    let retake = "place wall 0 0 0 north\nwait 1\nas ann swing\nas ann swing\nas ann swing\n\
+                  as ann build wall 0 0 0 north\nas ann edit wall 0 0 0 north XXX/X.X/XXX\n\
+                  as ann build floor 0 1 -1\nwait 3\nreport\nexpect pieces == 2\nexpect refused == 0";
+    lab.run(retake).unwrap();
+    assert_eq!(lab.realm().content()[wall(&lab).shape].id, "centre_window");
+
+    let underfoot = "place ramp 0 0 0 east\nwait 1\nreport\nas ann look 0 -90\nas ann swing\nas ann swing\n\
+                     as ann swing\nas ann build ramp 0 0 0 east\nwait 3\nreport\nexpect pieces == 3\n\
+                     expect players.ann.inventory.wood == 0\nexpect players.ann.corrections == 0";
+    lab.run(underfoot).unwrap();
+}

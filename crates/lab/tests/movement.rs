@@ -1,5 +1,8 @@
 //! Movement over the network: speeds, stamina, seams, and pieces built through a player.
 
+mod fixtures;
+
+use fixtures::treeless;
 use ravelin_lab::Lab;
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::sandbox;
@@ -102,7 +105,7 @@ fn a_row_of_walls_is_slid_along() {
 #[test]
 fn terrain_is_followed_across_chunk_borders() {
     for (seed, way) in [(1, "1 0"), (2, "0 -1"), (3, "1 1")] {
-        let mut lab = Lab::rolling(sandbox(), seed);
+        let mut lab = Lab::rolling(treeless(), seed);
         lab.run("link 100 0 0\njoin ann 64 -64\nwait 2\nreport").unwrap();
         run_smoothly(&mut lab, way, 2400);
         let Vec3 { x, y, z } = feet(&lab);
@@ -134,17 +137,70 @@ fn a_correction_is_smoothed_on_screen() {
 }
 
 #[test]
-fn a_ramp_or_a_floor_lifts_a_player_but_never_through_a_roof() {
+fn a_ramp_or_a_floor_lifts_a_player() {
     let mut lab = at(2.0, 2.0, "");
     lab.run("place floor 0 0 0\nwait 1").unwrap();
     assert!((feet(&lab).y - 0.1).abs() < 0.01);
     lab.run("place ramp 0 0 0 east\nwait 1").unwrap();
     assert!(feet(&lab).y > 1.6);
+}
 
-    let mut lab = at(2.0, 2.0, "fill 0 0 0 1 2 1");
-    lab.run("place ramp 0 0 0 east\nwait 1").unwrap();
-    let Vec3 { x, y, z } = feet(&lab);
-    assert!(y < 1.2 && (0.0..4.0).contains(&x) && (0.0..4.0).contains(&z), "{x} {y} {z}");
+#[test]
+fn whatever_is_built_through_a_boxed_player_they_stay_in_the_box() {
+    let shapes = ["pyramid 0 0 0", "ramp 0 0 0 north"].map(|piece| format!("place {piece}"));
+    let edits = ["23/14", "23/1.", "2./1."]
+        .map(|it| format!("{}\nreshape ramp 0 0 0 north {it}", shapes[1]));
+    let saddle = format!("{}\nreshape pyramid 0 0 0 .X/X.", shapes[0]);
+    for (index, commands) in shapes.iter().chain(&edits).chain([&saddle]).enumerate() {
+        let mut lab = at(2.0, 2.0, "fill 0 0 0 1 1 1\nplace floor 0 1 0");
+        for (x, z) in
+            (0..100).map(|it| (0.5 + (it % 10) as f32 / 3.0, 0.5 + (it / 10) as f32 / 3.0))
+        {
+            let clear = "remove pyramid 0 0 0\nremove ramp 0 0 0 north";
+            lab.run(&format!("{clear}\nteleport ann {x} 0.11 {z}\nwait 0.1\n{commands}\nwait 0.6"))
+                .unwrap();
+            let at = feet(&lab);
+            assert!(
+                at.y < 1.8 && at.min_element() > 0.0 && at.max_element() < 4.0,
+                "{commands} at {x} {z}: {at}"
+            );
+            // A pyramid, and a ramp that passes under the head, end up under the feet.
+            if index == 0 || index == 1 && z > 1.8 {
+                assert!(at.y > 0.5, "{commands} at {x} {z}: {at}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_piece_that_only_grazes_a_player_does_not_lift_them() {
+    let mut lab = at(-0.3, 1.7, "");
+    lab.run("place ramp 0 0 0 north\nwait 1").unwrap();
+    assert!(feet(&lab).distance(Vec3::new(-0.354, 0.0, 1.7)) < 0.01, "{}", feet(&lab));
+
+    let mut lab = at(2.0, 2.0, "place wall 0 0 0 east");
+    lab.run("give ann wood 10\nwait 1\nas ann jump\nwait 0.3\nas ann build floor 0 1 0\nwait 2")
+        .unwrap();
+    assert_eq!((feet(&lab).y, lab.realm().world().scene().pieces().count()), (0.0, 2));
+}
+
+#[test]
+fn a_doorway_at_the_foot_of_a_ramp_can_be_walked_both_ways() {
+    for (pattern, x) in
+        [("XXX/X.X/X.X", 2.0), ("XXX/.XX/.XX", 3.1), ("XXX/X.X/...", 2.0), ("XXX/..X/..X", 3.0)]
+    {
+        let mut lab = at(
+            x,
+            6.0,
+            &format!(
+                "place ramp 0 0 0 north\nplace wall 0 0 0 south\nreshape wall 0 0 0 south {pattern}"
+            ),
+        );
+        lab.run("as ann move 0 -1\nwait 1\nas ann move 0 0\nwait 1").unwrap();
+        assert!(feet(&lab).y > 2.0, "{pattern}: {}", feet(&lab));
+        lab.run("as ann move 0 1\nwait 1.2").unwrap();
+        assert!(feet(&lab).z > 5.0, "{pattern}: {}", feet(&lab));
+    }
 }
 
 #[test]

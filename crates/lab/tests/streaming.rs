@@ -1,5 +1,8 @@
 //! Chunks reach a client without getting in the way of the moving things.
 
+mod fixtures;
+
+use fixtures::treeless;
 use ravelin_lab::Lab;
 use ravelin_sim::building::{Cell, Kind, MaterialId, Part, Pattern, Piece, Slot};
 use ravelin_sim::console::order;
@@ -59,7 +62,7 @@ fn a_large_join_finishes_on_a_long_lossy_link() {
 
 #[test]
 fn a_quiet_world_costs_no_bytes_and_a_walker_holds_only_what_is_in_view() {
-    let mut lab = Lab::rolling(sandbox(), 1);
+    let mut lab = Lab::rolling(treeless(), 1);
     lab.run("join ann 30 30\nwait 2\nreport\nwait 2\nreport\nexpect players.ann.world_bytes == 0")
         .unwrap();
     lab.run("as ann move 1 0\nwait 103\nreport\nexpect players.ann.in_sync == true").unwrap();

@@ -87,6 +87,8 @@ pub struct OwnState {
 pub enum Notice {
     /// The client is in.
     Welcome(Box<Welcome>),
+    /// The content files have changed. Every chunk and the inventory will be sent again.
+    Content(Packed),
     /// Someone is in the world.
     Joined(CharacterId, Name),
     /// Someone is no longer in it.
@@ -114,8 +116,8 @@ pub enum Notice {
 pub struct ChunkPart {
     /// Whose snapshot this is.
     pub subscription: Subscription,
-    /// Whether this completes it.
-    pub last: bool,
+    /// How many of its bytes are still to come.
+    pub left_bytes: u32,
     /// The next bytes of the [`Packed`] snapshot.
     pub bytes: Vec<u8>,
 }

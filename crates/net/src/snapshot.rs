@@ -1,9 +1,9 @@
 //! The datagram that the server sends: a [`Header`] for the owner, then a run of [`Sighting`]s.
 
 use crate::{Malformed, take};
-use ravelin_sim::building::Kind;
+use ravelin_sim::content::ItemId;
 use ravelin_sim::glam::Vec3;
-use ravelin_sim::movement::{Body, Hand};
+use ravelin_sim::movement::{Body, Held};
 use ravelin_sim::world::WORLD_HALF_M;
 use ravelin_sim::{Angle, Character, CharacterId, Look};
 use serde::{Deserialize, Serialize};
@@ -51,8 +51,8 @@ pub struct Sighting {
     pub teleports: u8,
     /// Changes when it acts.
     pub gestures: u8,
-    /// What it holds.
-    pub hand: Hand,
+    /// What it holds. The content may lack the item.
+    pub held: Held,
 }
 
 impl Sighting {
@@ -74,9 +74,10 @@ impl Sighting {
             body.grounded.into(),
             body.teleports.into(),
             character.gestures.into(),
-            match controls.hand {
-                Hand::Pickaxe => 0,
-                Hand::Blueprint(kind) => 1 + kind as u32,
+            match controls.hand.held(&character.inventory) {
+                Held::Pickaxe => 0,
+                Held::Blueprint => 1,
+                Held::Item(item) => 2 + u32::from(item.0),
             },
         ];
         let push = |bits: u128, (&field, &width): (&u32, &u32)| {
@@ -96,7 +97,6 @@ impl Sighting {
                 field
             });
         let yaw = Angle((yaw << 7) as u16).radians();
-        let kind = Kind::ALL.get((hand as usize).wrapping_sub(1));
         Self {
             id: CharacterId(id as u16),
             position: LOWEST + Vec3::new(x as f32, y as f32, z as f32) / STEPS_PER_M,
@@ -105,7 +105,11 @@ impl Sighting {
             grounded: grounded == 1,
             teleports: teleports as u8,
             gestures: gestures as u8,
-            hand: kind.map_or(Hand::Pickaxe, |&kind| Hand::Blueprint(kind)),
+            held: match hand {
+                0 => Held::Pickaxe,
+                1 => Held::Blueprint,
+                item => Held::Item(ItemId(item as u16 - 2)),
+            },
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The command line, as a table of contents.
 
 mod bots;
+mod check;
 mod lab;
 mod serve;
 
@@ -26,6 +27,7 @@ enum Command {
     Serve(serve::Serve),
     Lab(lab::Lab),
     Bots(bots::Bots),
+    Check(check::Check),
 }
 
 #[derive(Args)]
@@ -46,10 +48,11 @@ pub fn run(game: Game) -> ExitCode {
     let (outcome, failure) = match Cli::parse().command {
         Command::Serve(serve) => (serve.run(game), ExitCode::FAILURE),
         Command::Lab(lab) => (lab.run(game), WRONG_INPUT.into()),
+        Command::Check(check) => (check.run(game), WRONG_INPUT.into()),
         Command::Bots(bots) => (bots.run(&game), ExitCode::FAILURE),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("{error}");
-        failure
+        if matches!(error, Error::Content(_)) { WRONG_INPUT.into() } else { failure }
     })
 }

@@ -9,18 +9,36 @@ use std::{fs, io};
 
 const MAX_DEPTH: u32 = 16;
 
+/// Room under the limit for the few lines that practice and the lab add afterwards.
+const SPARE_BYTES: usize = 8192;
+
 /// Adds every `.toml` file under a folder to a game, in alphabetical order.
 pub fn add_content_dir(game: &mut Game, dir: &Path) -> Result<(), Error> {
-    let mut paths = Vec::new();
-    find(dir, MAX_DEPTH, &mut paths).map_err(Error::doing(format!("read {}", dir.display())))?;
-    paths.sort();
-    let read = |path: &PathBuf| {
-        // The name goes to clients, so it leaves out where the folder is.
-        let name = path.strip_prefix(dir).unwrap_or(path).display().to_string();
-        read_text(path, MAX_CONTENT_BYTES).map(|text| ContentFile::new(name, text))
-    };
-    game.add_content(paths.iter().map(read).collect::<Result<Vec<_>, _>>()?)?;
+    let files = read_content_dir(game, dir)?;
+    game.add_content(files)?;
     Ok(())
+}
+
+/// Reads the files that [`add_content_dir`] would add.
+pub fn read_content_dir(game: &Game, dir: &Path) -> Result<Vec<ContentFile>, Error> {
+    let failed = || Error::doing(format!("read {}", dir.display()));
+    let mut paths = Vec::new();
+    find(dir, MAX_DEPTH, &mut paths).map_err(failed())?;
+    paths.sort();
+    let mut total =
+        SPARE_BYTES + game.content().files().iter().map(|it| it.text.len()).sum::<usize>();
+    let read = |path: &PathBuf| {
+        let text = read_text(path, MAX_CONTENT_BYTES)?;
+        total += text.len();
+        if total > MAX_CONTENT_BYTES {
+            return Err(failed()(io::Error::other(format!(
+                "content is limited to {MAX_CONTENT_BYTES} bytes in all"
+            ))));
+        }
+        // The name goes to clients, so it leaves out where the folder is.
+        Ok(ContentFile::new(path.strip_prefix(dir).unwrap_or(path).display().to_string(), text))
+    };
+    paths.iter().map(read).collect()
 }
 
 /// Reads a UTF-8 file, or standard input for `-`, of at most `limit_bytes`.

@@ -43,7 +43,7 @@ pub use ravelin_sim as sim;
 pub use address::{DEFAULT_PORT, resolve};
 pub use cli::run;
 pub use connection::Connection;
-pub use files::add_content_dir;
+pub use files::{add_content_dir, read_content_dir};
 pub use host::Host;
 pub use ravelin_net::LinkStats;
 pub use ravelin_server::{Server, Settings};

@@ -100,3 +100,25 @@ fn the_lab_exits_with_0_1_or_2_and_prints_only_reports() {
         assert_eq!(String::from_utf8_lossy(&output.stderr).contains("line 3"), code != 0);
     }
 }
+
+#[test]
+fn check_names_every_mistake_in_a_folder() {
+    let dir = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("mod");
+    std::fs::create_dir_all(&dir).unwrap();
+    let check = |text: &str| {
+        std::fs::write(dir.join("gems.toml"), text).unwrap();
+        let output = ravelin(&["check", dir.to_str().unwrap()]).output().unwrap();
+        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    };
+    assert_eq!(
+        check("\u{feff}[item.ruby]\r\nname = \"Ruby\"\r\nmodel = \"crystal\"\r\n"),
+        (Some(0), String::new())
+    );
+
+    let wrong = "[item.ruby]\nname = \"Ruby\"\nmodel = \"cristal\"\nabilities = [\"fly\"]\n[model.cube]\nparts = [\n\
+                 { form = \"box\", size = [1, 1, 1] },\n{ form = \"box\", size = [1, -1, 1] },\n]\n";
+    let wanted = "gems.toml:3: item.ruby.model: there is no model \"cristal\"\n\
+                  gems.toml:4: item.ruby.abilities: there is no ability \"fly\"\n\
+                  gems.toml:8: model.cube.parts: each number of a size is from 0.001 to 30\n";
+    assert_eq!(check(wrong), (Some(1), wanted.to_owned()));
+}

@@ -5,7 +5,7 @@ use crate::session::Session;
 use crate::sightings::Crowd;
 use crate::streaming::Library;
 use crate::{SessionStats, Settings};
-use ravelin_net::{Arrival, Channel, LinkStats, Notice, Outgoing, Peer, append};
+use ravelin_net::{Arrival, Channel, LinkStats, Notice, Outgoing, Packed, Peer, append};
 use ravelin_sim::console::{Order, SyntaxError};
 use ravelin_sim::{CharacterId, Game, Realm, Refusal, Verdict};
 use std::collections::BTreeMap;
@@ -86,6 +86,23 @@ impl Server {
     /// Runs any code as a command, at the start of the next tick.
     pub fn order(&mut self, order: Order) {
         self.orders.push(order);
+    }
+
+    /// Takes on another game's content, and sends it to the clients. The abilities must be the same.
+    /// If it lacks something that is in use, nothing changes.
+    pub fn reload(&mut self, game: Game) -> Result<(), Refusal> {
+        if game.fingerprint() != self.realm.game().fingerprint() {
+            return Err(Refusal::because("Only content can be reloaded, not abilities"));
+        }
+        self.realm.reload(game)?;
+        self.library.forget_snapshots();
+        let notice = Notice::Content(Packed::new(&self.realm.content().files()));
+        for session in self.sessions.values_mut() {
+            append(&mut session.greeting, &notice);
+            session.stream.restart();
+            session.told = Default::default();
+        }
+        Ok(())
     }
 
     /// Takes something from the network.

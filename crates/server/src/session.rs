@@ -30,7 +30,7 @@ pub struct SessionStats {
 pub(crate) struct Session {
     pub character: CharacterId,
     pub link: LinkStats,
-    /// The start of its first frame.
+    /// The start of its next frame: the welcome, or new content.
     pub greeting: Vec<u8>,
     pub inputs: InputQueue,
     pub stream: Stream,

@@ -116,6 +116,12 @@ impl Stream {
         self.doubted.push(pos);
     }
 
+    /// Starts again from snapshots, for a client that has been told to forget its chunks.
+    pub fn restart(&mut self) {
+        self.live.values_mut().for_each(|live| *live = false);
+        (self.sending, self.centre) = (None, None);
+    }
+
     pub fn end(self, library: &mut Library, world: &mut World) {
         self.live.into_keys().for_each(|pos| library.release(pos, world));
     }
@@ -165,13 +171,14 @@ impl Stream {
             if let Some(Sending { snapshot, sent_bytes, .. }) = &mut self.sending {
                 let rest = &snapshot.0[*sent_bytes..];
                 let bytes = rest[..rest.len().min(self.pacer.room()).min(MAX_PART_BYTES)].to_vec();
-                let last = bytes.len() == rest.len();
+                let left_bytes = (rest.len() - bytes.len()) as u32;
                 *sent_bytes += bytes.len();
-                let part = encode(&ChunkPart { subscription: self.last_subscription, last, bytes });
+                let part =
+                    encode(&ChunkPart { subscription: self.last_subscription, left_bytes, bytes });
                 self.pacer.spend(part.len());
                 self.bytes += part.len() as u64;
                 send(Channel::Chunks, part);
-                self.sending.take_if(|_| last);
+                self.sending.take_if(|_| left_bytes == 0);
             } else if let Some(pos) = self.wanted.pop() {
                 if self.live.insert(pos, true).is_none() {
                     library.hold(pos);

@@ -16,7 +16,7 @@ mod shapes;
 mod structure;
 mod support;
 
-pub use abilities::{Build, Clear, Door, Edit, Repair, Swing};
+pub use abilities::{Build, Clear, Door, Edit, Repair};
 pub(crate) use commands::register as register_commands;
 pub(crate) use contest::{Claim, Contests};
 pub use grid::{CELL_M, Cell, Facing, Kind, LocalSlot, Part, Slot, Spot};

@@ -2,15 +2,19 @@
 
 mod fields;
 mod items;
+mod models;
 mod tables;
 mod tuning;
 
+pub use fields::Colour;
 pub(crate) use fields::Fields;
-pub use items::{Item, ItemId};
-pub use tuning::{BuildingRules, CharacterRules, PickaxeRules};
+pub use items::{ItemId, ItemType, Modifiers, Rarity, Wear};
+pub use models::{Form, Model, ModelId, ModelPart};
+pub use tuning::{BuildingRules, CharacterRules, ItemRules, PickaxeRules};
 
-use crate::building::{Material, MaterialId, Shape, ShapeId, Shapes};
+use crate::building::{Kind, Material, MaterialId, Part, Pattern, Shape, ShapeId, Shapes};
 use crate::random::mix_text;
+use crate::scenery::SceneryType;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::ops::Index;
@@ -58,7 +62,7 @@ impl fmt::Display for ContentError {
     }
 }
 
-/// Checked and compiled content. Index it with an [`ItemId`], a [`MaterialId`] or a [`ShapeId`].
+/// Checked and compiled content. Index it with the id of an item, a material, a model or a shape.
 #[derive(Debug)]
 pub struct Content {
     /// How characters move and start.
@@ -69,7 +73,11 @@ pub struct Content {
     pub pickaxe: PickaxeRules,
     /// Every shape, in every orientation.
     pub shapes: Shapes,
-    items: Vec<Item>,
+    /// Reach, rates and lifetime for items.
+    pub items: ItemRules,
+    item_types: Vec<ItemType>,
+    models: Vec<Model>,
+    scenery: Vec<SceneryType>,
     materials: Vec<Material>,
     files: Vec<ContentFile>,
     fingerprint: u64,
@@ -77,19 +85,54 @@ pub struct Content {
 
 impl Content {
     /// Compiles files in order. A later file adds tables, or overrides keys of earlier ones.
-    pub fn compile(files: Vec<ContentFile>) -> Result<Self, ContentError> {
+    /// Items are checked against `abilities`, if those are known yet.
+    pub(crate) fn compile(
+        files: Vec<ContentFile>,
+        abilities: Option<&[&str]>,
+    ) -> Result<Self, ContentError> {
         let tables = Tables::parse(&files);
-        let items = tables.entries("item", ItemId::LIMIT, Item::read);
+        let models = tables.entries("model", ModelId::LIMIT, Model::read);
+        let items = tables
+            .entries("item", ItemId::LIMIT, |id, it| ItemType::read(id, it, &models, abilities));
+        let scenery = tables.entries("scenery", SceneryType::LIMIT, |id, it| {
+            SceneryType::read(id, it, &models, &items)
+        });
         let materials =
             tables.entries("material", MaterialId::LIMIT, |id, it| Material::read(id, it, &items));
         let mut shapes = Shapes::default();
         tables.entries("shape", ShapeId::LIMIT, |id, fields| shapes.read(id, fields));
+        for (kind, part) in [
+            (Kind::Wall, Part::NorthWall),
+            (Kind::Floor, Part::Floor),
+            (Kind::Ramp, Part::Inside),
+            (Kind::Pyramid, Part::Inside),
+        ] {
+            let whole = Pattern::whole(kind);
+            if shapes.iter().any(|(_, it)| it.kind == kind)
+                && shapes.find(kind, part, whole).is_none()
+            {
+                tables.complain(format!("no shape is the unedited {}, {whole}", kind.word()));
+            }
+        }
         let character = tables.section("character", |it| CharacterRules::read(it, &items));
         let building = tables.section("building", BuildingRules::read);
         let pickaxe = tables.section("pickaxe", PickaxeRules::read);
+        let (item_types, items) = (items, tables.section("items", ItemRules::read));
         tables.finish()?;
         let fingerprint = files.iter().fold(0, |hash, file| mix_text(hash, &file.text));
-        Ok(Self { character, building, pickaxe, shapes, items, materials, files, fingerprint })
+        Ok(Self {
+            character,
+            building,
+            pickaxe,
+            shapes,
+            items,
+            item_types,
+            models,
+            scenery,
+            materials,
+            files,
+            fingerprint,
+        })
     }
 
     /// The files that this was compiled from.
@@ -104,12 +147,22 @@ impl Content {
 
     /// The item with a string id.
     pub fn item_id(&self, id: &str) -> Option<ItemId> {
-        ItemId::find(&self.items, id)
+        self.item_types().find(|(_, item)| item.id == id).map(|(id, _)| id)
     }
 
     /// The item under a number that has not been checked yet.
-    pub fn item(&self, id: ItemId) -> Option<&Item> {
-        self.items.get(usize::from(id.0))
+    pub fn item(&self, id: ItemId) -> Option<&ItemType> {
+        self.item_types.get(usize::from(id.0))
+    }
+
+    /// Every type of item, in the order of the files.
+    pub fn item_types(&self) -> impl Iterator<Item = (ItemId, &ItemType)> {
+        (0..=u16::MAX).map(ItemId).zip(&self.item_types)
+    }
+
+    /// Every type of scenery, in the order of the files.
+    pub fn scenery(&self) -> impl Iterator<Item = &SceneryType> {
+        self.scenery.iter()
     }
 
     /// The material with a string id.
@@ -128,20 +181,22 @@ impl Content {
     }
 }
 
-impl Index<ItemId> for Content {
-    type Output = Item;
+macro_rules! index_by {
+    ($($id:ty => $table:ident: $entry:ty,)*) => {$(
+        impl Index<$id> for Content {
+            type Output = $entry;
 
-    fn index(&self, id: ItemId) -> &Item {
-        &self.items[usize::from(id.0)]
-    }
+            fn index(&self, id: $id) -> &$entry {
+                &self.$table[usize::from(id.0)]
+            }
+        }
+    )*};
 }
 
-impl Index<MaterialId> for Content {
-    type Output = Material;
-
-    fn index(&self, id: MaterialId) -> &Material {
-        &self.materials[usize::from(id.0)]
-    }
+index_by! {
+    ItemId => item_types: ItemType,
+    MaterialId => materials: Material,
+    ModelId => models: Model,
 }
 
 impl Index<ShapeId> for Content {

@@ -54,12 +54,13 @@ pub struct Game {
 impl Game {
     /// A game with content, in which characters can move and nothing else.
     pub fn new(files: Vec<ContentFile>) -> Result<Self, ContentError> {
-        let content = Arc::new(Content::compile(files)?);
+        let content = Arc::new(Content::compile(files, None)?);
         let (abilities, guards, listeners, commands) = Default::default();
         Ok(Self { content, abilities, guards, listeners, commands })
     }
 
-    /// Adds content files, which may override keys of earlier ones.
+    /// Adds content files, which may override keys of earlier ones. Add the abilities that they
+    /// name first.
     pub fn add_content(
         &mut self,
         files: impl IntoIterator<Item = ContentFile>,
@@ -69,7 +70,8 @@ impl Game {
 
     /// Replaces all the content. After an error the game is unchanged.
     pub fn set_content(&mut self, files: Vec<ContentFile>) -> Result<&mut Self, ContentError> {
-        self.content = Arc::new(Content::compile(files)?);
+        let abilities: Vec<&str> = self.abilities.iter().map(|&(id, _)| id).collect();
+        self.content = Arc::new(Content::compile(files, Some(&abilities))?);
         Ok(self)
     }
 
@@ -143,7 +145,7 @@ impl Game {
     pub fn plan(&self, actor: &Actor, action: &Action) -> Result<Plan, Refusal> {
         let found = self.abilities.get(usize::from(action.ability.0));
         let &(ability, check) = found.ok_or(Refusal::Malformed)?;
-        let mut plan = Plan::new(ability, actor.inventory.clone());
+        let mut plan = Plan::new((action.ability, ability), actor.inventory.clone());
         check(&action.request, actor, &mut plan)?;
         let attempt = Attempt { ability, actor, changes: &plan.changes };
         self.guards.iter().try_for_each(|guard| guard(&attempt))?;

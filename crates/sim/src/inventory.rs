@@ -1,37 +1,106 @@
-//! What a character carries.
+//! What a character carries and wears.
 
-use crate::content::{Content, ItemId};
+use crate::content::{Content, ItemId, Modifiers, Wear};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// Some of one item.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Stack {
     /// Its type.
     pub item: ItemId,
     /// How many; never zero.
     pub count: u16,
+    /// How many of its type's uses are spent.
+    pub used: u16,
 }
 
-/// A position in an inventory.
+impl Stack {
+    /// Some new ones.
+    pub fn new(item: ItemId, count: u16) -> Self {
+        Self { item, count, used: 0 }
+    }
+
+    /// The same thing in another quantity, or nothing for zero.
+    pub fn with_count(self, count: u16) -> Option<Self> {
+        (count > 0).then_some(Self { count, ..self })
+    }
+
+    /// Whether two stacks are the same but for their counts.
+    pub fn is_like(self, other: Self) -> bool {
+        (self.item, self.used) == (other.item, other.used)
+    }
+
+    /// Whether the content has its type, and it is not empty.
+    pub fn fits(self, content: &Content) -> bool {
+        self.count > 0 && content.item(self.item).is_some()
+    }
+
+    /// How many like this can join what a slot holds.
+    pub fn room_in(self, content: &Content, slot: Option<Self>) -> u16 {
+        let limit = content[self.item].stack_limit;
+        slot.map_or(
+            limit,
+            |held| if held.is_like(self) { limit.saturating_sub(held.count) } else { 0 },
+        )
+    }
+}
+
+/// A position in an inventory: the hotbar, then the backpack, then equipment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SlotIndex(pub u8);
+
+impl SlotIndex {
+    /// The slots that have keys.
+    pub const HOTBAR: Range<u8> = 0..5;
+    /// The rest of what is carried.
+    pub const BACKPACK: Range<u8> = 5..30;
+    /// One for each of [`Wear::ALL`].
+    pub const EQUIPMENT: Range<u8> = 30..34;
+
+    /// The slot for something that is worn.
+    pub fn of(wear: Wear) -> Self {
+        Self(Self::EQUIPMENT.start + wear as u8)
+    }
+
+    /// What is worn in it, if it is for equipment.
+    pub fn wear(self) -> Option<Wear> {
+        Wear::ALL.get(usize::from(self.0.checked_sub(Self::EQUIPMENT.start)?)).copied()
+    }
+
+    /// The carried slots, in the order in which an item fills them: the hotbar is kept for things
+    /// that can be used, for as long as the backpack lasts.
+    pub fn preferred_by(content: &Content, item: ItemId) -> impl Iterator<Item = Self> + Clone {
+        let usable = !content[item].abilities.is_empty();
+        let (first, then) =
+            if usable { (Self::HOTBAR, Self::BACKPACK) } else { (Self::BACKPACK, Self::HOTBAR) };
+        first.chain(then).map(Self)
+    }
+}
 
 /// A fixed number of slots, each empty or holding one stack.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Inventory {
-    slots: [Option<Stack>; Self::SLOTS],
+    slots: [Option<Stack>; SlotIndex::EQUIPMENT.end as usize],
 }
 
 impl Default for Inventory {
     fn default() -> Self {
-        Self { slots: [None; Self::SLOTS] }
+        Self { slots: [None; _] }
     }
 }
 
 impl Inventory {
-    const SLOTS: usize = 30;
-    const CARRIED: Range<usize> = 0..Self::SLOTS;
+    /// What a slot holds.
+    pub fn get(&self, index: SlotIndex) -> Option<Stack> {
+        *self.slots.get(usize::from(index.0))?
+    }
+
+    /// Overwrites one slot. Returns false if there is no such slot.
+    pub fn set(&mut self, index: SlotIndex, stack: Option<Stack>) -> bool {
+        self.slots.get_mut(usize::from(index.0)).map(|slot| *slot = stack).is_some()
+    }
 
     /// Every stack, with its slot.
     pub fn stacks(&self) -> impl Iterator<Item = (SlotIndex, Stack)> + '_ {
@@ -44,21 +113,27 @@ impl Inventory {
         matching.map(|(_, stack)| u32::from(stack.count)).sum()
     }
 
+    /// How many more of an item its carry limit allows.
+    pub fn allowance(&self, content: &Content, item: ItemId) -> u16 {
+        content[item].carry_limit.saturating_sub(self.count(item)).try_into().unwrap_or(u16::MAX)
+    }
+
+    /// The sum of what is worn.
+    pub fn modifiers(&self, content: &Content) -> Modifiers {
+        let worn = SlotIndex::EQUIPMENT.filter_map(|index| self.get(SlotIndex(index)));
+        worn.map(|stack| content[stack.item].modifiers).fold(Modifiers::default(), Modifiers::plus)
+    }
+
     /// Adds as many as fit, topping up stacks first, and returns how many that was.
-    pub fn add(&mut self, content: &Content, item: ItemId, count: u32) -> u32 {
-        let kind = &content[item];
-        let wanted = count.min(kind.carry_limit.saturating_sub(self.count(item)));
+    pub fn add(&mut self, content: &Content, stack: Stack) -> u16 {
+        let wanted = stack.count.min(self.allowance(content, stack.item));
         let mut left = wanted;
         for fill_empty in [false, true] {
-            for slot in &mut self.slots[Self::CARRIED] {
-                let held = match slot {
-                    Some(stack) if stack.item == item => stack.count,
-                    None if fill_empty => 0,
-                    _ => continue,
-                };
-                let added = left.min(u32::from(kind.stack_limit.saturating_sub(held)));
-                if added > 0 {
-                    *slot = Some(Stack { item, count: held + added as u16 });
+            for index in SlotIndex::preferred_by(content, stack.item) {
+                let held = self.get(index);
+                let added = left.min(stack.room_in(content, held));
+                if added > 0 && (held.is_some() || fill_empty) {
+                    self.set(index, stack.with_count(held.map_or(0, |it| it.count) + added));
                     left -= added;
                 }
             }
@@ -73,12 +148,11 @@ impl Inventory {
             return false;
         }
         let mut left = count;
-        for slot in self.slots.iter_mut().rev() {
+        for slot in &mut self.slots {
             if let Some(stack) = slot.filter(|stack| stack.item == item) {
                 let taken = left.min(u32::from(stack.count));
                 left -= taken;
-                let count = stack.count - taken as u16;
-                *slot = (count > 0).then_some(Stack { count, ..stack });
+                *slot = stack.with_count(stack.count - taken as u16);
             }
         }
         true
@@ -91,11 +165,5 @@ impl Inventory {
             .filter(|(_, (new, old))| new != old)
             .map(|(i, (new, _))| (SlotIndex(i), *new))
             .collect()
-    }
-
-    /// Overwrites one slot. Returns false if there is no such slot.
-    #[must_use]
-    pub fn set(&mut self, index: SlotIndex, stack: Option<Stack>) -> bool {
-        self.slots.get_mut(usize::from(index.0)).map(|slot| *slot = stack).is_some()
     }
 }

@@ -2,9 +2,10 @@
 
 mod body;
 mod obstacles;
+mod push;
 mod slide;
 
-pub use body::{Body, Controls, Hand};
+pub use body::{Body, Controls, Hand, Held};
 
 use crate::content::CharacterRules;
 use crate::world::WORLD_HALF_M;
@@ -20,19 +21,20 @@ const SECOND_WIND: u32 = 4;
 pub fn step(scene: Scene, body: &mut Body, controls: Controls) {
     let rules = &scene.content().character;
     body.cool_down();
-    let reach_m = body.velocity.abs().max_element().max(rules.sprint_mps).max(rules.jump_mps);
+    let haste = 1.0 + f32::from(body.haste) / 100.0;
+    let fastest_mps = rules.sprint_mps.max(rules.walk_mps).max(rules.crouch_mps) * haste;
+    let reach_m = body.velocity.abs().max_element().max(fastest_mps).max(rules.jump_mps);
     let mut obstacles = Obstacles::around(scene, body.position, reach_m * TICK_SECONDS);
 
     // There is no standing up under something low.
     body.crouched =
         controls.crouch || body.crouched && obstacles.blocks(Vec3::ZERO, Body::half_size(false));
-    let half = Body::half_size(body.crouched);
-    if obstacles.blocks(Vec3::ZERO, half) {
-        body.position += obstacles::push_out(scene, body.position, half);
+    if obstacles.blocks(Vec3::ZERO, Body::half_size(body.crouched)) {
+        push::push_out(scene, body);
         obstacles = Obstacles::around(scene, body.position, reach_m * TICK_SECONDS);
     }
 
-    let speed_mps = pace(rules, body, controls);
+    let speed_mps = pace(rules, body, controls) * haste;
     let wanted = controls.heading.map_or(Vec3::ZERO, |heading| heading.direction() * speed_mps);
     let grip = if body.grounded { rules.ground_grip_mps2 } else { rules.air_grip_mps2 };
     let level = body.velocity.with_y(0.0).move_towards(wanted, grip * TICK_SECONDS);
@@ -42,7 +44,8 @@ pub fn step(scene: Scene, body: &mut Body, controls: Controls) {
     let falling = (body.velocity.y - rules.gravity_mps2 * TICK_SECONDS).max(-TERMINAL_MPS);
     body.velocity = level.with_y(falling);
 
-    let moved = slide::travel(&obstacles, half, body.velocity, body.grounded);
+    let moved =
+        slide::travel(&obstacles, Body::half_size(body.crouched), body.velocity, body.grounded);
     (body.velocity, body.grounded) = (moved.velocity, moved.grounded);
     body.position = within_world(scene, body.position + moved.offset);
 }

@@ -1,6 +1,8 @@
 //! One running game, as the authority holds it.
 
 mod acting;
+mod reload;
+mod upkeep;
 
 use crate::building::{Contests, Piece, PieceEvent, Slot, check_support};
 use crate::content::Content;
@@ -8,7 +10,7 @@ use crate::movement::{Body, Controls, within_world};
 use crate::world::Generator;
 use crate::{
     ActionId, Character, CharacterId, Game, Happening, Inventory, Name, PlayerId, Refusal, Rng,
-    Tick, Verdict, World,
+    Stack, Tick, Verdict, World,
 };
 use glam::{Vec2, Vec3};
 use std::collections::BTreeMap;
@@ -29,6 +31,7 @@ pub struct Realm {
     last_character: CharacterId,
     last_player: PlayerId,
     contests: Contests,
+    upkeep: upkeep::Upkeep,
     verdicts: Vec<(CharacterId, ActionId, Verdict)>,
     happenings: Vec<Happening>,
 }
@@ -47,6 +50,7 @@ impl Realm {
             last_character: CharacterId(u16::MAX - 1),
             last_player: PlayerId::NOBODY,
             contests: Contests::default(),
+            upkeep: upkeep::Upkeep::default(),
             verdicts: Vec::new(),
             happenings: Vec::new(),
         }
@@ -75,6 +79,11 @@ impl Realm {
     /// The current tick.
     pub fn now(&self) -> Tick {
         self.now
+    }
+
+    /// Its seeded generator.
+    pub fn rng(&mut self) -> &mut Rng {
+        &mut self.rng
     }
 
     /// Everyone in the world, in order of id.
@@ -155,6 +164,9 @@ impl Realm {
     /// Changes a piece, and brings down what that cuts off. Use [`place`](Self::place) to build.
     pub fn change_piece(&mut self, slot: Slot, event: PieceEvent) {
         let fallen = self.world.change_piece(slot, event);
+        if matches!(event, PieceEvent::Built(_) | PieceEvent::Reshaped(_) | PieceEvent::Destroyed) {
+            self.settle_items(fallen.iter().map(|&(slot, _)| slot).chain([slot]));
+        }
         if !fallen.is_empty() {
             self.happenings.push(Happening::Collapsed(fallen));
         }
@@ -164,6 +176,7 @@ impl Realm {
     pub fn begin_tick(&mut self) {
         self.now.0 += 1;
         self.settle_contests();
+        self.keep_up();
     }
 
     /// Tells the game's listeners what happened, and returns the tick's verdicts.
@@ -183,7 +196,7 @@ impl Realm {
         let content = self.world.content();
         let mut inventory = Inventory::default();
         for &(item, count) in &content.character.starting_items {
-            inventory.add(content, item, count);
+            inventory.add(content, Stack::new(item, count));
         }
         self.last_player.0 += 1;
         Character {

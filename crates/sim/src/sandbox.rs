@@ -1,8 +1,10 @@
 //! The default game, made with the same calls as anyone else's.
 
-use crate::building::{self, Build, Clear, Door, Edit, Repair, Swing};
+use crate::building::{self, Build, Clear, Door, Edit, Repair};
 use crate::content::ContentFile;
-use crate::{Game, console};
+use crate::items::{self, Consume, Move, Place, Take};
+use crate::scenery::Forage;
+use crate::{Game, Swing, console};
 use std::sync::LazyLock;
 
 macro_rules! built_in {
@@ -15,14 +17,28 @@ macro_rules! built_in {
 pub fn sandbox() -> Game {
     // Compiled once, so that every server and client in a process shares the derived tables.
     static SANDBOX: LazyLock<Game> = LazyLock::new(|| {
-        let files = built_in!("rules.toml", "items.toml", "materials.toml", "shapes.toml");
+        let files = built_in!(
+            "rules.toml",
+            "items.toml",
+            "materials.toml",
+            "shapes.toml",
+            "scenery.toml",
+            "models.toml"
+        );
         let mut game = Game::new(files).expect("the built-in content is sound");
         game.add_ability::<Build>()
             .add_ability::<Edit>()
             .add_ability::<Door>()
             .add_ability::<Repair>()
             .add_ability::<Swing>()
-            .add_ability::<Clear>();
+            .add_ability::<Clear>()
+            .add_ability::<Take>()
+            .add_ability::<items::Drop>()
+            .add_ability::<Place>()
+            .add_ability::<Move>()
+            .add_ability::<Consume>()
+            .add_ability::<Forage>();
+        items::register_commands(&mut game);
         building::register_commands(&mut game);
         console::register_character_commands(&mut game);
         game

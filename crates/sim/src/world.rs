@@ -94,11 +94,14 @@ impl World {
 
     /// Replaces a chunk with a snapshot of it. A snapshot that does not fit changes nothing.
     pub fn load(&mut self, pos: ChunkPos, snapshot: &ChunkSnapshot) -> Result<(), Misfit> {
-        let chunk = Chunk::from_snapshot(pos, self.generator, snapshot, &self.content)?;
+        Chunk::from_snapshot(pos, self.generator, snapshot, &self.content).map(|it| self.insert(it))
+    }
+
+    pub(crate) fn insert(&mut self, chunk: Chunk) {
+        let pos = chunk.pos();
         let slots: Vec<Slot> = chunk.pieces.iter().map(|(slot, _)| slot.within(pos)).collect();
         *self.open_mut(pos) = chunk;
         slots.into_iter().for_each(|slot| self.link(slot));
-        Ok(())
     }
 
     /// Forgets a chunk.

@@ -44,6 +44,8 @@ impl Tools {
         if let Hand::Blueprint(kind) = self.hand {
             let turns = &mut self.blueprints[kind as usize].turns;
             *turns = (*turns + 1) % 4;
+        } else {
+            self.placing_turn = self.placing_turn.wrapping_add(super::items::PLACING_TURN);
         }
     }
 
@@ -66,15 +68,11 @@ impl View {
     }
 
     /// The same, if it has a door that is within reach.
-    pub fn door(self, session: &Session) -> Option<Door> {
+    pub(super) fn door(self, session: &Session) -> Option<Door> {
         let (slot, piece) = self.piece(session)?;
         let door = Door { slot, open: !piece.open };
         matches!(session.check(&door), Ok(_) | Err(Refusal::TooSoon)).then_some(door)
     }
-}
-
-pub(super) fn use_door(session: &mut Session, view: View) -> Result<(), Refusal> {
-    view.door(session).map_or(Ok(()), |door| session.act(&door))
 }
 
 pub(super) fn repair(session: &mut Session, view: View) -> Result<(), Refusal> {

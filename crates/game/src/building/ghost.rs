@@ -3,11 +3,10 @@
 use super::Forms;
 use crate::camera::Rig;
 use crate::controls::Pilot;
-use crate::model::Model;
+use crate::model::{Model, Shown};
 use crate::net::Net;
 use crate::paint::Paints;
 use crate::{Frame, to_bevy};
-use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use ravelin::client::Tile;
 use ravelin::sim::building::{MaterialId, Piece, ShapeId, Slot};
@@ -17,31 +16,6 @@ const SWELL: f32 = 1.012;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (ghost, tiles).in_set(Frame::Draw));
-}
-
-/// A single entity that is made again whenever what it shows changes.
-struct Shown<T>(Option<(T, Entity)>);
-
-impl<T> Default for Shown<T> {
-    fn default() -> Self {
-        Self(None)
-    }
-}
-
-impl<T: PartialEq> Shown<T> {
-    fn show<B: Bundle>(
-        &mut self,
-        commands: &mut Commands,
-        wanted: Option<T>,
-        make: impl FnOnce(&T) -> B,
-    ) {
-        if self.0.as_ref().map(|(shown, _)| shown) != wanted.as_ref() {
-            self.0.iter().for_each(|&(_, entity)| commands.entity(entity).despawn());
-            self.0 = wanted
-                .map(|it| (commands.spawn((make(&it), NotShadowCaster)).id(), it))
-                .map(|(a, b)| (b, a));
-        }
-    }
 }
 
 /// Where, in what shape and material, and whether it is allowed.

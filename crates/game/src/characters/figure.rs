@@ -3,7 +3,7 @@
 use crate::model::{Model, rgb};
 use crate::paint::Paints;
 use bevy::prelude::*;
-use ravelin::sim::movement::Hand;
+use ravelin::sim::movement::Held;
 use ravelin::sim::{Look, Name};
 use std::f32::consts::PI;
 
@@ -30,11 +30,16 @@ enum Part {
     RightShin,
     Pickaxe,
     Blueprint,
+    /// Its mesh is replaced by that of whatever is held.
+    Item,
 }
 
-const PARTS: [Part; 10] = {
+const PARTS: [Part; 11] = {
     use Part::*;
-    [Torso, Head, LeftArm, RightArm, LeftThigh, RightThigh, LeftShin, RightShin, Pickaxe, Blueprint]
+    [
+        Torso, Head, LeftArm, RightArm, LeftThigh, RightThigh, LeftShin, RightShin, Pickaxe,
+        Blueprint, Item,
+    ]
 };
 
 /// Each outfit's meshes, by part.
@@ -81,7 +86,7 @@ fn model(part: Part, jacket: LinearRgba, skin: LinearRgba) -> Model {
             it.column(6, vec3(0.0, -0.3, 0.0), vec3(0.11, 0.33, 0.13), 1.25, cloth);
             it.column(4, vec3(0.0, -LEG_M, -0.03), vec3(0.14, 0.16, 0.25), 0.75, leather);
         }
-        Part::Pickaxe => {
+        Part::Pickaxe | Part::Item => {
             let head = vec3(0.0, -0.53, -0.62);
             it.rod(vec3(0.0, -0.53, 0.16), head + vec3(0.0, 0.0, -0.05), [0.04; 2], rgb(0xa97c48));
             [-0.3, 0.24]
@@ -101,7 +106,9 @@ fn model(part: Part, jacket: LinearRgba, skin: LinearRgba) -> Model {
 pub(super) struct Pose {
     pub feet: Vec3,
     pub look: Look,
-    pub hand: Hand,
+    pub held: Held,
+    /// The longest side of the item in hand.
+    pub item_m: f32,
     pub stride: f32,
     pub pace: f32,
     pub crouch: f32,
@@ -136,14 +143,30 @@ impl Pose {
         });
         // Up quickly, and down through the target.
         let chop = (self.gesture.sqrt() * PI).sin() * (1.0 - self.gesture) * 2.6;
-        let (left, right) = match self.hand {
-            Hand::Blueprint(_) => (1.0 + lean, 0.8 + lean + 0.3 * chop),
-            _ => (0.7 * swing + 0.6 * self.air, 0.55 + 0.4 * pitch - 0.25 * swing + chop),
+        let (left, right) = match self.held {
+            Held::Blueprint => (1.0 + lean, 0.8 + lean + 0.3 * chop),
+            _ => (0.7 * swing + 0.6 * self.air, 0.75 + 0.4 * pitch - 0.25 * swing + chop),
         };
         let (left, right) =
             (torso * joint([-0.28, 0.52, 0.0], left), torso * joint([0.28, 0.52, 0.0], right));
+        // A tool points forwards from the fist, edge down. Furniture is carried as a miniature.
+        let grip = Quat::from_rotation_x(-PI / 2.0) * Quat::from_rotation_y(PI / 2.0);
+        let scale = Vec3::splat(if self.item_m > 0.85 { 0.45 / self.item_m } else { 1.0 });
+        let item = right * Transform { translation: vec3(0.0, -0.55, 0.06), rotation: grip, scale };
         let head = torso * joint([0.0, 0.57, 0.0], 0.45 * pitch + lean);
-        [torso, head, left, right, left_thigh, right_thigh, left_shin, right_shin, right, left]
+        [
+            torso,
+            head,
+            left,
+            right,
+            left_thigh,
+            right_thigh,
+            left_shin,
+            right_shin,
+            right,
+            left,
+            item,
+        ]
     }
 }
 
@@ -171,8 +194,9 @@ impl Figure {
         for ((entity, part), placed) in self.0.into_iter().zip(PARTS).zip(pose.transforms()) {
             let Ok((mut transform, mut visibility)) = parts.get_mut(entity) else { continue };
             let in_use = match part {
-                Part::Pickaxe => pose.hand == Hand::Pickaxe,
-                Part::Blueprint => matches!(pose.hand, Hand::Blueprint(_)),
+                Part::Pickaxe => pose.held == Held::Pickaxe,
+                Part::Blueprint => pose.held == Held::Blueprint,
+                Part::Item => matches!(pose.held, Held::Item(_)),
                 _ => true,
             };
             *transform = placed;
@@ -182,6 +206,10 @@ impl Figure {
                 Visibility::Hidden
             });
         }
+    }
+
+    pub fn hand_over(&self, commands: &mut Commands, item: Mesh3d) {
+        commands.entity(self.0[Part::Item as usize]).insert(item);
     }
 
     pub fn despawn(self, commands: &mut Commands) {

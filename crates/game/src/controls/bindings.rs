@@ -30,9 +30,17 @@ controls! {
     Jump "Jump" ["Space"],
     Sprint "Sprint" ["ShiftLeft"],
     Crouch "Crouch" ["ControlLeft"],
-    Fire "Swing, build, select tiles" ["MouseLeft"],
+    Fire "Swing, build, consume, select" ["MouseLeft"],
     Use "Use" ["KeyE"],
     Pickaxe "Pickaxe" ["KeyF"],
+    Slot1 "Hotbar 1" ["Digit1"],
+    Slot2 "Hotbar 2" ["Digit2"],
+    Slot3 "Hotbar 3" ["Digit3"],
+    Slot4 "Hotbar 4" ["Digit4"],
+    Slot5 "Hotbar 5" ["Digit5"],
+    Inventory "Inventory" ["Tab", "KeyI"],
+    Drop "Drop one" ["KeyY"],
+    Place "Place what is in hand" ["KeyB"],
     Wall "Wall" ["KeyZ", "KeyQ"],
     Floor "Floor" ["KeyX"],
     Ramp "Ramp" ["KeyC"],
@@ -46,6 +54,10 @@ controls! {
     Repair "Repair" ["KeyH"],
     Clear "Clear builds (practice)" ["Backspace"],
     Stats "Network and frame figures" ["F3"],
+}
+
+impl Control {
+    pub const HOTBAR: [Self; 5] = [Self::Slot1, Self::Slot2, Self::Slot3, Self::Slot4, Self::Slot5];
 }
 
 /// A key by its position, a mouse button, or a turn of the wheel.

@@ -2,6 +2,7 @@
 
 use super::canvas::{ACCENT, Canvas};
 use crate::controls::{Bindings, Control};
+use crate::props::Props;
 use bevy_egui::egui::{Align2, Color32, vec2};
 use ravelin::client::{Session, Tools, View};
 use ravelin::sim::building::Kind;
@@ -45,7 +46,7 @@ const TOOLS: [Tool; 5] = [
 pub(super) fn tools(canvas: &Canvas, tools: &Tools, keys: &Bindings) {
     for (index, (hand, control, icon)) in TOOLS.into_iter().enumerate() {
         let rect =
-            canvas.rect(Align2::RIGHT_BOTTOM, [-256.0 + 48.0 * index as f32, -62.0], [44.0; 2]);
+            canvas.rect(Align2::RIGHT_BOTTOM, [-256.0 + 48.0 * index as f32, -110.0], [44.0; 2]);
         let selected = hand == tools.hand();
         canvas.plate(rect, selected);
         let colour = if selected { Color32::WHITE } else { Color32::from_rgb(130, 180, 235) };
@@ -55,16 +56,15 @@ pub(super) fn tools(canvas: &Canvas, tools: &Tools, keys: &Bindings) {
     }
 }
 
-pub(super) fn materials(canvas: &Canvas, session: &Session, tools: &Tools) {
+pub(super) fn materials(canvas: &Canvas, session: &Session, tools: &Tools, props: &mut Props) {
     let content = session.game().content();
     let count = content.materials().count() as f32;
     for (id, material) in content.materials() {
         let x = -16.0 - 80.0 * (count - f32::from(id.0));
-        let rect = canvas.rect(Align2::RIGHT_BOTTOM, [x, -98.0], [76.0, 32.0]);
+        let rect = canvas.rect(Align2::RIGHT_BOTTOM, [x, -146.0], [76.0, 32.0]);
         canvas.plate(rect, id == tools.material());
-        let [red, green, blue] = material.colour;
-        let swatch = canvas.rect(Align2::RIGHT_BOTTOM, [x + 7.0, -91.0], [18.0; 2]);
-        canvas.painter.rect_filled(swatch, 2.0 * canvas.unit, Color32::from_rgb(red, green, blue));
+        let swatch = canvas.rect(Align2::RIGHT_BOTTOM, [x + 5.0, -141.0], [22.0; 2]);
+        canvas.icon(swatch, content, props, &content[material.item]);
         let held = session.inventory().count(material.item);
         let amount = if material.cost == 0 { "free".to_owned() } else { held.to_string() };
         let at = |y| rect.left_top() + vec2(31.0, y) * canvas.unit;
@@ -79,40 +79,21 @@ pub(super) fn materials(canvas: &Canvas, session: &Session, tools: &Tools) {
     }
 }
 
-/// The state of an edit, or else the health of the piece under the crosshair and its door.
-pub(super) fn target(
-    canvas: &Canvas,
-    session: &Session,
-    tools: &Tools,
-    view: View,
-    keys: &Bindings,
-) {
+/// The state of an edit, or else the health of the piece under the crosshair.
+pub(super) fn target(canvas: &Canvas, session: &Session, tools: &Tools, view: View) {
     let content = session.game().content();
-    let line = |y, text: &str, colour| {
-        canvas.text(
-            canvas.at(Align2::CENTER_CENTER, 0.0, y),
-            Align2::CENTER_TOP,
-            text,
-            12.0,
-            colour,
-        );
-    };
     if let Some(editing) = tools.editing() {
         match editing.shape(&content.shapes) {
-            Some(shape) => line(20.0, &content[shape].id.replace('_', " "), Color32::WHITE),
-            None => line(20.0, "not a valid shape", ACCENT),
+            Some(shape) => {
+                canvas.under_crosshair(20.0, &content[shape].id.replace('_', " "), Color32::WHITE)
+            }
+            None => canvas.under_crosshair(20.0, "not a valid shape", Color32::WHITE),
         }
     } else if let Some((_, piece)) = view.piece(session) {
         let (health, full) =
             (piece.health(content, session.tick()), piece.health_range(content)[1]);
         if health < full || tools.hand() == Hand::Pickaxe {
-            let bar = canvas.rect(Align2::CENTER_CENTER, [-36.0, 26.0], [72.0, 4.0]);
-            canvas.bar(bar, f32::from(health) / f32::from(full), Color32::from_rgb(120, 214, 110));
-            line(33.0, &format!("{health} / {full}"), Color32::WHITE);
-        }
-        if let Some(door) = view.door(session) {
-            let verb = if door.open { "Open" } else { "Close" };
-            line(50.0, &format!("[{}] {verb}", keys.label(Control::Use)), ACCENT);
+            canvas.health(&content[content[piece.material].item].name, health, full);
         }
     }
 }

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, Stroke
 pub(super) const PLATE: Color32 = Color32::from_rgba_premultiplied(10, 16, 28, 170);
 pub(super) const ACCENT: Color32 = Color32::from_rgb(255, 214, 80);
 
-pub(super) struct Canvas {
+pub(crate) struct Canvas {
     pub painter: Painter,
     pub unit: f32,
     screen: Rect,
@@ -38,6 +38,26 @@ impl Canvas {
     pub fn plate(&self, rect: Rect, selected: bool) {
         let stroke = if selected { Stroke::new(2.0 * self.unit, ACCENT) } else { Stroke::NONE };
         self.painter.rect(rect, 4.0 * self.unit, PLATE, stroke, egui::StrokeKind::Inside);
+    }
+
+    /// A ground for slots or text, which hides most of what is behind it.
+    pub fn panel(&self, rect: Rect) {
+        self.painter.rect_filled(
+            rect,
+            6.0 * self.unit,
+            Color32::from_rgba_unmultiplied(34, 46, 68, 240),
+        );
+    }
+
+    pub fn under_crosshair(&self, y: f32, text: &str, colour: Color32) {
+        self.text(self.at(Align2::CENTER_CENTER, 0.0, y), Align2::CENTER_TOP, text, 12.0, colour);
+    }
+
+    /// The health of what is under the crosshair.
+    pub fn health(&self, name: &str, health: u16, full: u16) {
+        let bar = self.rect(Align2::CENTER_CENTER, [-36.0, 26.0], [72.0, 4.0]);
+        self.bar(bar, f32::from(health) / f32::from(full), Color32::from_rgb(120, 214, 110));
+        self.under_crosshair(33.0, &format!("{name} {health} / {full}"), Color32::WHITE);
     }
 
     pub fn bar(&self, rect: Rect, share: f32, colour: Color32) {

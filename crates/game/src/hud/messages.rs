@@ -5,9 +5,10 @@ use crate::controls::{Bindings, Control};
 use crate::to_bevy;
 use bevy::prelude::{Camera, GlobalTransform};
 use bevy_egui::egui::{Align2, Color32, pos2};
-use ravelin::client::{News, Session, Tools};
+use ravelin::client::{News, Session, Tools, View};
 use ravelin::sim::Ray;
 use ravelin::sim::glam::Vec3;
+use ravelin::sim::items::Consume;
 use ravelin::sim::movement::Hand;
 
 const TOAST_S: f32 = 2.0;
@@ -15,7 +16,7 @@ const NAMES_WITHIN_M: f32 = 30.0;
 
 /// The latest refusal, and how long it still shows.
 #[derive(Default)]
-pub(super) struct Toast(String, f32);
+pub(crate) struct Toast(String, f32);
 
 impl Toast {
     pub fn show(&mut self, canvas: &Canvas, news: &[News], seconds: f32) {
@@ -28,7 +29,7 @@ impl Toast {
         if self.1 > 0.0 {
             let colour = ACCENT.gamma_multiply((self.1 * 2.0).min(1.0));
             canvas.text(
-                canvas.at(Align2::CENTER_CENTER, 0.0, -70.0),
+                canvas.at(Align2::CENTER_CENTER, 0.0, 160.0),
                 Align2::CENTER_CENTER,
                 &self.0,
                 16.0,
@@ -38,9 +39,29 @@ impl Toast {
     }
 }
 
-pub(super) fn loading(canvas: &Canvas) {
-    let centre = canvas.at(Align2::CENTER_CENTER, 0.0, 0.0);
-    canvas.text(centre, Align2::CENTER_CENTER, "Loading the world…", 20.0, Color32::WHITE);
+pub(super) fn loading(canvas: &Canvas, progress: f32) {
+    canvas.painter.rect_filled(canvas.painter.clip_rect(), 0.0, Color32::from_rgb(24, 34, 52));
+    let above = canvas.at(Align2::CENTER_CENTER, 0.0, -22.0);
+    canvas.text(above, Align2::CENTER_CENTER, "Loading the world…", 20.0, Color32::WHITE);
+    canvas.bar(canvas.rect(Align2::CENTER_CENTER, [-150.0, 0.0], [300.0, 10.0]), progress, ACCENT);
+}
+
+/// Why the content was not reloaded.
+pub(super) fn problem(canvas: &Canvas, text: &str) {
+    let lines: Vec<&str> =
+        ["The content was not reloaded:"].into_iter().chain(text.lines().take(8)).collect();
+    canvas.panel(canvas.rect(
+        Align2::CENTER_TOP,
+        [-380.0, 8.0],
+        [760.0, 12.0 + 14.0 * lines.len() as f32],
+    ));
+    canvas.text(
+        canvas.at(Align2::CENTER_TOP, -370.0, 14.0),
+        Align2::LEFT_TOP,
+        &lines.join("\n"),
+        12.0,
+        ACCENT,
+    );
 }
 
 /// Over those who are near and in plain sight.
@@ -67,7 +88,15 @@ pub(super) fn names(
 }
 
 /// The keys that matter for what is in hand.
-pub(super) fn hints(canvas: &Canvas, session: &Session, tools: &Tools, keys: &Bindings) {
+pub(super) fn hints(
+    canvas: &Canvas,
+    session: &Session,
+    tools: &Tools,
+    view: View,
+    keys: &Bindings,
+) {
+    let held =
+        tools.hand().stack(session.inventory()).map(|(_, it)| &session.game().content()[it.item]);
     let mut hints = match (tools.editing(), tools.hand()) {
         (Some(_), _) => vec![
             (Control::Fire, "select"),
@@ -81,10 +110,19 @@ pub(super) fn hints(canvas: &Canvas, session: &Session, tools: &Tools, keys: &Bi
             (Control::Material, "material"),
             (Control::Edit, "edit"),
         ],
+        _ if tools.placing(session, view).is_some() => {
+            vec![(Control::Fire, "place"), (Control::Rotate, "rotate")]
+        }
+        _ if held.is_some() => {
+            let verb =
+                if held.is_some_and(|it| it.grants::<Consume>()) { "consume" } else { "swing" };
+            vec![(Control::Fire, verb), (Control::Place, "place"), (Control::Drop, "drop")]
+        }
         (None, _) => {
             vec![(Control::Fire, "swing"), (Control::Edit, "edit"), (Control::Repair, "repair")]
         }
     };
+    hints.push((Control::Inventory, "inventory"));
     hints.extend(
         session.game().content().building.clearing.then_some((Control::Clear, "clear builds")),
     );

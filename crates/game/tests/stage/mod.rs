@@ -27,8 +27,8 @@ impl Drop for Process {
 
 pub struct Window {
     game: Process,
-    /// The game's `--stats`, one for each second.
-    stats: Receiver<serde_json::Value>,
+    /// What the game prints, which includes its `--stats` each second.
+    lines: Receiver<String>,
     display: String,
     _xvfb: Process,
     _turn: MutexGuard<'static, ()>,
@@ -42,7 +42,16 @@ impl Window {
     pub fn open(size: &str, arguments: &[&str]) -> Self {
         let turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", &format!("{size}x24")]);
+        xvfb.args([
+            "-displayfd",
+            "1",
+            "-noreset",
+            "-nolisten",
+            "tcp",
+            "-screen",
+            "0",
+            &format!("{size}x24"),
+        ]);
         let mut xvfb = Process(xvfb.stdout(Stdio::piped()).spawn().expect("these tests need Xvfb"));
         let number = BufReader::new(xvfb.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let display = format!(":{number}");
@@ -54,12 +63,13 @@ impl Window {
             .args(arguments);
         game.env("DISPLAY", &display).env("RUST_LOG", "error").env("XDG_RUNTIME_DIR", scratch(""));
         let mut game = Process(game.stdout(Stdio::piped()).spawn().unwrap());
-        let (lines, (sender, stats)) =
-            (BufReader::new(game.0.stdout.take().unwrap()).lines(), mpsc::channel());
-        let values = lines.map_while(Result::ok).filter_map(|line| line.parse().ok());
-        std::thread::spawn(move || values.for_each(|value| _ = sender.send(value)));
+        let (output, (sender, lines)) =
+            (BufReader::new(game.0.stdout.take().unwrap()), mpsc::channel());
+        std::thread::spawn(move || {
+            output.lines().map_while(Result::ok).for_each(|line| _ = sender.send(line))
+        });
 
-        let mut window = Self { game, stats, display, _xvfb: xvfb, _turn: turn };
+        let mut window = Self { game, lines, display, _xvfb: xvfb, _turn: turn };
         window
             .until("the window opens", |it| it.try_xdotool("search --name ^Ravelin$ windowfocus"));
         window
@@ -67,11 +77,23 @@ impl Window {
 
     /// The figures of the next whole second.
     pub fn next_stats(&self) -> serde_json::Value {
-        self.stats.recv_timeout(PATIENCE).expect("the game draws")
+        self.await_line("{").parse().unwrap()
+    }
+
+    /// The next line that the game prints which starts in some way.
+    pub fn await_line(&self, start: &str) -> String {
+        let deadline = Instant::now() + PATIENCE;
+        let lines = std::iter::from_fn(|| {
+            self.lines.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok()
+        });
+        lines
+            .into_iter()
+            .find(|line| line.starts_with(start))
+            .unwrap_or_else(|| panic!("the game never printed {start}"))
     }
 
     pub fn skip_stats(&self) {
-        self.stats.try_iter().for_each(drop);
+        self.lines.try_iter().for_each(drop);
     }
 
     pub fn xdotool(&self, line: &str) {

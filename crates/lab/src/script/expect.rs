@@ -14,7 +14,7 @@ const OPERATORS: [(&str, &[Ordering]); 6] = [
     (">=", &[Greater, Equal]),
 ];
 /// Maps from item ids, in which a missing item counts 0.
-const TALLIES: [&str; 2] = ["items", "inventory"];
+const TALLIES: [&str; 3] = ["items", "inventory", "stored"];
 
 pub(super) struct Expectation {
     path: String,

@@ -23,7 +23,9 @@ impl Library {
     /// Encodes the events of this tick.
     pub fn take_changes(&mut self, world: &mut World) {
         let mut by_chunk: BTreeMap<ChunkPos, Vec<ChunkEvent>> = BTreeMap::new();
-        for (pos, event) in world.take_events() {
+        for (pos, event) in
+            world.take_events().into_iter().filter(|(pos, _)| self.entries.contains_key(pos))
+        {
             by_chunk.entry(pos).or_default().push(event);
         }
         self.changes.clear();
@@ -39,6 +41,10 @@ impl Library {
     /// The encoded notice of each held chunk that changed in this tick.
     pub fn changes(&self) -> &[(ChunkPos, Vec<u8>)] {
         &self.changes
+    }
+
+    pub fn forget_snapshots(&mut self) {
+        self.entries.values_mut().for_each(|entry| entry.snapshot = None);
     }
 
     pub fn hold(&mut self, pos: ChunkPos) {

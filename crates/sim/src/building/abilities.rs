@@ -1,8 +1,7 @@
 //! What players can do to pieces.
 
 use super::{MaterialId, Piece, PieceEvent, ShapeId, Slot, check_support};
-use crate::world::Surface;
-use crate::{Ability, Actor, Look, Plan, PlayerId, Ray, Refusal, Tick, Ticks};
+use crate::{Ability, Actor, Plan, PlayerId, Refusal, Tick, Ticks};
 use serde::{Deserialize, Serialize};
 
 /// Places a piece.
@@ -110,30 +109,6 @@ impl Ability for Repair {
             u64::from(material.growth.0) * u64::from(missing) / u64::from(full - start).max(1);
         plan.change_piece(self.slot, PieceEvent::Repaired(Tick(actor.now.0 + left)));
         plan.cooldown = content.building.interval;
-        Ok(())
-    }
-}
-
-/// Swings the pickaxe.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Swing {
-    /// The direction from the eye.
-    pub look: Look,
-}
-
-impl Ability for Swing {
-    const ID: &str = "swing";
-
-    fn check(&self, actor: &Actor, plan: &mut Plan) -> Result<(), Refusal> {
-        let (scene, pickaxe) = (actor.scene, &actor.scene.content().pickaxe);
-        let hit = scene.raycast(Ray::new(actor.body.eye(), self.look), pickaxe.reach_m);
-        if let Some(Surface::Piece(slot, piece)) = hit.map(|hit| hit.surface) {
-            let survives = piece.health(scene.content(), actor.now) > pickaxe.damage;
-            let event =
-                if survives { PieceEvent::Damaged(pickaxe.damage) } else { PieceEvent::Destroyed };
-            plan.change_piece(slot, event);
-        }
-        plan.cooldown = pickaxe.interval;
         Ok(())
     }
 }

@@ -1,55 +1,79 @@
 //! A destroyed piece's slot stays closed for a moment and then goes by lot, so that the lowest
 //! ping does not always take it.
+//!
+//! Meanwhile each claimant moves and acts as if they had won, exactly as their client predicts. So
+//! taking a wall and editing it at once needs no correction, unless the lot goes to someone else.
 
 use super::Slot;
 use crate::movement::Body;
-use crate::{Action, ActionId, CharacterId, Rng, Tick};
-use rustc_hash::FxHashMap;
-use std::collections::VecDeque;
+use crate::world::Overlay;
+use crate::{Action, ActionId, Change, CharacterId, Rng, Tick, World};
+use rustc_hash::FxHashSet;
+use std::collections::{BTreeMap, VecDeque};
 
-/// A request to build in a closed slot, with where its player stood when they asked.
+/// An action that builds in a closed slot, or that depends on one which does.
 #[derive(Clone, Debug)]
 pub(crate) struct Claim {
-    pub character: CharacterId,
+    /// The slot that it waits for.
+    pub slot: Slot,
     pub id: ActionId,
     pub action: Action,
+    /// Its player, when they asked.
     pub body: Body,
+    pub changes: Vec<Change>,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Contests {
-    claims: FxHashMap<Slot, Vec<Claim>>,
+    closed: FxHashSet<Slot>,
     /// In order of opening, because every slot is closed for as long.
     openings: VecDeque<(Tick, Slot)>,
+    claims: BTreeMap<CharacterId, Vec<Claim>>,
 }
 
 impl Contests {
     pub fn close(&mut self, slot: Slot, until: Tick) {
-        self.claims.entry(slot).or_insert_with(|| {
-            self.openings.push_back((until, slot));
-            Vec::new()
-        });
+        self.openings.extend(self.closed.insert(slot).then_some((until, slot)));
     }
 
     pub fn is_closed(&self, slot: Slot) -> bool {
-        self.claims.contains_key(&slot)
+        self.closed.contains(&slot)
     }
 
-    /// Enters a claim. A second one by the same character is refused, so asking often gains nothing.
-    pub fn enter(&mut self, slot: Slot, claim: Claim) -> bool {
-        let Some(claims) = self.claims.get_mut(&slot) else { return false };
-        let first = claims.iter().all(|other| other.character != claim.character);
-        claims.extend(first.then_some(claim));
-        first
+    pub fn enter(&mut self, character: CharacterId, claim: Claim) {
+        self.claims.entry(character).or_default().push(claim);
     }
 
-    /// Opens the next slot that is due, and returns its claims in the order of a fair draw.
-    pub fn open_next(&mut self, now: Tick, rng: &mut Rng) -> Option<Vec<Claim>> {
+    /// The slot that a character's latest claim waits for.
+    pub fn awaited_by(&self, character: CharacterId) -> Option<Slot> {
+        Some(self.claims.get(&character)?.last()?.slot)
+    }
+
+    /// What a character's claims would change, if they have any.
+    pub fn hoped_by(&self, character: CharacterId, world: &World) -> Option<Overlay> {
+        let changes = self.claims.get(&character)?.iter().flat_map(|claim| &claim.changes);
+        let mut overlay = Overlay::default();
+        changes.for_each(|change| overlay.apply(world, change));
+        Some(overlay)
+    }
+
+    /// Opens the next slot that is due, and returns its claimants in the order of a fair draw.
+    pub fn open_next(
+        &mut self,
+        now: Tick,
+        rng: &mut Rng,
+    ) -> Option<Vec<(CharacterId, Vec<Claim>)>> {
         let (_, slot) = self.openings.pop_front_if(|(until, _)| *until <= now)?;
-        let mut claims = self.claims.remove(&slot).unwrap_or_default();
-        for last in (1..claims.len()).rev() {
-            claims.swap(last, rng.below(last + 1));
+        self.closed.remove(&slot);
+        let mut draw = Vec::new();
+        self.claims.retain(|&character, claims| {
+            let due: Vec<Claim> = claims.extract_if(.., |claim| claim.slot == slot).collect();
+            draw.extend((!due.is_empty()).then_some((character, due)));
+            !claims.is_empty()
+        });
+        for last in (1..draw.len()).rev() {
+            draw.swap(last, rng.below(last + 1));
         }
-        Some(claims)
+        Some(draw)
     }
 }

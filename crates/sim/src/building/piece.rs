@@ -1,7 +1,7 @@
 //! A piece, what it is made of, and what can happen to it.
 
 use super::{Kind, Part, ShapeId};
-use crate::content::{Content, Fields, Item, ItemId};
+use crate::content::{Colour, Content, Fields, ItemId, ItemType};
 use crate::random::mix;
 use crate::{PlayerId, Tick, Ticks};
 use serde::{Deserialize, Serialize};
@@ -41,14 +41,14 @@ pub struct Material {
     pub growth: Ticks,
     /// How it is drawn.
     pub finish: Finish,
-    /// Red, green and blue, in sRGB.
-    pub colour: [u8; 3],
+    /// Its colour.
+    pub colour: Colour,
     wall_health: [u16; 2],
     other_health: [u16; 2],
 }
 
 impl Material {
-    pub(crate) fn read(id: &str, fields: &mut Fields, items: &[Item]) -> Self {
+    pub(crate) fn read(id: &str, fields: &mut Fields, items: &[ItemType]) -> Self {
         let [wall_health, other_health] = ["wall_health", "other_health"].map(|key| {
             let [start, full] = fields.required(key).unwrap_or([1, 1]);
             if start == 0 || start > full {
@@ -63,7 +63,7 @@ impl Material {
             cost: fields.number("cost", 0..=9999),
             growth: fields.seconds("growth_s", 3600.0),
             finish: fields.required("finish").unwrap_or(Finish::Planks),
-            colour: fields.colour("colour"),
+            colour: fields.required("colour").unwrap_or_default(),
             wall_health,
             other_health,
         }

@@ -91,6 +91,11 @@ impl<N: Copy> Search<N> {
         }
     }
 
+    /// Frees the buffers, after a search from very many sides.
+    pub fn release(&mut self) {
+        self.fronts = Vec::new();
+    }
+
     /// Expands one node, and takes over the fronts that it touches.
     fn advance(&mut self, graph: &mut impl Graph<Node = N>, index: usize, first_mark: u64) {
         let front = &mut self.fronts[index];

@@ -96,12 +96,29 @@ impl World {
 
         let around = bits(before.links).map(|bit| Neighbours::of(slot.part).list[bit].of(slot));
         let sides: Vec<NodeRef> = around.filter_map(|it| self.chunks.find(it)).chain(own).collect();
-        let loose = self.search.loose(&mut self.chunks, &sides, anchor || !before.anchor);
+        self.bring_down(&sides, anchor || !before.anchor)
+    }
 
+    /// Works out every anchor afresh, and brings down whatever has none.
+    pub(crate) fn review_structures(&mut self) -> Vec<(Slot, Piece)> {
+        let mut all = Vec::new();
+        for (slot, piece) in self.scene().pieces().collect::<Vec<_>>() {
+            let anchor = footing(self, slot, &self.content[piece.shape]) != Footing::Above;
+            let found = self.chunks.find(slot);
+            found.into_iter().for_each(|it| self.chunks.node(it).anchor = anchor);
+            all.extend(found);
+        }
+        let fallen = self.bring_down(&all, false);
+        self.search.release();
+        fallen
+    }
+
+    fn bring_down(&mut self, sides: &[NodeRef], still_anchored: bool) -> Vec<(Slot, Piece)> {
+        let loose = self.search.loose(&mut self.chunks, sides, still_anchored);
         // One event takes a whole part of a chunk, so most of these are gone when their turn comes.
         let name = |node: NodeRef| (node.0 as usize, self.chunks.node(node).slot);
         let loose: Vec<_> = loose.into_iter().map(name).collect();
-        fallen.reserve(loose.len());
+        let mut fallen = Vec::with_capacity(loose.len());
         for (chunk, local) in loose {
             let chunk = &self.chunks.list[chunk];
             if chunk.pieces.index(local).is_some() {

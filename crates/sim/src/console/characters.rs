@@ -1,22 +1,28 @@
 //! The console's commands for characters.
 
 use super::{Order, SyntaxError, Words, order};
-use crate::{Game, Refusal};
+use crate::Game;
 use glam::Vec3;
 
+/// Armour keeps off at most this share of damage, in per cent.
+const MOST_PROTECTION: i16 = 80;
+
 pub(crate) fn register(game: &mut Game) {
-    game.add_command("give", "NAME ITEM COUNT", give);
+    game.add_command("hurt", "NAME AMOUNT", hurt);
     game.add_command("teleport", "NAME X Y Z", teleport);
 }
 
-fn give(words: &mut Words) -> Result<Order, SyntaxError> {
-    let (name, id): (String, String) = (words.parse("NAME")?, words.parse("ITEM")?);
-    let count = words.within("COUNT", 1..=1_000_000)?;
+/// It never takes the last point of health.
+fn hurt(words: &mut Words) -> Result<Order, SyntaxError> {
+    let (name, amount): (String, i32) = (words.parse("NAME")?, words.within("AMOUNT", 1..=10_000)?);
     order(move |realm| {
         let content = realm.content().clone();
-        let item = content.item_id(&id).ok_or_else(|| Refusal::unknown("item", &id))?;
-        let added = realm.named_mut(&name)?.inventory.add(&content, item, count);
-        if added > 0 { Ok(()) } else { Err(Refusal::NoRoom) }
+        let character = realm.named_mut(&name)?;
+        let protection =
+            character.inventory.modifiers(&content).protection.clamp(-100, MOST_PROTECTION);
+        let damage = amount * i32::from(100 - protection) / 100;
+        character.health = character.health.saturating_sub(damage as u16).max(1);
+        Ok(())
     })
 }
 

@@ -21,7 +21,7 @@ pub(super) struct Place {
 
 /// The mistakes found so far.
 pub(super) struct Log<'a> {
-    files: &'a [ContentFile],
+    pub files: &'a [ContentFile],
     mistakes: RefCell<Vec<Mistake>>,
 }
 
@@ -98,16 +98,47 @@ impl<'a> Fields<'a> {
         Ticks::from_seconds(self.number(key, 0.0..=most))
     }
 
-    /// A colour written as `"#rrggbb"`.
-    pub fn colour(&mut self, key: &'static str) -> [u8; 3] {
-        let Some(text) = self.required::<String>(key) else { return [0; 3] };
-        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
-        let Some(value) = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()) else {
-            self.fail(key, format!("{text:?} is not a colour such as \"#a0703c\""));
-            return [0; 3];
+    /// A list that must be there. Each element's mistake is logged at its own line.
+    pub fn list<T: DeserializeOwned>(
+        &mut self,
+        key: &'static str,
+        length: RangeInclusive<usize>,
+        check: impl Fn(&T) -> Option<&'static str>,
+    ) -> Vec<T> {
+        self.known.push(key);
+        let found =
+            self.entry(key).and_then(|it| Some((it.place.file, it.value.get_ref().as_array()?)));
+        let Some((file, elements)) = found.filter(|(_, elements)| length.contains(&elements.len()))
+        else {
+            self.fail(key, format!("must be a list of {} to {}", length.start(), length.end()));
+            return Vec::new();
         };
-        let [_, red, green, blue] = value.to_be_bytes();
-        [red, green, blue]
+        let read = |element: &toml::Spanned<toml::de::DeValue>| {
+            let value = T::deserialize(ValueDeserializer::from(element.clone()));
+            let value = value.map_err(|error| error.message().to_owned());
+            let checked =
+                value.and_then(|it| check(&it).map_or(Ok(it), |cause| Err(cause.to_owned())));
+            let place = Place { file, offset: element.span().start };
+            checked
+                .map_err(|cause| self.log.add(place, format!("{}.{key}: {cause}", self.title)))
+                .ok()
+        };
+        elements.iter().filter_map(read).collect()
+    }
+
+    /// The position of an id, written under `key`, among those that exist.
+    pub fn reference<'i>(
+        &self,
+        key: &str,
+        what: &str,
+        id: &str,
+        mut ids: impl Iterator<Item = &'i str>,
+    ) -> u16 {
+        let position = ids.position(|known| known == id);
+        if position.is_none() {
+            self.fail(key, format!("there is no {what} {id:?}"));
+        }
+        position.unwrap_or(0) as u16
     }
 
     /// Logs a mistake at a key, or at the table's heading if the key is left out.
@@ -146,3 +177,27 @@ impl<'a> Fields<'a> {
 pub(crate) trait Number: DeserializeOwned + PartialOrd + Display + Copy {}
 
 impl<T: DeserializeOwned + PartialOrd + Display + Copy> Number for T {}
+
+/// Red, green and blue in sRGB, written as `"#rrggbb"`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(try_from = "String")]
+pub struct Colour(pub [u8; 3]);
+
+impl Default for Colour {
+    fn default() -> Self {
+        Self([160; 3])
+    }
+}
+
+impl TryFrom<String> for Colour {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let digits =
+            text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
+        match digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).map(u32::to_be_bytes) {
+            Some([_, red, green, blue]) => Ok(Self([red, green, blue])),
+            None => Err(format!("{text:?} is not a colour such as \"#a0703c\"")),
+        }
+    }
+}

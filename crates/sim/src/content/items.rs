@@ -1,6 +1,6 @@
 //! `[item.ID]`: the types of thing that can be carried.
 
-use super::Fields;
+use super::{Colour, Fields, Model, ModelId};
 use serde::{Deserialize, Serialize};
 
 /// An item type's number in one [`Content`](super::Content).
@@ -10,40 +10,175 @@ pub struct ItemId(pub u16);
 impl ItemId {
     pub(super) const LIMIT: usize = 4096;
 
-    pub(super) fn find(items: &[Item], id: &str) -> Option<Self> {
-        items.iter().position(|item| item.id == id).map(|index| Self(index as u16))
+    /// Resolves an id that was written under `key`.
+    pub(crate) fn resolve(items: &[ItemType], id: &str, fields: &Fields, key: &str) -> Self {
+        Self(fields.reference(key, "item", id, items.iter().map(|it| it.id.as_str())))
     }
 
-    /// Resolves an id that was written under `key`.
-    pub(crate) fn resolve(items: &[Item], id: &str, fields: &Fields, key: &str) -> Self {
-        Self::find(items, id).unwrap_or_else(|| {
-            fields.fail(key, format!("there is no item {id:?}"));
-            Self(0)
-        })
+    /// Reads a table of item ids and counts.
+    pub(crate) fn read_counts(
+        items: &[ItemType],
+        fields: &mut Fields,
+        key: &'static str,
+    ) -> Vec<(Self, u16)> {
+        let counts: std::collections::BTreeMap<String, u16> =
+            fields.optional(key).unwrap_or_default();
+        counts.iter().map(|(id, &count)| (Self::resolve(items, id, fields, key), count)).collect()
     }
 }
 
-/// A type of item.
+/// How special an item is. It decides the colour of its slot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Rarity {
+    #[default]
+    Common,
+    Uncommon,
+    Rare,
+    Epic,
+    Legendary,
+}
+
+/// Where an item is worn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Wear {
+    Head,
+    Body,
+    Hands,
+    Feet,
+}
+
+impl Wear {
+    /// In the order of the inventory's slots.
+    pub const ALL: [Self; 4] = [Self::Head, Self::Body, Self::Hands, Self::Feet];
+}
+
+/// Changes in per cent. They count while an item is worn, or for a tool while it is swung.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Modifiers {
+    /// To walking and sprinting.
+    pub speed: i16,
+    /// Of damage that is kept off.
+    pub protection: i16,
+    /// To swings at what is chopped.
+    pub chopping: i16,
+    /// To swings at what is mined.
+    pub mining: i16,
+}
+
+impl Modifiers {
+    /// Each with its key.
+    pub fn list(self) -> [(&'static str, i16); 4] {
+        let Self { speed, protection, chopping, mining } = self;
+        [("speed", speed), ("protection", protection), ("chopping", chopping), ("mining", mining)]
+    }
+
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self {
+            speed: self.speed + other.speed,
+            protection: self.protection + other.protection,
+            chopping: self.chopping + other.chopping,
+            mining: self.mining + other.mining,
+        }
+    }
+}
+
+/// A type of item. An instance is a [`Stack`](crate::Stack), which holds only what differs.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Item {
+pub struct ItemType {
     /// The stable id.
     pub id: String,
     /// What players see.
     pub name: String,
+    /// A line for its tooltip.
+    pub description: String,
+    /// Its look in the world.
+    pub model: ModelId,
+    /// The model that is pictured in a slot.
+    pub icon: ModelId,
+    /// For the parts of those that have no colour of their own.
+    pub colour: Colour,
+    /// How special it is.
+    pub rarity: Rarity,
     /// The most in one slot.
     pub stack_limit: u16,
     /// The most in one inventory.
     pub carry_limit: u32,
+    /// The equipment slot that takes it.
+    pub wear: Option<Wear>,
+    /// What it changes.
+    pub modifiers: Modifiers,
+    /// The ids of the abilities that it grants. The first is what the main button does.
+    pub abilities: Vec<String>,
+    /// How many uses a new one has, or 0 if it never wears out.
+    pub uses: u16,
+    /// Health gained by consuming it.
+    pub heals: u16,
+    /// Whether consuming it restores stamina.
+    pub refreshes: bool,
+    /// How many slots it has once it is placed.
+    pub storage: u8,
+    /// How many swings destroy it in the world.
+    pub toughness: u8,
 }
 
-impl Item {
-    pub(super) fn read(id: &str, fields: &mut Fields) -> Self {
-        Self {
+impl ItemType {
+    /// The most slots in a chest.
+    pub const MAX_STORAGE: u8 = 40;
+
+    /// `abilities` are the game's, if it has registered them yet.
+    pub(super) fn read(
+        id: &str,
+        fields: &mut Fields,
+        models: &[Model],
+        abilities: Option<&[&str]>,
+    ) -> Self {
+        // The first model stands in for an item that has none yet.
+        let model = ModelId::read(fields, "model", models).unwrap_or(ModelId(0));
+        let item = Self {
             id: id.to_owned(),
             name: fields.required("name").unwrap_or_default(),
+            description: fields.optional("description").unwrap_or_default(),
+            model,
+            icon: ModelId::read(fields, "icon", models).unwrap_or(model),
+            colour: fields.optional("colour").unwrap_or_default(),
+            rarity: fields.optional("rarity").unwrap_or_default(),
             stack_limit: fields.number_or("stack_limit", 1..=9999, 1),
             carry_limit: fields.number_or("carry_limit", 1..=1_000_000, u32::MAX),
+            wear: fields.optional("wear"),
+            modifiers: fields.optional("modifiers").unwrap_or_default(),
+            abilities: fields.optional("abilities").unwrap_or_default(),
+            uses: fields.number_or("uses", 0..=60_000, 0),
+            heals: fields.number_or("heals", 0..=10_000, 0),
+            refreshes: fields.optional("refreshes").unwrap_or(false),
+            storage: fields.number_or("storage", 0..=Self::MAX_STORAGE, 0),
+            toughness: fields.number_or("toughness", 1..=u8::MAX, 2),
+        };
+        if models.is_empty() {
+            fields.fail("model", "there is no [model] table to draw it with");
         }
+        for (key, value) in
+            item.modifiers.list().into_iter().filter(|(_, it)| !(-90..=1000).contains(it))
+        {
+            fields.fail("modifiers", format!("{key} is {value}, which is not from -90 to 1000"));
+        }
+        if item.uses > 0 && item.stack_limit > 1 {
+            fields.fail("uses", "an item that wears out cannot stack");
+        }
+        for (ability, known) in item.abilities.iter().filter_map(|it| Some((it, abilities?))) {
+            fields.reference("abilities", "ability", ability, known.iter().copied());
+        }
+        item
+    }
+
+    /// Whether it grants an ability.
+    pub fn grants<A: crate::Ability>(&self) -> bool {
+        self.abilities.iter().any(|id| id == A::ID)
     }
 }

@@ -76,6 +76,11 @@ impl<'a> Tables<'a> {
         groups.iter().map(read_group).collect()
     }
 
+    /// Logs a mistake of the content as a whole, at the top of its last file.
+    pub fn complain(&self, cause: String) {
+        self.log.add(Place { file: self.log.files.len().saturating_sub(1), offset: 0 }, cause);
+    }
+
     /// Reports the tables that nothing read, and everything else that went wrong.
     pub fn finish(self) -> Result<(), ContentError> {
         for entry in self.unread.into_inner() {

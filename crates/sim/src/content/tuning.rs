@@ -1,8 +1,7 @@
-//! The tables that exist once: `[character]`, `[building]` and `[pickaxe]`.
+//! The tables that exist once: `[character]`, `[building]`, `[pickaxe]` and `[items]`.
 
-use super::{Fields, Item, ItemId};
+use super::{Fields, ItemId, ItemType};
 use crate::Ticks;
-use std::collections::BTreeMap;
 
 /// How characters move, and what a new one has.
 #[derive(Clone, Debug)]
@@ -31,12 +30,11 @@ pub struct CharacterRules {
     /// Ticks of sprinting regained in each tick of rest.
     pub stamina_regain: u32,
     /// What a new character carries.
-    pub starting_items: Vec<(ItemId, u32)>,
+    pub starting_items: Vec<(ItemId, u16)>,
 }
 
 impl CharacterRules {
-    pub(super) fn read(fields: &mut Fields, items: &[Item]) -> Self {
-        let starting: BTreeMap<String, u32> = fields.optional("starting_items").unwrap_or_default();
+    pub(super) fn read(fields: &mut Fields, items: &[ItemType]) -> Self {
         Self {
             health: fields.number("health", 1..=10_000),
             walk_mps: fields.number("walk_mps", 0.0..=30.0),
@@ -49,9 +47,7 @@ impl CharacterRules {
             stamina: fields.seconds("stamina_s", 3600.0),
             stamina_lockout: fields.seconds("stamina_lockout_s", 60.0),
             stamina_regain: fields.number("stamina_regain", 1..=100),
-            starting_items: (starting.iter())
-                .map(|(id, &count)| (ItemId::resolve(items, id, fields, "starting_items"), count))
-                .collect(),
+            starting_items: ItemId::read_counts(items, fields, "starting_items"),
         }
     }
 }
@@ -111,6 +107,31 @@ impl PickaxeRules {
             damage: fields.number("damage", 0..=10_000),
             reach_m: fields.number("reach_m", 0.5..=50.0),
             interval: fields.seconds("interval_s", 60.0),
+        }
+    }
+}
+
+/// Reach, rates and lifetime for items.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ItemRules {
+    /// From the eye, to take, place, drop or open something.
+    pub reach_m: f32,
+    /// The time between two takes, two drops or two placings.
+    pub interval: Ticks,
+    /// The time between two bites or sips.
+    pub consume_interval: Ticks,
+    /// How long a dropped item lasts.
+    pub lifetime: Ticks,
+}
+
+impl ItemRules {
+    pub(super) fn read(fields: &mut Fields) -> Self {
+        Self {
+            reach_m: fields.number("reach_m", 1.0..=20.0),
+            interval: fields.seconds("interval_s", 60.0),
+            consume_interval: fields.seconds("consume_interval_s", 60.0),
+            lifetime: fields.seconds("lifetime_s", 30.0 * 86_400.0),
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Every player action is an ability: check, let the game refuse, apply, notify.
 
 use crate::building::{PieceEvent, Slot};
-use crate::content::ItemId;
+use crate::content::{Content, ItemId};
+use crate::items::{ItemEvent, ItemPos};
 use crate::movement::Body;
+use crate::scenery::Plot;
 use crate::world::ChunkPos;
-use crate::{Inventory, PlayerId, Refusal, Scene, Tick, Ticks};
+use crate::{AbilityId, Inventory, PlayerId, Ray, Refusal, Scene, Tick, Ticks};
 use glam::Vec3;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -34,12 +36,22 @@ pub struct Actor<'a> {
     pub body: &'a Body,
     /// What they carry.
     pub inventory: &'a Inventory,
+    /// Their health.
+    pub health: u16,
 }
 
 impl Actor<'_> {
     /// Refuses a point that is further than `reach_m` from the eye, or is not a number.
     pub fn reach(&self, point: Vec3, reach_m: f32) -> Result<(), Refusal> {
         if self.body.eye().distance(point) <= reach_m { Ok(()) } else { Err(Refusal::TooFar) }
+    }
+
+    /// The same, and also refuses a point that is behind a piece or the terrain.
+    pub fn see(&self, point: Vec3, reach_m: f32) -> Result<(), Refusal> {
+        self.reach(point, reach_m)?;
+        let (direction, length_m) = (point - self.body.eye()).normalize_and_length();
+        let hit = self.scene.cast(Ray { origin: self.body.eye(), direction }, length_m, 0.0, false);
+        hit.map_or(Ok(()), |_| Err(Refusal::Hidden))
     }
 }
 
@@ -49,13 +61,20 @@ impl Actor<'_> {
 pub enum Change {
     /// To the piece in a slot.
     Piece(Slot, PieceEvent),
+    /// To the item at a place.
+    Item(ItemPos, ItemEvent),
+    /// To what grows on a plot: its damage afterwards.
+    Scenery(Plot, u16),
 }
 
 impl Change {
     /// The chunk that it happens in.
     pub fn chunk(&self) -> ChunkPos {
-        let Self::Piece(slot, _) = self;
-        ChunkPos::of_cell(slot.cell)
+        match self {
+            Self::Piece(slot, _) => ChunkPos::of_cell(slot.cell),
+            Self::Item(pos, _) => pos.chunk,
+            Self::Scenery(plot, _) => plot.locate().0,
+        }
     }
 }
 
@@ -71,11 +90,33 @@ pub struct Plan {
     pub changes: Vec<Change>,
     /// Inputs until the ability can be used again.
     pub cooldown: Ticks,
+    /// Health that the actor gains.
+    pub heals: u16,
+    /// Whether the actor's stamina is restored.
+    pub refreshes: bool,
+    id: AbilityId,
 }
 
 impl Plan {
-    pub(super) fn new(ability: &'static str, inventory: Inventory) -> Self {
-        Self { ability, inventory, changes: Vec::new(), cooldown: Ticks(0) }
+    pub(super) fn new((id, ability): (AbilityId, &'static str), inventory: Inventory) -> Self {
+        Self {
+            ability,
+            inventory,
+            changes: Vec::new(),
+            cooldown: Ticks(0),
+            heals: 0,
+            refreshes: false,
+            id,
+        }
+    }
+
+    /// Applies the part of it that is predicted with movement.
+    pub fn affect(&self, content: &Content, body: &mut Body) {
+        body.start_cooldown(self.id, self.cooldown);
+        body.wear(self.inventory.modifiers(content));
+        if self.refreshes {
+            body.refresh();
+        }
     }
 
     /// Takes a cost from the inventory.

@@ -27,12 +27,24 @@ pub enum Refusal {
     UnknownShape,
     #[error("You do not have enough")]
     NotEnough,
-    #[error("There is no room to carry that")]
+    #[error("There is no room for that")]
     NoRoom,
     #[error("Someone else built that")]
     NotYours,
     #[error("It is not damaged")]
     Undamaged,
+    #[error("That is no longer there")]
+    Gone,
+    #[error("Something is in the way")]
+    Hidden,
+    #[error("That is not worn there")]
+    WrongSlot,
+    #[error("Empty it first")]
+    NotEmpty,
+    #[error("You do not need that now")]
+    NotNeeded,
+    #[error("There are too many items in this area")]
+    Crowded,
     #[error("The connection lost that action")]
     Lost,
     /// A game's own reason.

@@ -1,9 +1,9 @@
 //! The state that a client predicts, and the controls that drive it.
 
 use crate::building::Kind;
-use crate::content::Content;
+use crate::content::{Content, ItemId, Modifiers};
 use crate::world::WORLD_HALF_M;
-use crate::{AbilityId, Angle, Look, Ticks};
+use crate::{AbilityId, Angle, Inventory, Look, SlotIndex, Stack, Ticks};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -16,6 +16,36 @@ pub enum Hand {
     Pickaxe,
     /// The plan of a piece.
     Blueprint(Kind),
+    /// Whatever is in a slot of the hotbar.
+    Slot(SlotIndex),
+}
+
+/// What others see in a character's hands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Held {
+    /// The tool that everyone has. An empty slot falls back to it.
+    #[default]
+    Pickaxe,
+    /// The plan of a piece.
+    Blueprint,
+    /// An item.
+    Item(ItemId),
+}
+
+impl Hand {
+    /// The stack that it holds, and its slot.
+    pub fn stack(self, inventory: &Inventory) -> Option<(SlotIndex, Stack)> {
+        let Self::Slot(index) = self else { return None };
+        Some((index, inventory.get(index).filter(|_| SlotIndex::HOTBAR.contains(&index.0))?))
+    }
+
+    /// What that looks like.
+    pub fn held(self, inventory: &Inventory) -> Held {
+        match self {
+            Self::Blueprint(_) => Held::Blueprint,
+            _ => self.stack(inventory).map_or(Held::Pickaxe, |(_, stack)| Held::Item(stack.item)),
+        }
+    }
 }
 
 /// What a player holds down during one tick. The default is standing still.
@@ -60,6 +90,8 @@ pub struct Body {
     /// Ticks until stamina returns.
     pub(super) lockout: u32,
     pub(super) winded: bool,
+    /// Per cent added to its speed by what it wears. It is here so that it is replayed.
+    pub(super) haste: i8,
     /// Inputs until each ability is ready again.
     cooldowns: SmallVec<[(AbilityId, u32); 2]>,
 }
@@ -99,8 +131,15 @@ impl Body {
         within(self.position, WORLD_HALF_M) && within(self.velocity, 200.0)
     }
 
-    /// Makes an ability wait for some inputs.
-    pub fn start_cooldown(&mut self, ability: AbilityId, inputs: Ticks) {
+    pub(crate) fn wear(&mut self, modifiers: Modifiers) {
+        self.haste = modifiers.speed.clamp(-90, 100) as i8;
+    }
+
+    pub(crate) fn refresh(&mut self) {
+        (self.fatigue, self.lockout, self.winded) = (0, 0, false);
+    }
+
+    pub(crate) fn start_cooldown(&mut self, ability: AbilityId, inputs: Ticks) {
         self.cooldowns.extend((inputs.0 > 0).then_some((ability, inputs.0)));
     }
 

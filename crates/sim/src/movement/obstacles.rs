@@ -3,7 +3,7 @@
 
 use crate::Scene;
 use crate::building::Kind;
-use crate::solid::{Contact, SHALLOW_M, Solid};
+use crate::solid::{Contact, Solid};
 use glam::Vec3;
 use smallvec::SmallVec;
 
@@ -11,27 +11,33 @@ use smallvec::SmallVec;
 pub(super) const SKIN_M: f32 = 0.004;
 /// The highest ledge that is walked up, and the deepest drop that is walked down.
 pub(super) const STEP_M: f32 = 0.45;
-/// Enough to leave any one piece.
-const PUSH_REACH_M: f32 = 4.5;
-const PUSHES: usize = 6;
+/// A floor lifts a character if it passes under this height, and a ramp under the second.
+const LIFTS_M: [f32; 2] = [1.2, 1.8];
 
-struct Obstacle<'a> {
+pub(super) struct Obstacle<'a> {
     solid: &'a Solid,
     origin: Vec3,
-    /// Whether being built through a character puts the character on top.
-    lifts: bool,
+    /// The same for every solid of one piece.
+    pub group: u32,
+    /// Built through a character below this height, it puts the character on top.
+    pub lift_m: f32,
 }
 
 impl Obstacle<'_> {
+    /// The move along a unit vector that takes a box out of it.
+    pub fn exit(&self, feet: Vec3, half: Vec3, way: Vec3) -> Vec3 {
+        way * self.solid.exit_distance(self.local(feet, half), half, way, SKIN_M)
+    }
+
     fn local(&self, feet: Vec3, half: Vec3) -> Vec3 {
         feet + Vec3::Y * half.y - self.origin
     }
 
-    fn overlap(&self, feet: Vec3, half: Vec3) -> Option<(f32, Vec3)> {
+    pub fn overlap(&self, feet: Vec3, half: Vec3) -> Option<(f32, Vec3)> {
         self.solid.overlap(self.local(feet, half), half)
     }
 
-    fn sweep(&self, feet: Vec3, half: Vec3, delta: Vec3) -> Option<Contact> {
+    pub fn sweep(&self, feet: Vec3, half: Vec3, delta: Vec3) -> Option<Contact> {
         self.solid.sweep(self.local(feet, half), half, delta)
     }
 }
@@ -39,7 +45,7 @@ impl Obstacle<'_> {
 pub(super) struct Obstacles<'a> {
     scene: Scene<'a>,
     feet: Vec3,
-    list: SmallVec<[Obstacle<'a>; 16]>,
+    pub list: SmallVec<[Obstacle<'a>; 16]>,
 }
 
 impl<'a> Obstacles<'a> {
@@ -49,14 +55,35 @@ impl<'a> Obstacles<'a> {
         let margin = Vec3::new(reach_m + 0.1, 2.0 * reach_m + STEP_M, reach_m + 0.1);
         let (min, max) = (-half.with_y(0.0) - margin, half.with_y(2.0 * half.y) + margin);
         let mut list = SmallVec::new();
+        let mut group = 0;
+        let mut consider = |solids: &'a [Solid], origin: Vec3, lift_m| {
+            let near = |it: &&Solid| {
+                (origin + it.min).cmple(max).all() && (origin + it.max).cmpge(min).all()
+            };
+            group += 1;
+            list.extend(solids.iter().filter(near).map(|solid| Obstacle {
+                solid,
+                origin,
+                group,
+                lift_m,
+            }));
+        };
         scene.pieces_near(feet + min, feet + max, |slot, piece| {
-            let (shape, origin) = (&scene.content()[piece.shape], slot.origin() - feet);
-            for solid in shape.solids(piece.open) {
-                if (origin + solid.min).cmple(max).all() && (origin + solid.max).cmpge(min).all() {
-                    list.push(Obstacle { solid, origin, lifts: shape.kind != Kind::Wall });
-                }
-            }
+            let shape = &scene.content()[piece.shape];
+            let lift_m = match shape.kind {
+                Kind::Wall => 0.0,
+                Kind::Floor => LIFTS_M[0],
+                Kind::Ramp | Kind::Pyramid => LIFTS_M[1],
+            };
+            consider(shape.solids(piece.open), slot.origin() - feet, lift_m);
         });
+        for scenery in scene.scenery_near(feet + min, feet + max).filter(|it| it.kind.is_solid()) {
+            consider(
+                std::slice::from_ref(&scenery.kind.solid),
+                scenery.position(scene.world()) - feet,
+                0.0,
+            );
+        }
         Self { scene, feet, list }
     }
 
@@ -77,38 +104,4 @@ impl<'a> Obstacles<'a> {
         let backoff = SKIN_M / -first.normal.dot(delta);
         Some(Contact { fraction: (first.fraction - backoff).max(0.0), ..first })
     }
-
-    /// The way out of one obstacle: on top of it if it lifts, otherwise the shortest. A way that
-    /// leads through something else, such as a roof, is taken only when there is no other.
-    fn way_out(&self, stuck: &Obstacle, at: Vec3, half: Vec3) -> Vec3 {
-        let exit = |direction: Vec3| {
-            direction * stuck.solid.exit_distance(stuck.local(at, half), half, direction, SKIN_M)
-        };
-        let mut ways = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z, Vec3::Y, Vec3::NEG_Y].map(exit);
-        let cost = |way: &Vec3| if stuck.lifts && way.y > 0.0 { 0.0 } else { way.length() };
-        ways.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
-        let is_open = |way: &Vec3| {
-            let clear = |it: &Obstacle| {
-                it.overlap(at, half).is_some() || it.sweep(at, half, *way).is_none()
-            };
-            (at + *way).y + STEP_M * way.y.signum().max(0.0) >= self.ground(at + *way)
-                && self.list.iter().all(clear)
-        };
-        ways.into_iter().find(is_open).unwrap_or(ways[0])
-    }
-}
-
-/// How far to move a box so that it is inside nothing.
-pub(super) fn push_out(scene: Scene, feet: Vec3, half: Vec3) -> Vec3 {
-    let mut moved = Vec3::ZERO;
-    for _ in 0..PUSHES {
-        let obstacles = Obstacles::around(scene, feet + moved, PUSH_REACH_M);
-        let inside = |obstacle| Some((obstacle, Obstacle::overlap(obstacle, Vec3::ZERO, half)?));
-        moved += match obstacles.list.iter().find_map(inside) {
-            None => break,
-            Some((_, (depth, normal))) if depth < SHALLOW_M => normal * (depth + SKIN_M),
-            Some((stuck, _)) => obstacles.way_out(stuck, Vec3::ZERO, half),
-        };
-    }
-    moved
 }

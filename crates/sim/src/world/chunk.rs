@@ -3,9 +3,12 @@
 use super::{Generator, Heights, Misfit};
 use crate::building::{Cell, LocalSlot, Piece, PieceEvent, Pieces, Slot};
 use crate::content::Content;
+use crate::items::{ItemEvent, ItemKey, Items, ItemsSnapshot};
 use crate::random::mix;
+use crate::scenery::Plot;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 /// The side of a chunk.
@@ -65,6 +68,10 @@ pub enum ChunkEvent {
     Piece(LocalSlot, PieceEvent),
     /// A piece fell, with everything connected to it inside the chunk.
     Fell(LocalSlot),
+    /// Something happened to one item.
+    Item(ItemKey, ItemEvent),
+    /// What grows on a plot has this much damage now.
+    Scenery(u8, u16),
 }
 
 /// How a chunk differs from what the generator makes. Equal chunks have equal snapshots.
@@ -73,6 +80,8 @@ pub struct ChunkSnapshot {
     version: u32,
     /// In slot order, each with the gap from the one before, which compresses well.
     pieces: Vec<(u32, Piece)>,
+    items: Option<ItemsSnapshot>,
+    scenery: Vec<(u8, u16)>,
 }
 
 /// One square of the world.
@@ -83,12 +92,16 @@ pub struct Chunk {
     /// Made on first use: most chunks that a bot or the server holds are never stood on.
     heights: OnceLock<Heights>,
     pub(crate) pieces: Pieces,
+    pub(crate) items: Items,
+    /// The damage on each plot that has any.
+    pub(crate) scenery: BTreeMap<u8, u16>,
     version: u32,
 }
 
 impl Chunk {
     pub(super) fn new(pos: ChunkPos, generator: Generator) -> Self {
-        Self { pos, generator, heights: OnceLock::new(), pieces: Pieces::default(), version: 0 }
+        let (heights, pieces, items, scenery) = Default::default();
+        Self { pos, generator, heights, pieces, items, scenery, version: 0 }
     }
 
     /// Where it is.
@@ -106,6 +119,11 @@ impl Chunk {
         &self.pieces
     }
 
+    /// Its items.
+    pub fn items(&self) -> &Items {
+        &self.items
+    }
+
     /// Counts its events, and wraps.
     pub fn version(&self) -> u32 {
         self.version
@@ -113,12 +131,14 @@ impl Chunk {
 
     /// A hash of its version and all its layers, kept up to date by each event.
     pub fn checksum(&self) -> u32 {
-        mix(self.pieces.hash() ^ u64::from(self.version)) as u32
+        let plot = |hash, (&index, &damage)| mix(hash ^ u64::from(index) << 16 ^ u64::from(damage));
+        let scenery = self.scenery.iter().fold(self.version.into(), plot);
+        mix(mix(mix(scenery) ^ self.pieces.hash()) ^ self.items.hash()) as u32
     }
 
     /// Whether the generator would make it again, so that it can be unloaded.
     pub fn is_untouched(&self) -> bool {
-        self.pieces.is_empty()
+        self.pieces.is_empty() && self.items.is_empty() && self.scenery.is_empty()
     }
 
     /// All that a client needs to hold it.
@@ -129,7 +149,9 @@ impl Chunk {
         for (slot, _) in &mut pieces {
             (*slot, next) = (*slot - next, *slot + 1);
         }
-        ChunkSnapshot { version: self.version, pieces }
+        let items = (!self.items.is_empty()).then(|| self.items.snapshot());
+        let scenery = self.scenery.iter().map(|(&index, &damage)| (index, damage)).collect();
+        ChunkSnapshot { version: self.version, pieces, items, scenery }
     }
 
     pub(super) fn from_snapshot(
@@ -148,6 +170,12 @@ impl Chunk {
             chunk.change_piece(slot, PieceEvent::Built(piece), content)?;
             next = slot.0 + 1;
         }
+        if let Some(items) = &snapshot.items {
+            chunk.items = Items::from_snapshot(items, content)?;
+        }
+        for &(index, damage) in &snapshot.scenery {
+            chunk.apply(&ChunkEvent::Scenery(index, damage), content, &mut Vec::new())?;
+        }
         chunk.version = snapshot.version;
         Ok(chunk)
     }
@@ -160,6 +188,10 @@ impl Chunk {
     ) -> Result<(), Misfit> {
         match *event {
             ChunkEvent::Piece(slot, event) => self.change_piece(slot, event, content)?,
+            ChunkEvent::Item(key, event) => self.items.apply(key, event, content)?,
+            ChunkEvent::Scenery(Plot::PER_CHUNK.., _) => return Err(Misfit),
+            ChunkEvent::Scenery(index, 0) => _ = self.scenery.remove(&index),
+            ChunkEvent::Scenery(index, damage) => _ = self.scenery.insert(index, damage),
             ChunkEvent::Fell(slot) => {
                 self.pieces.get(slot).ok_or(Misfit)?;
                 self.pieces.fell(slot, |slot, piece| fallen.push((slot.within(self.pos), piece)));

@@ -1,9 +1,11 @@
 //! The world as one player sees it: what is confirmed, plus what they have done since.
 
 use super::{ChunkPos, World};
-use crate::Change;
 use crate::building::{Cell, Part, Piece, Slot, THICKNESS_M};
 use crate::content::Content;
+use crate::items::{Item, ItemEvent, ItemPos, Items};
+use crate::scenery::Plot;
+use crate::{Change, Stack};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
@@ -11,15 +13,38 @@ use rustc_hash::FxHashMap;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Overlay {
     pieces: FxHashMap<Slot, Option<Piece>>,
+    pub(crate) items: FxHashMap<ItemPos, Option<Item>>,
+    pub(crate) stored: FxHashMap<(ItemPos, u8), Option<Stack>>,
+    pub(crate) scenery: FxHashMap<Plot, u16>,
 }
 
 impl Overlay {
     /// Lays a change over `world`. One that no longer fits does nothing.
     pub fn apply(&mut self, world: &World, change: &Change) {
-        let Change::Piece(slot, event) = *change;
-        if let Some(after) = event.apply(Scene::new(world, Some(self)).piece(slot)) {
-            self.pieces.insert(slot, after);
+        match *change {
+            Change::Piece(slot, event) => {
+                let after = event.apply(Scene::new(world, Some(self)).piece(slot));
+                self.pieces.extend(after.map(|after| (slot, after)));
+            }
+            Change::Item(pos, ItemEvent::Added(item) | ItemEvent::Changed(item)) => {
+                _ = self.items.insert(pos, Some(item))
+            }
+            Change::Item(pos, ItemEvent::Removed) => _ = self.items.insert(pos, None),
+            Change::Item(pos, ItemEvent::Stored(index, stack)) => {
+                _ = self.stored.insert((pos, index), stack)
+            }
+            Change::Scenery(plot, damage) => _ = self.scenery.insert(plot, damage),
         }
+    }
+
+    /// The places whose items it changes, with what then lies at each.
+    pub fn items(&self) -> impl Iterator<Item = (ItemPos, Option<Item>)> + '_ {
+        self.items.iter().map(|(&pos, &item)| (pos, item))
+    }
+
+    /// The plots that it changes, with their damage.
+    pub fn scenery(&self) -> impl Iterator<Item = (Plot, u16)> + '_ {
+        self.scenery.iter().map(|(&plot, &damage)| (plot, damage))
     }
 
     /// The slots that it changes, with what each then holds.
@@ -38,7 +63,7 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     /// A world, with or without predictions on top.
     pub fn new(world: &'a World, overlay: Option<&'a Overlay>) -> Self {
-        Self { world, overlay: overlay.filter(|overlay| !overlay.pieces.is_empty()) }
+        Self { world, overlay }
     }
 
     /// The confirmed world beneath it.
@@ -75,7 +100,7 @@ impl<'a> Scene<'a> {
         for (x, z) in (low.x..=high.x).flat_map(|x| (low.z..=high.z).map(move |z| (x, z))) {
             let chunk = self.world.chunk(ChunkPos::of_cell(Cell::new(x, 0, z)));
             let pieces = chunk.map(|chunk| &chunk.pieces).filter(|pieces| !pieces.is_empty());
-            if pieces.is_none() && self.overlay.is_none() {
+            if pieces.is_none() && self.overlay.is_none_or(|overlay| overlay.pieces.is_empty()) {
                 continue;
             }
             for y in low.y..=high.y {
@@ -92,6 +117,27 @@ impl<'a> Scene<'a> {
     /// Visits every piece that may reach into a box.
     pub fn pieces_near(self, min: Vec3, max: Vec3, visit: impl FnMut(Slot, Piece)) {
         self.pieces_in(Slot::cell_at(min - THICKNESS_M), Slot::cell_at(max + THICKNESS_M), visit);
+    }
+
+    /// Every item, in no particular order.
+    pub fn items(self) -> impl Iterator<Item = (ItemPos, Item)> + 'a {
+        let confirmed = self.world.chunks().flat_map(|chunk| {
+            chunk.items.iter().map(|(key, item)| (ItemPos { chunk: chunk.pos(), key }, item))
+        });
+        let predicted = self.overlay.into_iter().flat_map(Overlay::items);
+        confirmed
+            .filter(move |(pos, _)| {
+                self.overlay.is_none_or(|overlay| !overlay.items.contains_key(pos))
+            })
+            .chain(predicted.filter_map(|(pos, item)| Some((pos, item?))))
+    }
+
+    pub(crate) fn overlay(self) -> Option<&'a Overlay> {
+        self.overlay
+    }
+
+    pub(crate) fn layer(self, chunk: ChunkPos) -> Option<&'a Items> {
+        self.world.chunk(chunk).map(|chunk| &chunk.items)
     }
 
     fn predicted(self, slot: Slot) -> Option<Option<Piece>> {

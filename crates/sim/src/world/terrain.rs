@@ -3,6 +3,7 @@
 use super::ChunkPos;
 use crate::Ray;
 use crate::random::mix;
+use crate::scenery::Habitat;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +11,8 @@ use serde::{Deserialize, Serialize};
 const OCTAVES: [(u32, i64); 4] = [(8, 2400), (7, 1300), (6, 600), (5, 130)];
 /// The ground is level this close to the origin, where players start, and free from twice that.
 const CLEARING_M: i64 = 28;
+/// Nothing grows this close to the origin, on either axis.
+const BARE_M: i32 = 16;
 const ONE: i64 = 1 << 16;
 const RAY_STEP_M: f32 = 0.5;
 
@@ -36,6 +39,21 @@ impl Generator {
         let distance = (i64::from(x).pow(2) + i64::from(z).pow(2)).min(1 << 20) << 16;
         let outside = (distance.isqrt() - (CLEARING_M << 8)) * 256 / (2 * CLEARING_M);
         (hills(x, z) * ease(outside.clamp(0, ONE)) / ONE) as i16
+    }
+}
+
+impl Generator {
+    /// What kind of country a point is in, and the seed of its scenery. Nothing grows on flat
+    /// worlds, or where players start.
+    pub fn habitat(self, x: i32, z: i32) -> Option<(Habitat, u64)> {
+        let Self::Rolling { seed } = self else { return None };
+        let (woods, stones) = (noise(!seed, 7, x + 37, z + 91), noise(seed ^ 1, 6, x + 11, z + 53));
+        let habitat = match (woods, stones) {
+            (_, 34_000..) => Habitat::Rocky,
+            (6_000.., _) => Habitat::Forest,
+            _ => Habitat::Meadow,
+        };
+        (x.abs().max(z.abs()) > BARE_M).then_some((habitat, seed))
     }
 }
 

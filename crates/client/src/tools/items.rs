@@ -1,0 +1,187 @@
+//! What the crosshair can use, and what the player does with the things that they carry.
+
+use super::{Tools, View, skip_if_cooling};
+use crate::Session;
+use ravelin_sim::building::Door;
+use ravelin_sim::glam::Vec3;
+use ravelin_sim::items::{Address, Consume, Drop, Item, ItemPos, Move, Place, Take};
+use ravelin_sim::scenery::{Forage, Plot};
+use ravelin_sim::{Angle, Look, Ray, Refusal, Rng, SlotIndex, Stack, Swing};
+
+const THROW_M: f32 = 1.2;
+/// A sixteenth of a turn.
+pub(super) const PLACING_TURN: u16 = 1 << 12;
+
+/// What the use key would act on.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Target {
+    /// An item to take, or a chest to open.
+    Item(ItemPos, Item),
+    /// Something to pick.
+    Forage(Plot),
+    /// A door, with the state that it would get.
+    Door(Door),
+}
+
+impl View {
+    /// The nearest thing under the crosshair that can be used.
+    pub fn target(self, session: &Session) -> Option<Target> {
+        let scene = session.scene();
+        // The view starts beside the eye, which reach is measured from.
+        let reach_m = scene.content().items.reach_m - 1.0;
+        let free_m = scene.raycast(self.ray(), reach_m).map_or(reach_m, |hit| hit.distance_m);
+        let plant = scene.pick_scenery(self.ray(), free_m).filter(|(_, it)| !it.kind.is_solid());
+        let item =
+            scene.pick_item(self.ray(), free_m).map(|(_, pos, item)| Target::Item(pos, item));
+        item.or(plant.map(|(_, it)| Target::Forage(it.plot)))
+            .or_else(|| self.door(session).map(Target::Door))
+    }
+}
+
+impl Session {
+    /// What an address holds, as far as this client knows.
+    pub fn stack_at(&self, address: Address) -> Option<Stack> {
+        match address {
+            Address::Own(index) => self.inventory().get(index),
+            Address::Chest(pos, index) => self.scene().stored(pos, index),
+        }
+    }
+
+    /// Drops some of a stack a little ahead, with a scatter so that drops do not hide each other.
+    pub fn drop_from(&mut self, from: Address, count: u16, look: Look) -> Result<(), Refusal> {
+        let item = self.stack_at(from).ok_or(Refusal::Gone)?.item;
+        let mut rng = Rng::new(self.counts().actions);
+        let direction =
+            Angle::from_radians(look.yaw.radians() + rng.between(-0.4, 0.4)).direction();
+        let ray = Ray { origin: self.body().eye() - Vec3::Y * 0.4, direction };
+        let throw_m = THROW_M * rng.between(0.7, 1.0);
+        let free_m =
+            self.scene().raycast(ray, throw_m + 0.2).map_or(throw_m, |hit| hit.distance_m - 0.2);
+        let mut drop = Drop { from, item, count, point: ray.at(free_m.max(0.0)) };
+        if self.check(&drop).is_err_and(|it| matches!(it, Refusal::Hidden | Refusal::OutsideWorld))
+        {
+            drop.point = ray.origin;
+        }
+        self.act(&drop)
+    }
+}
+
+impl Tools {
+    /// The chest that is open, and how many slots it has.
+    pub fn chest(&self, session: &Session) -> Option<(ItemPos, u8)> {
+        let (pos, scene) = (self.chest?, session.scene());
+        let item = scene.item(pos)?;
+        let near = item.position(scene.world(), pos).distance(session.body().eye())
+            <= scene.content().items.reach_m;
+        Some((pos, item.storage(scene.content()))).filter(|&(_, slots)| near && slots > 0)
+    }
+
+    /// How the item in hand would be placed, if it is furniture or the player has asked to place it.
+    pub fn placing(&self, session: &Session, view: View) -> Option<Place> {
+        let ((from, stack), content) =
+            (self.hand.stack(session.inventory())?, session.game().content());
+        let furniture = content[stack.item].grants::<Place>();
+        let reach_m = content.items.reach_m - 0.8;
+        let distance_m = session
+            .scene()
+            .raycast(view.ray(), reach_m)
+            .map_or(reach_m, |hit| hit.distance_m - 0.05);
+        // It faces the player, until they turn it.
+        let facing = Angle(view.look.yaw.0.wrapping_add(self.placing_turn));
+        let (level, probe) = (ItemPos::under(view.ray().at(distance_m)), Item::loose(stack));
+        let rested = session.scene().rested(probe, level, view.ray().at(distance_m).y);
+        let point = rested.position(session.scene().world(), level);
+        (furniture || self.places_anything).then_some(Place {
+            from,
+            item: stack.item,
+            point,
+            facing,
+        })
+    }
+
+    /// Uses the item in hand. `pressed` is false while the button is merely held.
+    pub(super) fn pull_item(
+        &mut self,
+        session: &mut Session,
+        view: View,
+        pressed: bool,
+    ) -> Result<(), Refusal> {
+        let content = session.game().content();
+        let held = self.hand.stack(session.inventory());
+        if let Some(place) = self.placing(session, view) {
+            // The last one leaves an empty hand, which must not swing at what it has just placed.
+            self.trigger = false;
+            return if pressed { session.act(&place) } else { Ok(()) };
+        }
+        match held.filter(|(_, stack)| content[stack.item].grants::<Consume>()) {
+            Some((from, Stack { item, count, .. })) => {
+                self.trigger &= count > 1;
+                skip_if_cooling(session.act(&Consume { from, item }))
+            }
+            None => {
+                let look = view.converged(session, content.pickaxe.reach_m);
+                skip_if_cooling(session.act(&Swing { look, hand: self.hand }))
+            }
+        }
+    }
+
+    pub(super) fn use_target(&mut self, session: &mut Session, view: View) -> Result<(), Refusal> {
+        match view.target(session) {
+            Some(Target::Item(pos, item)) if item.storage(session.game().content()) > 0 => {
+                self.chest = Some(pos)
+            }
+            Some(Target::Item(pos, _)) => take(session, pos)?,
+            Some(Target::Forage(plot)) => session.act(&Forage { plot })?,
+            Some(Target::Door(door)) => session.act(&door)?,
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Sends a stack to its obvious place: across to or from an open chest, on or off the body, or
+    /// between the hotbar and the backpack.
+    pub(super) fn send(&self, session: &mut Session, from: Address) -> Result<(), Refusal> {
+        let Some(Stack { item, .. }) = session.stack_at(from) else { return Ok(()) };
+        let content = session.game().content();
+        let own = |slots: std::ops::Range<u8>| {
+            slots.map(|index| Address::Own(SlotIndex(index))).collect()
+        };
+        let targets: Vec<Address> = match (from, self.chest(session), content[item].wear) {
+            (Address::Own(_), Some((pos, slots)), _) => {
+                (0..slots).map(|it| Address::Chest(pos, it)).collect()
+            }
+            (Address::Own(index), _, Some(wear)) if index.wear().is_none() => {
+                return session.act(&Move {
+                    from,
+                    to: Address::Own(SlotIndex::of(wear)),
+                    item,
+                    count: 1,
+                });
+            }
+            (Address::Own(index), ..) if SlotIndex::BACKPACK.contains(&index.0) => {
+                own(SlotIndex::HOTBAR)
+            }
+            (Address::Own(_), ..) => own(SlotIndex::BACKPACK),
+            (Address::Chest(..), ..) => {
+                SlotIndex::preferred_by(content, item).map(Address::Own).collect()
+            }
+        };
+        // Top up what is there first. Whatever is left goes to one empty slot.
+        let (empty, held): (Vec<_>, Vec<_>) =
+            targets.into_iter().partition(|&to| session.stack_at(to).is_none());
+        let before = session.stack_at(from);
+        for to in held.into_iter().chain(empty.into_iter().take(1)) {
+            let Some(stack) = session.stack_at(from) else { break };
+            if stack.room_in(session.game().content(), session.stack_at(to)) > 0 {
+                session.act(&Move { from, to, item, count: stack.count })?;
+            }
+        }
+        if session.stack_at(from) == before { Err(Refusal::NoRoom) } else { Ok(()) }
+    }
+}
+
+pub(super) fn take(session: &mut Session, pos: ItemPos) -> Result<(), Refusal> {
+    let item = session.scene().item(pos).ok_or(Refusal::Gone)?.stack.item;
+    session.act(&Take { pos, item })
+}

@@ -1,0 +1,73 @@
+//! The hotbar, and what the crosshair can take or gather.
+
+use super::canvas::{ACCENT, Canvas};
+use super::slots::rarity;
+use crate::controls::{Bindings, Control};
+use crate::props::Props;
+use bevy_egui::egui::{Align2, Color32, vec2};
+use ravelin::client::{Session, Target, Tools, View};
+use ravelin::sim::SlotIndex;
+use ravelin::sim::movement::Hand;
+use ravelin::sim::world::Surface;
+
+pub(super) fn hotbar(
+    canvas: &Canvas,
+    session: &Session,
+    tools: &Tools,
+    keys: &Bindings,
+    props: &mut Props,
+) {
+    let content = session.game().content();
+    for (index, control) in SlotIndex::HOTBAR.map(SlotIndex).zip(Control::HOTBAR) {
+        let rect = canvas.rect(
+            Align2::RIGHT_BOTTOM,
+            [-256.0 + 48.0 * f32::from(index.0), -62.0],
+            [44.0; 2],
+        );
+        canvas.plate(rect, tools.hand() == Hand::Slot(index));
+        if let Some(stack) = session.inventory().get(index) {
+            canvas.stack(rect, content, props, stack);
+        }
+        canvas.text(
+            rect.left_top() + vec2(4.0, 2.0) * canvas.unit,
+            Align2::LEFT_TOP,
+            &keys.label(control),
+            10.0,
+            ACCENT,
+        );
+    }
+}
+
+pub(super) fn target(canvas: &Canvas, session: &Session, view: View, keys: &Bindings) {
+    let (scene, content) = (session.scene(), session.game().content());
+    let prompt = |verb: &str, what: &str, colour| {
+        canvas.under_crosshair(52.0, &format!("[{}] {verb}", keys.label(Control::Use)), ACCENT);
+        canvas.under_crosshair(66.0, what, colour);
+    };
+    match view.target(session) {
+        Some(Target::Item(_, item)) => {
+            let (kind, count) = (&content[item.stack.item], item.stack.count);
+            let name =
+                if count > 1 { format!("{} × {count}", kind.name) } else { kind.name.clone() };
+            let colour = rarity(kind.rarity).1.lerp_to_gamma(Color32::WHITE, 0.4);
+            prompt(if item.storage(content) > 0 { "Open" } else { "Take" }, &name, colour);
+        }
+        Some(Target::Forage(plot)) => {
+            scene.scenery(plot).iter().for_each(|it| prompt("Pick", &it.kind.name, Color32::WHITE))
+        }
+        Some(Target::Door(door)) => {
+            prompt(if door.open { "Open" } else { "Close" }, "", Color32::WHITE)
+        }
+        _ => {}
+    }
+    if let Some(Surface::Scenery(plot)) =
+        scene.raycast(view.ray(), content.pickaxe.reach_m).map(|hit| hit.surface)
+        && let Some(scenery) = scene.scenery(plot)
+    {
+        canvas.health(
+            &scenery.kind.name,
+            scenery.kind.health - scenery.damage,
+            scenery.kind.health,
+        );
+    }
+}

@@ -1,0 +1,110 @@
+//! `[model.ID]`: the look of items and scenery, as a few simple solids.
+
+use super::Fields;
+use super::fields::Colour;
+use glam::Vec3;
+use serde::Deserialize;
+
+const MAX_PARTS: usize = 32;
+
+/// A model's number in one [`Content`](super::Content).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ModelId(pub u16);
+
+impl ModelId {
+    pub(super) const LIMIT: usize = 4096;
+
+    /// Reads the id under `key`, if it is there.
+    pub(crate) fn read(fields: &mut Fields, key: &'static str, models: &[Model]) -> Option<Self> {
+        let id: String = fields.optional(key)?;
+        Some(Self(fields.reference(key, "model", &id, models.iter().map(|it| it.id.as_str()))))
+    }
+}
+
+/// The solid that a part is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Form {
+    /// Four sides.
+    Box,
+    /// Round, and upright.
+    Cylinder,
+    /// Round all over.
+    Ball,
+}
+
+/// One solid of a model.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ModelPart {
+    /// What it is.
+    pub form: Form,
+    /// Its width, height and depth.
+    pub size: Vec3,
+    /// The middle of its base.
+    #[serde(default)]
+    pub at: Vec3,
+    /// The width of its top, as a share of its base's. 0 makes a cone or a pyramid.
+    #[serde(default = "whole")]
+    pub taper: f32,
+    /// Degrees that it leans from its base, towards +x and towards +z.
+    #[serde(default)]
+    pub lean: [f32; 2],
+    /// Without one, it has the colour of whatever uses the model.
+    pub colour: Option<Colour>,
+}
+
+fn whole() -> f32 {
+    1.0
+}
+
+impl ModelPart {
+    /// Where a point of the upright part, measured from its base, is in the model.
+    pub fn place(&self, point: Vec3) -> Vec3 {
+        let [east, south] = self.lean.map(f32::to_radians);
+        self.at + point.rotate_z(-east).rotate_x(south)
+    }
+}
+
+/// A model stands on the origin.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Model {
+    /// The stable id.
+    pub id: String,
+    /// The first is what shows from afar.
+    pub parts: Vec<ModelPart>,
+    /// Half the size of an upright box on the origin that holds it, turned any way.
+    pub half_size: Vec3,
+}
+
+impl Model {
+    pub(super) fn read(id: &str, fields: &mut Fields) -> Self {
+        let check = |part: &ModelPart| {
+            let within =
+                |it: Vec3, low, high| it.to_array().iter().all(|it| (low..=high).contains(it));
+            let [east, south] = part.lean;
+            [
+                (within(part.size, 0.001, 30.0), "each number of a size is from 0.001 to 30"),
+                (within(part.at, -30.0, 30.0), "each number of `at` is from -30 to 30"),
+                (within(Vec3::splat(part.taper), 0.0, 10.0), "a taper is from 0 to 10"),
+                (within(Vec3::new(east, south, 0.0), -180.0, 180.0), "a lean is from -180 to 180"),
+            ]
+            .into_iter()
+            .find_map(|(holds, cause)| (!holds).then_some(cause))
+        };
+        let parts = fields.list("parts", 1..=MAX_PARTS, check);
+        let ends = parts.iter().flat_map(|part| {
+            let reach = |end: Vec3| part.place(end).abs() + part.size.with_y(0.0) / 2.0;
+            [reach(Vec3::ZERO), reach(Vec3::Y * part.size.y)]
+        });
+        let far = ends.fold(Vec3::splat(0.01), Vec3::max);
+        Self {
+            id: id.to_owned(),
+            parts,
+            half_size: Vec3::splat(far.x.max(far.z)).with_y(far.y / 2.0),
+        }
+    }
+}

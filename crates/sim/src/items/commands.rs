@@ -1,0 +1,60 @@
+//! The console's commands for items.
+
+use super::{Item, ItemEvent, ItemPos, Items};
+use crate::console::{Order, SyntaxError, Words, order};
+use crate::content::ItemId;
+use crate::world::{ChunkEvent, WORLD_HALF_M};
+use crate::{Game, Realm, Refusal, Stack};
+use glam::Vec3;
+
+const MAX_SCATTER: usize = 10_000_000;
+
+pub(crate) fn register(game: &mut Game) {
+    game.add_command("give", "NAME ITEM COUNT", give);
+    game.add_command("scatter", "ITEM COUNT SIDE", scatter);
+}
+
+fn find(realm: &Realm, id: &str) -> Result<ItemId, Refusal> {
+    realm.content().item_id(id).ok_or_else(|| Refusal::unknown("item", id))
+}
+
+fn give(words: &mut Words) -> Result<Order, SyntaxError> {
+    let (name, id): (String, String) = (words.parse("NAME")?, words.parse("ITEM")?);
+    let count: u32 = words.within("COUNT", 1..=1_000_000)?;
+    order(move |realm| {
+        let stack = Stack::new(find(realm, &id)?, count.try_into().unwrap_or(u16::MAX));
+        let content = realm.content().clone();
+        let added = realm.named_mut(&name)?.inventory.add(&content, stack);
+        if added > 0 { Ok(()) } else { Err(Refusal::NoRoom) }
+    })
+}
+
+fn scatter(words: &mut Words) -> Result<Order, SyntaxError> {
+    let (id, count): (String, _) = (words.parse("ITEM")?, words.within("COUNT", 1..=MAX_SCATTER)?);
+    let half_m = words.within("SIDE", 0.0..=2.0 * WORLD_HALF_M)? / 2.0;
+    order(move |realm| {
+        let item = Item::loose(Stack::new(find(realm, &id)?, 1));
+        let half_m = half_m.min(WORLD_HALF_M - 0.01);
+        let mut coordinate = || realm.rng().between(-half_m, half_m);
+        let mut places: Vec<ItemPos> = (0..count)
+            .map(|_| ItemPos::under(Vec3::new(coordinate(), 0.0, coordinate())))
+            .collect();
+        // In key order, each is added at the end of its chunk's array.
+        places.sort_unstable();
+        for run in places.chunk_by(|a, b| a.chunk == b.chunk) {
+            if realm.world().scene().items_in(run[0].chunk) + run.len() > Items::LIMIT {
+                return Err(Refusal::Crowded);
+            }
+        }
+        let mut last: Option<(ItemPos, ItemPos)> = None;
+        for wanted in places {
+            let mut pos = last.filter(|last| last.0 == wanted).map_or(wanted, |last| last.1);
+            let event = |pos: ItemPos| ChunkEvent::Item(pos.key, ItemEvent::Added(item));
+            while !realm.world_mut().record(pos.chunk, event(pos), &mut Vec::new()) {
+                pos = pos.next();
+            }
+            last = Some((wanted, pos));
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,79 @@
+//! Swaps a running game's content. Numbers change with the files, so everything is found again by
+//! its string id.
+
+use super::Realm;
+use crate::building::Piece;
+use crate::content::{Content, ItemId};
+use crate::world::{Chunk, Misfit};
+use crate::{Game, Inventory, Refusal, Stack, World};
+use std::sync::Arc;
+
+impl From<Misfit> for Refusal {
+    fn from(_: Misfit) -> Self {
+        Self::because("A chest holds more than the new content has slots for")
+    }
+}
+
+impl Realm {
+    /// Takes on another game's content. If that lacks something which is in use, nothing changes.
+    pub fn reload(&mut self, game: Game) -> Result<(), Refusal> {
+        let (old, new) = (self.content().clone(), game.content().clone());
+        let mut world = World::new(new.clone(), self.world.generator());
+        for chunk in self.world.chunks() {
+            world.insert(convert_chunk(chunk, &old, &new)?);
+        }
+        let everyone = || self.characters.values().chain(self.absent.values());
+        let inventories = everyone().map(|it| convert_inventory(&it.inventory, &old, &new));
+        let inventories = inventories.collect::<Result<Vec<_>, _>>()?;
+
+        for (character, inventory) in
+            self.characters.values_mut().chain(self.absent.values_mut()).zip(inventories)
+        {
+            character.body.wear(inventory.modifiers(&new));
+            character.inventory = inventory;
+        }
+        (self.world, self.game) = (world, Arc::new(game));
+        // A shape may have lost an edge that something rested on.
+        let fallen = self.world.review_structures();
+        self.settle_items(fallen.iter().map(|&(slot, _)| slot));
+        Ok(())
+    }
+}
+
+fn in_use(what: &str, id: &str) -> Refusal {
+    Refusal::because(format!("The new content lacks the {what} {id:?}, which is in use"))
+}
+
+fn convert_item(item: ItemId, old: &Content, new: &Content) -> Result<ItemId, Refusal> {
+    new.item_id(&old[item].id).ok_or_else(|| in_use("item", &old[item].id))
+}
+
+fn convert_inventory(
+    inventory: &Inventory,
+    old: &Content,
+    new: &Content,
+) -> Result<Inventory, Refusal> {
+    let mut converted = Inventory::default();
+    for (index, stack) in inventory.stacks() {
+        converted.set(index, Some(Stack { item: convert_item(stack.item, old, new)?, ..stack }));
+    }
+    Ok(converted)
+}
+
+fn convert_chunk(chunk: &Chunk, old: &Content, new: &Content) -> Result<Chunk, Refusal> {
+    let mut converted = chunk.clone();
+    converted.items = chunk.items.converted(new, |item| convert_item(item, old, new))?;
+    for (slot, piece) in chunk.pieces.iter() {
+        let (shape, material) = (&old[piece.shape], &old[piece.material].id);
+        let piece = Piece {
+            shape: new
+                .shapes
+                .find(shape.kind, shape.part, shape.pattern)
+                .ok_or_else(|| in_use("shape", &shape.id))?,
+            material: new.material_id(material).ok_or_else(|| in_use("material", material))?,
+            ..piece
+        };
+        converted.pieces.set(slot, Some(piece));
+    }
+    Ok(converted)
+}

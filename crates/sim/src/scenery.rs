@@ -1,0 +1,121 @@
+//! Trees, rocks, ore and forage. They come from the world's seed, and only their damage is stored.
+
+mod abilities;
+mod kind;
+
+pub use abilities::Forage;
+pub(crate) use abilities::strike;
+pub use kind::{Gathering, Habitat, SceneryType};
+
+use crate::random::mix;
+use crate::world::ChunkPos;
+use crate::{Angle, Scene, World};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// Each square of this side has at most one thing on it.
+const PLOT_M: i32 = 8;
+/// It stands at least this far inside its plot, which bounds its radius.
+pub(crate) const PLOT_MARGIN_M: f32 = 1.5;
+/// A habitat's weights are out of this, and the rest of its plots are bare.
+const WEIGHT_SCALE: u64 = 100;
+
+/// A square of ground, and the name of what grows on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Plot {
+    /// Eastwards.
+    pub x: i32,
+    /// Southwards.
+    pub z: i32,
+}
+
+impl Plot {
+    /// Plots in one chunk.
+    pub const PER_CHUNK: u8 = 64;
+
+    /// The plot under a point.
+    pub fn under(point: Vec3) -> Self {
+        let at = (point / PLOT_M as f32).floor();
+        Self { x: at.x as i32, z: at.z as i32 }
+    }
+
+    /// A plot of a chunk, by its index there.
+    pub fn within(chunk: ChunkPos, index: u8) -> Self {
+        Self { x: chunk.x * 8 + i32::from(index % 8), z: chunk.z * 8 + i32::from(index / 8) }
+    }
+
+    /// Its chunk, and its index there.
+    pub fn locate(self) -> (ChunkPos, u8) {
+        (ChunkPos { x: self.x >> 3, z: self.z >> 3 }, ((self.z & 7) * 8 + (self.x & 7)) as u8)
+    }
+}
+
+/// One tree, rock or bush.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Scenery<'a> {
+    /// Its name.
+    pub plot: Plot,
+    /// What it is.
+    pub kind: &'a SceneryType,
+    /// Its foot, at height 0.
+    pub level: Vec3,
+    /// Which way it faces.
+    pub facing: Angle,
+    /// From 0 to 1, for its look to vary with.
+    pub variety: f32,
+    /// Health lost.
+    pub damage: u16,
+}
+
+impl Scenery<'_> {
+    /// Its foot, on the terrain.
+    pub fn position(self, world: &World) -> Vec3 {
+        self.level.with_y(world.ground(self.level.x, self.level.z))
+    }
+}
+
+impl World {
+    /// What the generator puts on a plot, whatever has happened to it since.
+    pub(crate) fn sown(&self, plot: Plot) -> Option<Scenery<'_>> {
+        if !plot.locate().0.is_in_world() {
+            return None;
+        }
+        let (habitat, seed) = self.generator().habitat(plot.x * PLOT_M + 4, plot.z * PLOT_M + 4)?;
+        let hash = mix(mix(seed) ^ (u64::from(plot.x as u32) << 32 | u64::from(plot.z as u32)));
+        let mut roll = (hash >> 40) % WEIGHT_SCALE;
+        let kind = self.content().scenery().find(|kind| {
+            let weight = u64::from(kind.weight(habitat));
+            roll.checked_sub(weight).map(|rest| roll = rest).is_none()
+        })?;
+        let share = |shift: u32| f32::from((hash >> shift) as u8) / 256.0;
+        let along = |plot: i32, shift| {
+            (plot * PLOT_M) as f32
+                + PLOT_MARGIN_M
+                + share(shift) * (PLOT_M as f32 - 2.0 * PLOT_MARGIN_M)
+        };
+        let (level, facing) =
+            (Vec3::new(along(plot.x, 0), 0.0, along(plot.z, 8)), Angle((hash >> 16) as u16));
+        Some(Scenery { plot, kind, level, facing, variety: share(32), damage: 0 })
+    }
+}
+
+impl<'a> Scene<'a> {
+    /// What stands on a plot.
+    pub fn scenery(self, plot: Plot) -> Option<Scenery<'a>> {
+        let (sown, (chunk, index)) = (self.world().sown(plot)?, plot.locate());
+        let predicted = self.overlay().and_then(|overlay| overlay.scenery.get(&plot).copied());
+        let damage = predicted
+            .or_else(|| self.world().chunk(chunk)?.scenery.get(&index).copied())
+            .unwrap_or(0);
+        (damage < sown.kind.health).then_some(Scenery { damage, ..sown })
+    }
+
+    /// Everything on the plots that a box touches.
+    pub fn scenery_near(self, min: Vec3, max: Vec3) -> impl Iterator<Item = Scenery<'a>> {
+        let (first, last) = (Plot::under(min), Plot::under(max));
+        let plots =
+            (first.z..=last.z).flat_map(move |z| (first.x..=last.x).map(move |x| Plot { x, z }));
+        plots.filter_map(move |plot| self.scenery(plot))
+    }
+}
