@@ -136,10 +136,10 @@ fn chop_a_tree_pick_up_an_item_drag_it_and_store_it() {
 
 #[test]
 fn local_play_reloads_a_changed_content_file() {
-    std::fs::create_dir_all(scratch("mod")).unwrap();
-    let write = |text: &str| std::fs::write(scratch("mod/mod.toml"), text).unwrap();
+    std::fs::create_dir_all(scratch("live-mod")).unwrap();
+    let write = |text: &str| std::fs::write(scratch("live-mod/mod.toml"), text).unwrap();
     write("character.walk_mps = 6");
-    let window = Window::open("960x540", &["--content", scratch("mod").to_str().unwrap()]);
+    let window = Window::open("960x540", &["--content", scratch("live-mod").to_str().unwrap()]);
     window.next_stats();
     write("character.walk_mps = -6");
     window.screenshot("reload-mistake");
