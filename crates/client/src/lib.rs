@@ -5,6 +5,7 @@
 
 mod client;
 mod clock;
+mod flights;
 mod others;
 mod prediction;
 mod quic;
@@ -13,6 +14,7 @@ mod session;
 mod tools;
 
 pub use client::Client;
+pub use flights::Flying;
 pub use others::Other;
 pub use quic::QuicClient;
 pub use session::{Counts, News, Session};

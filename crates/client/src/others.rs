@@ -3,6 +3,7 @@
 use ravelin_net::Sighting;
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::movement::Held;
+use ravelin_sim::weapons::Figure;
 use ravelin_sim::{CharacterId, Look, Name, TICK_HZ, Tick};
 use std::collections::{BTreeMap, VecDeque};
 use std::f32::consts::TAU;
@@ -36,6 +37,8 @@ pub struct Other<'a> {
     pub crouched: bool,
     /// Whether they stand on something.
     pub grounded: bool,
+    /// Whether they are dead.
+    pub dead: bool,
     /// Changes when they act.
     pub gestures: u8,
     /// What they hold. The content may lack the item.
@@ -44,6 +47,14 @@ pub struct Other<'a> {
     pub shown_tick: f64,
     /// How many sightings of them have arrived.
     pub sightings: u64,
+}
+
+impl Other<'_> {
+    /// Their hitboxes, where they are drawn. The dead lie far below everything.
+    pub fn figure(&self) -> Figure {
+        let feet = if self.dead { self.position.with_y(-10_000.0) } else { self.position };
+        Figure { id: self.id, feet, crouched: self.crouched }
+    }
 }
 
 struct Track {
@@ -71,6 +82,10 @@ impl Others {
         let sightings = VecDeque::new();
         let track = Track { name, sightings, count: 0, near: true, delay_ticks: NEAR_DELAY_TICKS };
         self.tracks.insert(id, track);
+    }
+
+    pub fn name_of(&self, id: CharacterId) -> Option<&Name> {
+        self.tracks.get(&id).map(|track| &track.name)
     }
 
     pub fn leave(&mut self, id: CharacterId) {
@@ -145,6 +160,7 @@ impl Track {
             ),
             crouched: from.crouched,
             grounded: from.grounded,
+            dead: from.dead,
             gestures: from.gestures,
             held: from.held,
             shown_tick: from_tick.0 as f64 + span * share,

@@ -7,6 +7,7 @@ use open::{Open, Stage};
 use ravelin_net::{Malformed, OwnState, encode_inputs};
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::movement::{self, Body, Controls};
+use ravelin_sim::weapons::Attack;
 use ravelin_sim::world::Overlay;
 use ravelin_sim::{
     Action, ActionId, Actor, Game, Input, InputNumber, Inventory, Plan, PlayerId, Refusal, Scene,
@@ -29,6 +30,7 @@ pub(crate) struct Prediction {
     pub overlay: Overlay,
     /// As the server last said.
     pub health: u16,
+    pub shield: u16,
     /// Those of the latest input.
     pub controls: Controls,
     pub corrections: u64,
@@ -59,6 +61,7 @@ impl Prediction {
             overlay: Overlay::default(),
             controls: Controls::default(),
             health: 0,
+            shield: 0,
             corrections: 0,
             overtaken: 0,
             acknowledged: base.next_input,
@@ -70,6 +73,10 @@ impl Prediction {
             stride: Vec3::ZERO,
             error: Vec3::ZERO,
         }
+    }
+
+    pub fn scene<'a>(&'a self, world: &'a World) -> Scene<'a> {
+        Scene::new(world, Some(&self.overlay))
     }
 
     pub fn next_input(&self) -> InputNumber {
@@ -96,8 +103,13 @@ impl Prediction {
         game.plan(&self.actor(world, &self.body, self.tick()), action)
     }
 
-    pub fn act(&mut self, game: &Game, world: &World, action: Action) -> Result<(), Refusal> {
-        let plan = self.plan(game, world, &action)?;
+    pub fn act(
+        &mut self,
+        game: &Game,
+        world: &World,
+        action: Action,
+    ) -> Result<(ActionId, Vec<Attack>), Refusal> {
+        let mut plan = self.plan(game, world, &action)?;
         let index = self.actions_of_next_input().count();
         if index == Input::MAX_ACTIONS {
             return Err(Refusal::TooSoon);
@@ -105,9 +117,10 @@ impl Prediction {
         let id = ActionId { input: self.next_input(), index: index as u8 };
         let mut open = Open::new(id, action, self.body.clone(), self.tick());
         plan.affect(game.content(), &mut self.body);
+        let attacks = std::mem::take(&mut plan.attacks);
         self.adopt(world, &mut open, plan);
         self.open.push(open);
-        Ok(())
+        Ok((id, attacks))
     }
 
     /// Makes the next input, from these controls and the actions since the last one.
@@ -161,10 +174,10 @@ impl Prediction {
         }
     }
 
-    /// Drops the actions that the server has passed without a word, and says if there were any.
-    pub fn drop_unanswered(&mut self, next_input: InputNumber) -> bool {
+    /// Drops the actions that the server has passed without a word, and names them.
+    pub fn drop_unanswered(&mut self, next_input: InputNumber) -> Vec<ActionId> {
         let lost = |open: &mut Open| open.stage == Stage::Asked && open.id.input < next_input;
-        self.open.extract_if(.., lost).count() > 0
+        self.open.extract_if(.., lost).map(|open| open.id).collect()
     }
 
     /// Drops whatever holds the numbers of content that has been replaced.
@@ -243,7 +256,7 @@ impl Prediction {
     }
 
     fn actor<'a>(&'a self, world: &'a World, body: &'a Body, now: Tick) -> Actor<'a> {
-        let scene = Scene::new(world, Some(&self.overlay));
+        let scene = self.scene(world);
         Actor {
             scene,
             now,
@@ -251,6 +264,8 @@ impl Prediction {
             body,
             inventory: &self.inventory,
             health: self.health,
+            shield: self.shield,
+            authority: None,
         }
     }
 

@@ -1,21 +1,23 @@
-//! A client that is in a world. Its message handler is a table of contents.
+//! A client that is in a world.
+
+mod combat;
+mod receive;
 
 use crate::clock::InputClock;
+use crate::flights::Flights;
 use crate::others::{Other, Others};
 use crate::prediction::Prediction;
 use crate::replica::Replica;
-use ravelin_net::{
-    Channel, Malformed, Notice, OwnState, Welcome, decode, decode_snapshot, encode, take, widen,
-};
+use ravelin_net::{Channel, Malformed, Welcome, encode};
 use ravelin_sim::building::{Piece, PieceEvent, Slot};
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::items::ItemPos;
 use ravelin_sim::movement::{Body, Controls};
 use ravelin_sim::scenery::Plot;
+use ravelin_sim::weapons::{Effect, Impact, ProjectileKind};
 use ravelin_sim::world::{ChunkPos, Overlay};
 use ravelin_sim::{
-    Ability, CharacterId, Game, InputNumber, Inventory, Plan, PlayerId, Refusal, Scene, Tick,
-    Verdict,
+    Ability, Action, CharacterId, Game, Inventory, Plan, PlayerId, Refusal, Scene, Tick,
 };
 use std::time::Instant;
 
@@ -36,6 +38,10 @@ pub enum News {
     Item(ItemPos),
     /// The server changed what grows on a plot.
     Scenery(Plot),
+    /// A shot, a hit or a death. This player's own shots come at once, the rest from the server.
+    Effect(Effect),
+    /// A projectile met something, at the moment when that should show.
+    Impact(ProjectileKind, Impact),
     /// The content or the whole session is new, so whatever was drawn is out of date.
     Restarted,
     /// An action was refused, here or by the server.
@@ -54,6 +60,10 @@ pub struct Counts {
     pub snapshots: u64,
     /// Actions made.
     pub actions: u64,
+    /// Shots fired.
+    pub shots: u64,
+    /// Hits on characters that the server confirmed.
+    pub hits: u64,
     /// Inputs made.
     pub inputs: u64,
 }
@@ -66,6 +76,9 @@ pub struct Session {
     replica: Replica,
     prediction: Prediction,
     others: Others,
+    flights: Flights,
+    /// The action that began the channel under way.
+    channelled: Option<Action>,
     /// Starts when the ground has arrived.
     clock: Option<InputClock>,
     now: Instant,
@@ -87,8 +100,10 @@ impl Session {
             view_rings: welcome.view_rings,
             replica: Replica::new(&game, &welcome, keeps_news),
             others: Others::new(now, welcome.own.tick),
-            prediction: Prediction::new(welcome.player, plausible(welcome.own)?),
+            prediction: Prediction::new(welcome.player, receive::plausible(welcome.own)?),
             game,
+            flights: Flights::default(),
+            channelled: None,
             clock: None,
             now,
             counts: Counts::default(),
@@ -102,7 +117,7 @@ impl Session {
 
     /// The world with this player's predictions on top.
     pub fn scene(&self) -> Scene<'_> {
-        Scene::new(&self.replica.world, Some(&self.prediction.overlay))
+        self.prediction.scene(&self.replica.world)
     }
 
     /// Those predictions alone.
@@ -203,12 +218,7 @@ impl Session {
     ///
     /// A refusal here is not sent. [`Refusal::TooSoon`] means that it may work after a later input.
     pub fn act<A: Ability>(&mut self, ability: &A) -> Result<(), Refusal> {
-        if !self.is_playing() {
-            return Err(Refusal::TooSoon);
-        }
-        self.prediction.act(&self.game, &self.replica.world, self.game.action(ability)?)?;
-        self.counts.actions += 1;
-        Ok(())
+        self.perform(self.game.action(ability)?)
     }
 
     pub(crate) fn tell(&mut self, news: News) {
@@ -224,6 +234,7 @@ impl Session {
         let elapsed = now.duration_since(std::mem::replace(&mut self.now, now));
         self.others.ease(elapsed);
         self.prediction.settle(&self.game, &self.replica, elapsed);
+        self.fly_projectiles(elapsed);
         self.replica.requests.drain(..).for_each(|request| send(Channel::Events, encode(&request)));
         if self.clock.is_none() && self.progress() == 1.0 {
             self.clock = Some(InputClock::new(now));
@@ -233,6 +244,7 @@ impl Session {
             self.prediction.step(&self.replica.world, self.prediction.controls.neutral());
         }
         for _ in 0..due {
+            self.complete_channel();
             let controls = steer(self);
             self.prediction.step(&self.replica.world, controls);
             self.counts.inputs += 1;
@@ -241,80 +253,4 @@ impl Session {
             send(Channel::Datagram, self.prediction.unacknowledged());
         }
     }
-
-    pub(crate) fn receive(
-        &mut self,
-        now: Instant,
-        channel: Channel,
-        mut bytes: &[u8],
-    ) -> Result<(), Malformed> {
-        match channel {
-            Channel::Datagram => return self.receive_snapshot(now, bytes),
-            Channel::Chunks => self.replica.receive_part(decode(bytes)?)?,
-            Channel::Events => {
-                while !bytes.is_empty() {
-                    self.receive_notice(take(&mut bytes)?)?;
-                }
-            }
-        }
-        self.prediction.invalidate();
-        Ok(())
-    }
-
-    fn receive_notice(&mut self, notice: Notice) -> Result<(), Malformed> {
-        match notice {
-            Notice::Welcome(_) => return Err(Malformed),
-            Notice::Content(files) => {
-                self.game.set_content(files.unpack()?).map_err(|_| Malformed)?;
-                self.replica.restart(&self.game);
-                self.prediction.forget_content();
-            }
-            Notice::Joined(id, _) if id == self.character => {}
-            Notice::Joined(id, name) => self.others.join(id, name),
-            Notice::Left(id) => self.others.leave(id),
-            Notice::Subscribed(pos, number, inline) => {
-                self.replica.subscribe(pos, number, inline)?
-            }
-            Notice::Stale(pos) => self.replica.make_stale(pos),
-            Notice::Unsubscribed(pos) => self.replica.unsubscribe(pos),
-            Notice::Changed(pos, events, checksum) => self.replica.change(pos, events, checksum),
-            Notice::Inventory(slots) => self.prediction.confirm_slots(&self.game, slots)?,
-            Notice::Health(health) => self.prediction.health = health,
-            Notice::Verdict(id, verdict) => {
-                if let Verdict::Refused(refusal) = &verdict {
-                    self.tell(News::Refused(refusal.clone()));
-                }
-                self.prediction.judge(id, &verdict);
-            }
-            Notice::Own(own) => {
-                if self.prediction.drop_unanswered(own.next_input) {
-                    self.tell(News::Refused(Refusal::Lost));
-                }
-                self.prediction.rebase(plausible(own)?);
-            }
-        }
-        Ok(())
-    }
-
-    fn receive_snapshot(&mut self, now: Instant, bytes: &[u8]) -> Result<(), Malformed> {
-        let (header, sightings) = decode_snapshot(bytes)?;
-        let next = self.prediction.next_input();
-        let tick = Tick(widen(header.tick, self.prediction.base_tick().0));
-        let next_input = InputNumber(widen(header.next_input, next.0));
-        self.counts.snapshots += 1;
-        self.others.observe(now, tick, usize::from(header.near), sightings);
-        self.prediction.acknowledge(InputNumber(next_input.0 + u64::from(header.queued)));
-        self.prediction.rebase(OwnState { tick, next_input, body: header.body });
-        let newest = InputNumber(widen(header.newest_input, next.0));
-        if let Some(clock) = self.clock.as_mut().filter(|_| self.counts.inputs > 0) {
-            clock.report(newest, header.slack, next);
-        }
-        Ok(())
-    }
-}
-
-/// Counters far below overflow, and a body that the rules could have produced.
-fn plausible(own: OwnState) -> Result<OwnState, Malformed> {
-    let counters_fit = own.tick.0 < 1 << 52 && own.next_input.0 < 1 << 52;
-    if counters_fit && own.body.is_plausible() { Ok(own) } else { Err(Malformed) }
 }

@@ -36,7 +36,7 @@ impl View {
 
     /// The look from the character's eye that meets what the crosshair covers within `length_m`.
     pub fn converged(self, session: &Session, length_m: f32) -> Look {
-        let hit = session.scene().raycast(self.ray(), length_m);
+        let hit = session.raycast(self.ray(), length_m);
         // A little way in, so that the second ray does not just miss an edge.
         let target = self.ray().at(hit.map_or(length_m, |hit| hit.distance_m + 0.05));
         Look::along(target - session.body().eye())
@@ -53,6 +53,8 @@ pub enum Intent {
     Trigger(bool),
     /// The view has turned. It lets a drag follow the mouse between frames.
     Turned,
+    /// Raises an event other than `fire`, such as `reload` or `aim`, for items to answer.
+    Raise(&'static str),
     /// Turns the ghost by a quarter.
     Rotate,
     /// Builds in the next material.
@@ -104,6 +106,7 @@ pub struct Tools {
     material: MaterialId,
     blueprints: [Blueprint; 4],
     trigger: bool,
+    shot_owed: bool,
     editing: Option<Editing>,
     chest: Option<ItemPos>,
     places_anything: bool,
@@ -119,6 +122,7 @@ impl Default for Tools {
             material: MaterialId::default(),
             blueprints: Kind::ALL.map(Blueprint::new),
             trigger: false,
+            shot_owed: false,
             editing: None,
             chest: None,
             places_anything: false,
@@ -209,6 +213,9 @@ impl Tools {
                 }
             }
             Intent::Turned => self.follow_edit(session, view),
+            Intent::Raise(event) => {
+                self.raise(session, event, view).map_or(Ok(()), skip_if_cooling)?
+            }
             Intent::Rotate => self.rotate(),
             // Its default key also resets an edit.
             Intent::NextMaterial if self.editing.is_some() => {}

@@ -1,6 +1,7 @@
 //! The camera over the shoulder. It gets there by sweeps from the eye, so it never enters a wall.
 
 use crate::controls::Pilot;
+use crate::graphics::FIELD_OF_VIEW;
 use crate::net::Net;
 use crate::{Frame, to_bevy};
 use bevy::prelude::*;
@@ -11,6 +12,8 @@ use ravelin::sim::{Look, Ray};
 const SHOULDER_M: f32 = 0.6;
 const ABOVE_EYE_M: f32 = 0.12;
 const BOOM_M: f32 = 3.2;
+const AIMING_BOOM_M: f32 = 1.9;
+const SCOPE_ZOOM: f32 = 2.0;
 /// Half the side of the box that holds the near plane.
 const CLEARANCE_M: f32 = 0.14;
 
@@ -50,7 +53,7 @@ fn slide(session: &Session, from: Point, to: Point) -> Point {
 }
 
 fn aim(
-    mut camera: Single<&mut Transform, With<Camera3d>>,
+    camera: Single<(&mut Transform, &mut Projection), With<Camera3d>>,
     mut rig: ResMut<Rig>,
     (net, pilot, time): (Res<Net>, Res<Pilot>, Res<Time>),
 ) {
@@ -58,7 +61,19 @@ fn aim(
     rig.eye_m.smooth_nudge(&(body.eye().y - body.position.y), 14.0, time.delta_secs());
     let ray = rig.view(session, pilot.look()).ray();
     let free_m = slide(session, ray.origin, ray.at(-BOOM_M)).distance(ray.origin);
-    rig.boom_m.smooth_nudge(&BOOM_M, 6.0, time.delta_secs());
+    let (mut camera, mut projection) = camera.into_inner();
+    // Sights bring the camera in, and a scope brings it all the way.
+    let wanted_m =
+        pilot.sights().map_or(BOOM_M, |zoom| if zoom >= SCOPE_ZOOM { 0.0 } else { AIMING_BOOM_M });
+    let rate = if wanted_m < rig.boom_m { 18.0 } else { 6.0 };
+    rig.boom_m.smooth_nudge(&wanted_m, rate, time.delta_secs());
+    if let Projection::Perspective(lens) = &mut *projection {
+        lens.fov.smooth_nudge(
+            &(FIELD_OF_VIEW / pilot.sights().unwrap_or(1.0)),
+            18.0,
+            time.delta_secs(),
+        );
+    }
     rig.boom_m = rig.boom_m.min(free_m);
     camera.translation = to_bevy(ray.at(-rig.boom_m));
     camera.rotation =

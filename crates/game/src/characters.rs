@@ -35,6 +35,7 @@ struct Seen<'a> {
     look: Look,
     crouched: bool,
     grounded: bool,
+    dead: bool,
     gestures: u8,
     held: Held,
 }
@@ -60,6 +61,8 @@ impl Animated {
         pose.stride +=
             moved.length().min(1.0) * if backwards { -RADIANS_PER_M } else { RADIANS_PER_M };
         ease(&mut pose.pace, (moved.length() / seconds.max(1e-4) / 5.0).min(1.4));
+        ease(&mut pose.fallen, seen.dead.into());
+        pose.armed = matches!(seen.held, Held::Item(item) if scene.content().weapon(item).is_some_and(|it| it.ammo.is_some()));
         ease(&mut pose.crouch, seen.crouched.into());
         ease(&mut pose.air, (!seen.grounded).into());
         let acted = std::mem::replace(&mut self.gestures, seen.gestures) != seen.gestures;
@@ -89,6 +92,7 @@ fn animate(
         look: pilot.look(),
         crouched: body.crouched,
         grounded: body.grounded,
+        dead: body.dead,
         gestures: session.counts().actions as u8,
         held: pilot.tools.hand().held(session.inventory()),
     };
@@ -99,6 +103,7 @@ fn animate(
         look: it.look,
         crouched: it.crouched,
         grounded: it.grounded,
+        dead: it.dead,
         gestures: it.gestures,
         held: it.held,
     });

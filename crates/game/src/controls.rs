@@ -29,6 +29,9 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) struct Pilot {
     pub tools: Tools,
     pub shows_stats: bool,
+    pub shows_hitboxes: bool,
+    /// What the weapon in hand magnifies by, if there is one.
+    zoom: Option<f32>,
     inventory_open: bool,
     yaw: f32,
     pitch: f32,
@@ -47,7 +50,17 @@ impl Pilot {
         self.inventory_open || self.tools.chest(session).is_some()
     }
 
+    /// The magnification, while the player aims down the sights.
+    pub fn sights(&self) -> Option<f32> {
+        self.zoom.filter(|_| {
+            self.tools.editing().is_none() && self.held.iter().any(|it| it.1 == Control::Aim)
+        })
+    }
+
     pub fn use_tools(&mut self, session: &mut Session, rig: &Rig) {
+        let held = self.tools.hand().stack(session.inventory());
+        self.zoom =
+            held.and_then(|(_, it)| session.game().content().weapon(it.item)).map(|it| it.zoom);
         let view = rig.view(session, self.look());
         self.tools.update(session, view);
     }
@@ -66,6 +79,7 @@ impl Pilot {
             jump: on(Control::Jump),
             sprint: on(Control::Sprint),
             crouch: on(Control::Crouch),
+            aim: self.sights().is_some(),
             hand: self.tools.hand(),
         }
     }
@@ -76,7 +90,7 @@ impl Pilot {
             (None, Hand::Blueprint(_)) => settings.build_sensitivity,
             (None, _) => settings.look_sensitivity,
         };
-        let turn = counts * RADIANS_PER_COUNT * sensitivity.0;
+        let turn = counts * RADIANS_PER_COUNT * sensitivity.0 / self.sights().unwrap_or(1.0);
         self.yaw = (self.yaw + turn.x) % std::f32::consts::TAU;
         self.pitch = (self.pitch - turn.y).clamp(-MOST_PITCH, MOST_PITCH);
     }
@@ -106,6 +120,12 @@ impl Pilot {
             Control::Inventory => {
                 self.inventory_open = true;
                 return Some(Intent::Trigger(false));
+            }
+            Control::Aim => Intent::Raise("aim"),
+            Control::Reload => Intent::Raise("reload"),
+            Control::Hitboxes => {
+                self.shows_hitboxes = !self.shows_hitboxes;
+                return None;
             }
             Control::Stats => {
                 self.shows_stats = !self.shows_stats;

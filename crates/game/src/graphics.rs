@@ -9,6 +9,8 @@ use bevy::render::renderer::RenderAdapterInfo;
 
 /// Towards the sun.
 pub(crate) const SUN: Vec3 = Vec3::new(0.48, 0.8, 0.36);
+/// From top to bottom, in radians.
+pub(crate) const FIELD_OF_VIEW: f32 = 1.05;
 pub(crate) const FAR_M: f32 = 1500.0;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -30,7 +32,12 @@ fn choose(mut commands: Commands, options: Res<Options>, adapter: Res<RenderAdap
     commands.insert_resource(preset);
     commands.spawn((
         Camera3d::default(),
-        Projection::from(PerspectiveProjection { fov: 1.05, near: 0.08, far: FAR_M, ..default() }),
+        Projection::from(PerspectiveProjection {
+            fov: FIELD_OF_VIEW,
+            near: 0.08,
+            far: FAR_M,
+            ..default()
+        }),
         Tonemapping::None,
         DebandDither::Disabled,
         ClusterConfig::Single,

@@ -6,6 +6,7 @@ mod items;
 mod messages;
 mod slots;
 mod vitals;
+mod weapons;
 
 use crate::camera::Rig;
 use crate::controls::Pilot;
@@ -15,6 +16,7 @@ use crate::props::Props;
 use crate::reload::Watcher;
 use crate::settings::SettingsFile;
 use crate::stats::Stats;
+use crate::weapons::Sparks;
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
@@ -27,7 +29,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 pub(crate) fn draw(
     mut contexts: EguiContexts,
-    mut toast: Local<messages::Toast>,
+    (mut toast, mut marks, sparks): (Local<messages::Toast>, Local<weapons::Marks>, Res<Sparks>),
     camera: Single<(&Camera, &GlobalTransform)>,
     (net, pilot, rig, tidings): (Res<Net>, Res<Pilot>, Res<Rig>, Res<Tidings>),
     (file, menu, time): (Res<SettingsFile>, Res<Menu>, Res<Time>),
@@ -42,6 +44,8 @@ pub(crate) fn draw(
         if !pilot.is_sorting(session) {
             messages::names(&canvas, session, *camera);
             vitals::crosshair(&canvas);
+            weapons::weapon(&canvas, session, tools, view, *camera);
+            weapons::state(&canvas, session);
             building::materials(&canvas, session, tools, &mut props);
             building::tools(&canvas, tools, keys);
             building::target(&canvas, session, tools, view);
@@ -51,6 +55,8 @@ pub(crate) fn draw(
             }
             messages::hints(&canvas, session, tools, view, keys);
         }
+        messages::labels(&canvas, &sparks.speeds, *camera);
+        marks.show(&canvas, session, &tidings, *camera, time.delta_secs());
         vitals::bars(&canvas, session);
         toast.show(&canvas, &tidings, time.delta_secs());
     }

@@ -22,6 +22,7 @@ mod shapes;
 mod sky;
 mod stats;
 mod terrain;
+mod weapons;
 
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
@@ -90,7 +91,7 @@ fn open(mut game: Game, options: Options) -> Result<App, Box<dyn Error>> {
         Some(net) => app
             .insert_resource(net)
             .add_plugins((controls::plugin, net::plugin, camera::plugin, stats::plugin))
-            .add_plugins((patches::plugin, props::plugin, reload::plugin))
+            .add_plugins((patches::plugin, weapons::plugin, props::plugin, reload::plugin))
             .add_plugins((
                 building::plugin,
                 items::plugin,

@@ -128,6 +128,8 @@ fn preferences(ui: &mut egui::Ui, settings: &mut Settings) {
 fn keys(ui: &mut egui::Ui, menu: &mut Menu, settings: &Settings) {
     ui.weak("Click a binding, then press a key or a button, or turn the wheel. Escape clears it.");
     ui.spacing_mut().interact_size.y = 14.0;
+    ui.spacing_mut().button_padding.y = 0.0;
+    ui.spacing_mut().item_spacing.y = 2.0;
     let (left, right) = Control::ALL.split_at(Control::ALL.len().div_ceil(2));
     egui::Grid::new("keys").striped(true).show(ui, |ui| {
         for (row, first) in left.iter().enumerate() {

@@ -16,6 +16,7 @@ use std::time::{Duration, Instant};
 const BUDGET: Duration = Duration::from_micros(900);
 /// Just after joining there is a whole view to make, and nothing is moving yet.
 const FIRST_BUDGET: Duration = Duration::from_millis(12);
+const LINGER_FRAMES: u32 = 20;
 const FIRST_FRAMES: u32 = 40;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -73,6 +74,7 @@ struct Patch {
     detail: Option<usize>,
     entity: Option<Entity>,
     seen: u32,
+    made: bool,
 }
 
 pub(crate) struct Patches<K> {
@@ -115,11 +117,16 @@ impl<K: Copy + Eq + Hash> Patches<K> {
                 detail: None,
                 entity: None,
                 seen: 0,
+                made: false,
             });
             patch.seen = self.frame;
             due.extend((patch.detail != Some(wanted.detail)).then_some(wanted));
         }
-        let gone = self.drawn.extract_if(|_, patch| patch.seen != self.frame);
+        // One that is no longer wanted stays until those that replace it are there.
+        let replaced = due.iter().all(|it| self.drawn[&it.key].made);
+        let gone = self.drawn.extract_if(|_, it| {
+            self.frame.wrapping_sub(it.seen) > if replaced { 0 } else { LINGER_FRAMES }
+        });
         gone.filter_map(|(_, patch)| patch.entity)
             .for_each(|it| shop.commands.entity(it).despawn());
 
@@ -141,7 +148,7 @@ impl<K: Copy + Eq + Hash> Patches<K> {
                 shop.commands.spawn((model.upload(&mut shop.meshes), paint.clone(), at)).id()
             });
             patch.entity.into_iter().for_each(|old| shop.commands.entity(old).despawn());
-            (patch.detail, patch.entity) = (Some(wanted.detail), entity);
+            (patch.detail, patch.entity, patch.made) = (Some(wanted.detail), entity, true);
         }
     }
 }

@@ -8,7 +8,7 @@ use ravelin::sim::building::{Cell, Part, Slot};
 use ravelin::sim::glam::Vec3;
 use ravelin::sim::{SlotIndex, World};
 use ravelin::{Realm, Settings, sandbox};
-use stage::{Stage, Window, scratch};
+use stage::{Bot, Stage, Window, scratch};
 
 const WALL: Slot = Slot { cell: Cell::ZERO, part: Part::NorthWall };
 
@@ -78,6 +78,40 @@ fn edit_a_door_walk_through_it_and_reset_it_with_the_wheel() {
     stage.until("the wall is whole", |realm, _| wall_shape(realm) == "wall");
 }
 
+fn with(content: &str) -> ravelin::Game {
+    let mut game = sandbox();
+    game.add_content([ravelin::sim::content::ContentFile::new("test", content)]).unwrap();
+    game
+}
+
+#[test]
+fn shoot_a_bot_through_a_wall_and_fire_a_rocket() {
+    let game = with(
+        "character.starting_items = { assault_rifle = 1, rocket_launcher = 1, sniper_rifle = 1 }",
+    );
+    let mut stage = Stage::new(game, Settings::rolling(1), [22.0, 14.0], &["--lag", "150"]);
+    let bot = Bot::start(&stage, [22.0, 2.0]);
+    let health = |realm: &Realm| realm.named("bot").map_or(0, |(_, bot)| bot.health);
+    stage.until("the bot is there", move |realm, _| health(realm) == 100);
+    stage.aim([22.0, 1.1, 2.0]);
+    stage.window.xdotool("key F4 key 1 sleep 0.6 mousedown 3 sleep 0.6 click 1");
+    stage.until("it is hit", move |realm, _| health(realm) < 100);
+    stage.window.screenshot("hit");
+    stage.window.xdotool("mouseup 3");
+
+    stage.command("place wall 5 0 0 south");
+    stage.command("hurt bot 20");
+    stage.window.xdotool("key 3 sleep 1 click 1");
+    stage.until("it is killed through the wall", move |realm, _| health(realm) == 0);
+    stage.window.screenshot("kill");
+
+    stage.window.xdotool("key F4 key 2 sleep 1 click 1");
+    stage.until("the wall is blown down", |realm, _| pieces(realm) == 0);
+    stage.window.xdotool("sleep 0.1");
+    stage.window.snap("rocket");
+    drop(bot);
+}
+
 fn carries(realm: &Realm, slot: u8, id: &str) -> bool {
     let stack = realm.named("ann").and_then(|(_, ann)| ann.inventory.get(SlotIndex(slot)));
     stack.is_some_and(|stack| realm.content()[stack.item].id == id)
@@ -92,8 +126,10 @@ fn chop_a_tree_pick_up_an_item_drag_it_and_store_it() {
         .filter(|it| it.kind.id == "oak");
     let oak = oaks.min_by_key(|it| it.level.length() as u32).unwrap();
     let (plot, foot) = (oak.plot, oak.position(&world));
+    let game =
+        with("character.starting_items = { apple = 3, chest = 1, stone_axe = 1, wood = 500 }");
     let mut stage =
-        Stage::new(sandbox(), Settings::rolling(1), [foot.x, foot.z + 2.4], &["--lag", "100"]);
+        Stage::new(game, Settings::rolling(1), [foot.x, foot.z + 2.4], &["--lag", "100"]);
     stage.aim((foot + Vec3::Y * 1.4).into());
     stage.window.xdotool("key 3 click 1");
     stage.window.screenshot("tree");
@@ -153,7 +189,7 @@ fn local_play_reloads_a_changed_content_file() {
 #[test]
 fn a_key_is_rebound_in_the_menu_and_saved() {
     let mut stage = Stage::new(sandbox(), Settings::flat(1), [2.0, 2.0], &[]);
-    stage.window.xdotool("key Escape sleep 1 mousemove 440 170 sleep 0.5 click 1 sleep 1 key u");
+    stage.window.xdotool("key Escape sleep 1 mousemove 440 176 sleep 0.5 click 1 sleep 1 key u");
     stage.window.screenshot("menu");
     let saved = || std::fs::read_to_string(scratch("settings.toml")).unwrap_or_default();
     stage.window.until("it is saved", |_| saved().contains("forward = [\"KeyW\", \"KeyU\"]"));

@@ -1,9 +1,10 @@
 //! Bots are ordinary clients. The lab and `ravelin bots` both steer them with this.
 
-use ravelin_client::Session;
+use ravelin_client::{Session, Tools, View};
+use ravelin_sim::building::Kind;
 use ravelin_sim::glam::{Vec2, Vec3Swizzles};
-use ravelin_sim::movement::Controls;
-use ravelin_sim::{Angle, Look, Rng};
+use ravelin_sim::movement::{Controls, Hand};
+use ravelin_sim::{Angle, CharacterId, Look, Realm, Rng, SlotIndex, Stack};
 
 /// What a bot does all day.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,15 +12,17 @@ use ravelin_sim::{Angle, Look, Rng};
 pub enum Habit {
     /// Walks from one random point to the next.
     Walk,
+    /// Also sprints, jumps, fires at the nearest character twice a second and builds once a second.
+    Fight,
 }
 
 impl Habit {
     /// Every habit.
-    pub const ALL: [Self; 1] = [Self::Walk];
+    pub const ALL: [Self; 2] = [Self::Walk, Self::Fight];
 
     /// The word for it in commands.
     pub fn word(self) -> &'static str {
-        ["walk"][self as usize]
+        ["walk", "fight"][self as usize]
     }
 }
 
@@ -29,12 +32,24 @@ pub struct Bot {
     half_side_m: f32,
     rng: Rng,
     goal: Vec2,
+    pub(crate) habit: Habit,
+    /// Inputs until its next shot, and its next piece.
+    waits: [usize; 2],
+    pub(crate) built: u64,
 }
 
 impl Bot {
     /// A bot that stays inside a square of `side_m` around the origin.
-    pub fn new(Habit::Walk: Habit, side_m: f32, seed: u64) -> Self {
-        let mut bot = Self { half_side_m: side_m / 2.0, rng: Rng::new(seed), goal: Vec2::ZERO };
+    pub fn new(habit: Habit, side_m: f32, seed: u64) -> Self {
+        let mut bot = Self {
+            half_side_m: side_m / 2.0,
+            rng: Rng::new(seed),
+            goal: Vec2::ZERO,
+            habit,
+            waits: [0; 2],
+            built: 0,
+        };
+        bot.waits = [bot.rng.below(30), bot.rng.below(60)];
         bot.goal = bot.somewhere();
         bot
     }
@@ -54,6 +69,47 @@ impl Bot {
         }
         let heading = Angle::towards(self.goal - body.position.xz());
         let look = Look::from_radians(heading.radians(), 0.0);
-        Controls { heading: Some(heading), look, ..Controls::default() }
+        let controls = Controls { heading: Some(heading), look, ..Controls::default() };
+        if self.habit == Habit::Fight { self.fight(session, controls) } else { controls }
+    }
+
+    fn fight(&mut self, session: &mut Session, mut controls: Controls) -> Controls {
+        (controls.sprint, controls.jump) = (true, self.rng.chance(0.01));
+        controls.hand = Hand::Slot(SlotIndex(0));
+        self.waits = self.waits.map(|wait| wait.saturating_sub(1));
+        let eye = session.body().eye();
+        if self.waits[0] == 0 {
+            let offsets = session.others().map(|other| other.figure().chest() - eye);
+            let look = offsets
+                .min_by(|a, b| a.length().total_cmp(&b.length()))
+                .map_or(controls.look, Look::along);
+            if session.raise("fire", Some(SlotIndex(0)), look) == Some(Ok(())) {
+                self.waits[0] = 30;
+            }
+        }
+        if self.waits[1] == 0 {
+            // Behind it, so that it does not wall itself in.
+            let look =
+                Look::from_radians(controls.look.yaw.radians() + self.rng.between(2.0, 4.3), 0.0);
+            if Tools::default()
+                .build(session, Kind::ALL[self.rng.below(3)], View { origin: eye, look })
+                .is_ok()
+            {
+                (self.waits[1], self.built) = (60, self.built + 1);
+            }
+        }
+        controls
+    }
+}
+
+/// Keeps a fighter armed, supplied and alive.
+pub(crate) fn supply(realm: &mut Realm, id: CharacterId) {
+    let content = realm.content().clone();
+    let Some(character) = realm.character_mut(id) else { return };
+    character.invulnerable = true;
+    for (slot, id, count) in [(0, "marksman_rifle", 1), (5, "wood", 999)] {
+        character
+            .inventory
+            .set(SlotIndex(slot), content.item_id(id).map(|item| Stack::new(item, count)));
     }
 }

@@ -116,6 +116,7 @@ impl Lab {
     pub fn tick(&mut self) {
         let (last, now) = (self.now, self.now + TICK);
         (self.now, self.ticks) = (now, self.ticks + 1);
+        self.supply_fighters();
         let mut arrived = Vec::new();
         for (&from, seat) in &mut self.seats {
             let packets = std::iter::from_fn(|| seat.up.receive(now));
@@ -137,6 +138,19 @@ impl Lab {
         self.rates.sample(self.ticks, realm, &self.seats);
     }
 
+    /// Each once a second, in turn.
+    fn supply_fighters(&mut self) {
+        let due = self.seats.values().skip(self.ticks as usize % 60).step_by(60);
+        let fighters =
+            due.filter(|seat| matches!(&seat.mind, Mind::Bot(bot) if bot.habit == Habit::Fight));
+        for id in fighters.filter_map(|seat| Some(seat.session()?.character())) {
+            self.quic.server.order(Box::new(move |realm| {
+                crate::bots::supply(realm, id);
+                Ok(())
+            }));
+        }
+    }
+
     fn connect(&mut self, name: Name, start: Option<Vec2>, mind: Mind) -> &mut Seat {
         if let Some(start) = start {
             self.server().reserve(name.clone(), start);
@@ -151,6 +165,7 @@ impl Lab {
             |number: u64| SocketAddr::from((Ipv6Addr::from(0xfd00 << 112 | u128::from(number)), 1));
         self.joined += 1;
         let client = Client::new(self.game.clone(), name);
+        let client = if matches!(mind, Mind::Bot(_)) { client } else { client.with_news() };
         let quic = QuicClient::new(client, self.now, address(0), Some(self.rng.bits()));
         let quic = quic.expect("QUIC's settings are fixed");
         let seat = Seat::new(quic, mind, self.link, self.now, [self.rng.bits(), self.rng.bits()]);

@@ -4,9 +4,9 @@ use ravelin_client::{Intent, Session, Tools, View};
 use ravelin_sim::building::{Build, Edit, Kind, Pattern, Repair, Spot};
 use ravelin_sim::console::{SyntaxError, Words};
 use ravelin_sim::glam::{Vec2, Vec3};
-use ravelin_sim::items::{Address, Consume, Move, Place, Take};
+use ravelin_sim::items::{Address, Move, Place, Take};
 use ravelin_sim::movement::{Controls, Hand};
-use ravelin_sim::{Angle, Look, Refusal, SlotIndex, Stack, Swing};
+use ravelin_sim::{Angle, Look, Name, Refusal, SlotIndex, Stack, Swing};
 use std::collections::VecDeque;
 
 const LOOT_M: f32 = 3.0;
@@ -28,7 +28,9 @@ pub(crate) enum Deed {
     Drop(String, u16),
     Hold(String),
     Wear(String),
-    Consume(String),
+    Raise(&'static str),
+    Aim(Name),
+    Sights(bool),
     Put(String, Vec3),
     Stow(String),
 }
@@ -58,7 +60,10 @@ impl Deed {
             "drop" => Self::Drop(words.parse("ITEM")?, words.within("COUNT", 1..=u16::MAX)?),
             "hold" => Self::Hold(words.parse("ITEM")?),
             "wear" => Self::Wear(words.parse("ITEM")?),
-            "consume" => Self::Consume(words.parse("ITEM")?),
+            "fire" => Self::Raise("fire"),
+            "reload" => Self::Raise("reload"),
+            "aim" => Self::Aim(words.parse("OTHER")?),
+            "sights" => Self::Sights(!words.flag("off")),
             "put" => Self::Put(
                 words.parse("ITEM")?,
                 Vec3::new(words.metres("X")?, words.metres("Y")?, words.metres("Z")?),
@@ -74,6 +79,8 @@ pub(crate) struct Puppet {
     pub deeds: VecDeque<Deed>,
     controls: Controls,
     tools: Tools,
+    /// Whoever the crosshair follows.
+    quarry: Option<Name>,
 }
 
 impl Puppet {
@@ -86,11 +93,16 @@ impl Puppet {
                 break;
             }
         }
-        self.tools.update(session, self.view(session));
+        let view = self.view(session);
+        self.tools.update(session, view);
         self.controls
     }
 
-    fn view(&self, session: &Session) -> View {
+    fn view(&mut self, session: &Session) -> View {
+        if let Some(other) = session.others().find(|other| Some(other.name) == self.quarry.as_ref())
+        {
+            self.controls.look = Look::along(other.figure().chest() - session.body().eye());
+        }
         View { origin: session.body().eye(), look: self.controls.look }
     }
 
@@ -103,7 +115,7 @@ impl Puppet {
             }
             Deed::Jump => self.controls.jump = true,
             Deed::Crouch(crouch) => self.controls.crouch = crouch,
-            Deed::Look(look) => self.controls.look = look,
+            Deed::Look(look) => (self.controls.look, self.quarry) = (look, None),
             Deed::BuildAt(spot) => {
                 let shape =
                     shapes.at(spot, Pattern::whole(spot.kind)).ok_or(Refusal::UnknownShape)?;
@@ -120,7 +132,15 @@ impl Puppet {
                 session.act(&Edit { slot: spot.slot(), shape })?;
             }
             Deed::Repair(spot) => session.act(&Repair { slot: spot.slot() })?,
-            Deed::Swing => session.act(&Swing { look: view.look, hand: self.controls.hand })?,
+            Deed::Swing => {
+                let seen_at = session.seen_at(view.look);
+                session.act(&Swing {
+                    look: view.look,
+                    hand: self.controls.hand,
+                    seen_at,
+                    deliberate: true,
+                })?;
+            }
             Deed::Use => self.press(session, Intent::Use),
             Deed::Loot => loot(session)?,
             Deed::Drop(ref id, count) => self.drop(session, id, count)?,
@@ -136,10 +156,18 @@ impl Puppet {
                     count: 1,
                 })?;
             }
-            Deed::Consume(ref id) => {
-                let (from, Stack { item, .. }) = find(session, id)?;
-                session.act(&Consume { from, item })?;
+            Deed::Raise(event) => {
+                let held = self.controls.hand.stack(session.inventory()).map(|(index, _)| index);
+                match session.raise(event, held, view.look) {
+                    // As with the window's trigger, an empty weapon is reloaded.
+                    Some(Err(Refusal::Unloaded)) => {
+                        session.raise("reload", held, view.look).unwrap_or(Ok(()))?
+                    }
+                    outcome => outcome.unwrap_or(Ok(()))?,
+                }
             }
+            Deed::Aim(ref name) => self.quarry = Some(name.clone()),
+            Deed::Sights(aim) => self.controls.aim = aim,
             Deed::Put(ref id, point) => {
                 let (from, Stack { item, .. }) = find(session, id)?;
                 session.act(&Place { from, item, point, facing: view.look.yaw })?;

@@ -1,5 +1,6 @@
 //! What the real server and clients hold, as JSON.
 
+use crate::seat::Mind;
 use crate::{Lab, Seat};
 use ravelin_client::Counts;
 use ravelin_server::Server;
@@ -40,8 +41,9 @@ impl Lab {
         let timings = std::mem::replace(&mut self.timings, timings);
         let (mut players, mut bots) = (Map::new(), Vec::new());
         for seat in self.seats.values_mut() {
-            let entry = describe(seat, server);
-            if seat.is_bot() {
+            let mut entry = describe(seat, server);
+            if let Mind::Bot(bot) = &mut seat.mind {
+                entry["built"] = std::mem::take(&mut bot.built).into();
                 bots.push(entry);
             } else {
                 players.insert(seat.name().to_string(), entry);
@@ -55,6 +57,7 @@ impl Lab {
             "pieces": count_pieces(server.realm().world().scene()),
             "items": tally_items(server.realm().world().scene()),
             "stored": tally(server.realm().content(), server.realm().world().chunks().flat_map(|it| it.items().stored())),
+            "projectiles": server.realm().projectiles(),
             "refused": refused - timings.refused_before,
             "tick_ms": spread(timings.ticks),
             "replicate_ms": spread(timings.replication),
@@ -64,6 +67,8 @@ impl Lab {
                 "bytes_down": mean("bytes_down"),
                 "corrections": mean("corrections"),
                 "mismatches": total("mismatches"),
+                "shots": total("shots"),
+                "built": total("built"),
                 "near_hz": near_hz,
                 "far_hz": far_hz,
             },
@@ -84,6 +89,9 @@ fn describe(seat: &mut Seat, server: &Server) -> Value {
     let entry = json!({
         "position": character.map(|it| it.body.position.to_array().map(|at| rounded(at.into()))),
         "health": character.map(|it| it.health),
+        "shield": character.map(|it| it.shield),
+        "shots": counts.shots - before.counts.shots,
+        "hits": counts.hits - before.counts.hits,
         "stamina": character.map(|it| rounded(it.body.stamina(realm.content()).into())),
         "inventory": character.map(|it| {
             tally(realm.content(), it.inventory.stacks().map(|(_, stack)| stack))

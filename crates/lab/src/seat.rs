@@ -2,11 +2,13 @@
 
 use crate::puppet::Puppet;
 use crate::{Bot, Link, Wire};
-use ravelin_client::{Client, QuicClient, Session};
+use ravelin_client::{Client, News, QuicClient, Session};
 use ravelin_sim::world::ChunkPos;
 use ravelin_sim::{Name, Realm, TICK, TICK_HZ};
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
+
+const KEPT_NEWS: usize = 1000;
 
 pub(crate) enum Mind {
     Puppet(Box<Puppet>),
@@ -31,6 +33,8 @@ pub struct Seat {
     pub(crate) largest_packet: usize,
     /// The server's totals and its own, at the last report.
     pub(crate) reported: crate::report::Baseline,
+    /// The latest only, so that a long script does not fill memory.
+    news: Vec<News>,
     /// The chunk under its character, on the server, in each tick of the last second.
     trail: VecDeque<ChunkPos>,
     /// The lab's time and its own when it last ran.
@@ -57,6 +61,7 @@ impl Seat {
             bytes_down: 0,
             largest_packet: 0,
             reported: Default::default(),
+            news: Vec::new(),
             trail: VecDeque::new(),
             ran_at: (now, now),
         }
@@ -75,6 +80,11 @@ impl Seat {
     /// Its world, while it is in one.
     pub fn session(&self) -> Option<&Session> {
         self.client().session().filter(|_| self.client().ended().is_none())
+    }
+
+    /// What its client has had to show since the last call. Bots keep none.
+    pub fn take_news(&mut self) -> Vec<News> {
+        std::mem::take(&mut self.news)
     }
 
     /// Changes its link, in both directions.
@@ -143,6 +153,8 @@ impl Seat {
                 self.up.send(now, packet);
             }
         });
+        self.news.drain(..self.news.len().saturating_sub(KEPT_NEWS));
+        self.news.extend(self.quic.client.session_mut().into_iter().flat_map(Session::take_news));
         self.ran_at = (now, own(now));
     }
 }

@@ -15,8 +15,9 @@ use ravelin_sim::glam::Vec3;
 use ravelin_sim::items::{Address, Consume, Drop, Move, Place};
 use ravelin_sim::movement::{Body, Controls};
 use ravelin_sim::scenery::{Forage, Plot};
+use ravelin_sim::weapons::Moment;
 use ravelin_sim::{Action, Input, InputNumber, PlayerId, Rng, TICK, sandbox};
-use ravelin_sim::{Angle, SlotIndex};
+use ravelin_sim::{Angle, Cue, Granted, SlotIndex};
 use std::time::Instant;
 
 /// A connection beside the lab's own, whose messages the test writes.
@@ -146,7 +147,12 @@ fn out_of_range_requests_are_refused() {
             count: 1,
         })
         .unwrap(),
-        game.action(&Consume { from: SlotIndex(5), item: ItemId(0) }).unwrap(),
+        game.action(&Granted::<Consume>::new(Cue::new(
+            SlotIndex(200),
+            Default::default(),
+            Moment(u64::MAX),
+        )))
+        .unwrap(),
         game.action(&Forage { plot: Plot { x: i32::MAX, z: i32::MIN } }).unwrap(),
     ];
     let outcome = |actions| {
@@ -255,8 +261,16 @@ fn a_client_survives_a_bad_server() {
 fn a_client_refuses_numbers_that_are_not_finite() {
     for bad in [f32::NAN, f32::INFINITY, 1e30] {
         let body = Body::at(Vec3::new(0.0, bad, 0.0));
-        let header =
-            Header { tick: 9, next_input: 9, queued: 0, newest_input: 0, slack: 0, body, near: 0 };
+        let header = Header {
+            tick: 9,
+            next_input: 9,
+            queued: 0,
+            newest_input: 0,
+            slack: 0,
+            rtt_ms: 0,
+            body,
+            near: 0,
+        };
         let mut messages = recorded_session();
         messages.push((Channel::Datagram, encode(&header)));
         assert_eq!(client_after(messages).ended(), Some("the server sent a malformed message"));

@@ -4,7 +4,7 @@ use ravelin_client::Session;
 use ravelin_lab::Lab;
 use ravelin_sim::content::ItemId;
 use ravelin_sim::glam::Vec3;
-use ravelin_sim::items::{Address, ItemPos, Move, Place, Take};
+use ravelin_sim::items::{Address, Drop, ItemPos, Move, Place, Take};
 use ravelin_sim::{Angle, Look, Realm, Refusal, Rng, SlotIndex, Stack, sandbox};
 use std::collections::BTreeMap;
 
@@ -234,4 +234,38 @@ fn an_item_keeps_its_position_to_a_centimetre() {
         let point = Vec3::new(rng.between(-4095.0, 4095.0), 0.0, rng.between(-4095.0, 4095.0));
         assert!((ItemPos::under(point).level() - point).abs().max_element() < 0.009, "{point}");
     }
+}
+
+#[test]
+fn an_item_that_only_a_deferred_action_would_make_cannot_be_taken_early() {
+    let mut lab = Lab::flat(sandbox(), 1);
+    let setup = "join ann 2 2\njoin bob 2 3\nplace floor 0 0 0\nwait 1\ngive ann gold 99\ngive ann wood 10\n\
+                 give bob gold 1\nas ann look 0 -90\nas ann swing\nas ann swing\nwait 0.9\nas ann swing\n\
+                 as ann build floor 0 0 0\nwait 0.04";
+    lab.run(setup).unwrap();
+    // Both drop on the very same place. Hers waits for her floor, and his does not.
+    let (item, point) = (lab.realm().content().item_id("gold").unwrap(), Vec3::new(2.0, 1.0, 2.5));
+    for (name, count) in [("ann", 99), ("bob", 1)] {
+        session(&mut lab, name)
+            .act(&Drop { from: Address::Own(SlotIndex(5)), item, count, point })
+            .unwrap();
+    }
+    lab.wait(0.05);
+    let _ = session(&mut lab, "ann").act(&Take { pos: ItemPos::under(point), item });
+    lab.run("wait 2\nreport\nexpect pieces == 1").unwrap();
+    assert_eq!(totals(lab.realm())[&item], 100);
+}
+
+#[test]
+fn two_things_put_in_one_place_stay_together_even_at_a_chunks_edge() {
+    let mut lab = Lab::flat(sandbox(), 1);
+    let put = "as ann put chair 63.999 0 0.995\n".repeat(5);
+    lab.run(&format!("join ann 62 1\nwait 1\ngive ann chair 5\nwait 1\n{put}wait 1\nreport\nexpect items.chair == 5")).unwrap();
+    assert!(
+        lab.realm()
+            .world()
+            .scene()
+            .items()
+            .all(|(pos, _)| pos.level().distance(Vec3::new(64.0, 0.0, 1.0)) < 0.05)
+    );
 }

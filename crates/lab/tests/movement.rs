@@ -206,7 +206,7 @@ fn a_doorway_at_the_foot_of_a_ramp_can_be_walked_both_ways() {
 #[test]
 fn a_long_fall_ends_on_the_floor() {
     let mut lab = at(2.0, 2.0, "place wall 0 0 0 north\nplace floor 0 1 0");
-    lab.run("teleport ann 2 500 2\nwait 12").unwrap();
+    lab.run("invulnerable ann\nteleport ann 2 500 2\nwait 12").unwrap();
     assert!((feet(&lab).y - 3.1).abs() < 0.01);
 }
 

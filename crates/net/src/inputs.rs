@@ -17,6 +17,7 @@ const NEW_HEADING: u8 = 1 << 3;
 const NEW_LOOK: u8 = 1 << 4;
 const NEW_HAND: u8 = 1 << 5;
 const ACTIONS: u8 = 1 << 6;
+const AIM: u8 = 1 << 7;
 
 /// Encodes as many of the inputs as fit in a datagram.
 pub fn encode_inputs<'a>(first: InputNumber, inputs: impl Iterator<Item = &'a Input>) -> Vec<u8> {
@@ -28,6 +29,7 @@ pub fn encode_inputs<'a>(first: InputNumber, inputs: impl Iterator<Item = &'a In
             (JUMP, controls.jump),
             (SPRINT, controls.sprint),
             (CROUCH, controls.crouch),
+            (AIM, controls.aim),
             (NEW_HEADING, controls.heading != before.heading),
             (NEW_LOOK, controls.look != before.look),
             (NEW_HAND, controls.hand != before.hand),
@@ -68,6 +70,7 @@ pub fn decode_inputs(mut bytes: &[u8]) -> Result<(u16, Vec<Input>), Malformed> {
         let flags: u8 = take(&mut bytes)?;
         let has = |flag| flags & flag != 0;
         (controls.jump, controls.sprint, controls.crouch) = (has(JUMP), has(SPRINT), has(CROUCH));
+        controls.aim = has(AIM);
         if has(NEW_HEADING) {
             controls.heading = take(&mut bytes)?;
         }
@@ -79,7 +82,7 @@ pub fn decode_inputs(mut bytes: &[u8]) -> Result<(u16, Vec<Input>), Malformed> {
         }
         let actions: Vec<Action> = if has(ACTIONS) { take(&mut bytes)? } else { Vec::new() };
         let too_long = actions.iter().any(|action| action.request.len() > Action::MAX_BYTES);
-        if flags >= ACTIONS << 1 || actions.len() > Input::MAX_ACTIONS || too_long {
+        if actions.len() > Input::MAX_ACTIONS || too_long {
             return Err(Malformed);
         }
         inputs.push(Input { controls, actions });

@@ -5,6 +5,7 @@
 
 use crate::Packed;
 use ravelin_sim::movement::Body;
+use ravelin_sim::weapons::Effect;
 use ravelin_sim::world::{ChunkEvent, ChunkPos, Generator};
 use ravelin_sim::{
     ActionId, CharacterId, InputNumber, Name, PlayerId, SlotIndex, Stack, Tick, Verdict,
@@ -103,8 +104,10 @@ pub enum Notice {
     Changed(ChunkPos, Vec<ChunkEvent>, u32),
     /// The owner's slots that have changed.
     Inventory(Vec<(SlotIndex, Option<Stack>)>),
-    /// The owner's health.
-    Health(u16),
+    /// The owner's health and shield.
+    Health(u16, u16),
+    /// A shot, a hit or a death to show.
+    Effect(Effect),
     /// The answer to one of the owner's actions.
     Verdict(ActionId, Verdict),
     /// The owner's state. An earlier action that still has no verdict never reached the server.

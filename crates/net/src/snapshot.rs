@@ -11,9 +11,9 @@ use std::f32::consts::PI;
 
 const STEPS_PER_M: f32 = 128.0;
 const LOWEST: Vec3 = Vec3::new(-WORLD_HALF_M, Body::CEILING_M - 1023.0, -WORLD_HALF_M);
-/// The width of each field of a sighting: id, x, y, z, yaw, pitch, crouched, grounded, teleports,
+/// The width of each field of a sighting: id, x, y, z, yaw, pitch, crouched, grounded, dead, teleports,
 /// gestures and hand.
-const WIDTHS: [u32; 11] = [16, 20, 17, 20, 9, 7, 1, 1, 4, 4, 13];
+const WIDTHS: [u32; 12] = [16, 20, 17, 20, 9, 7, 1, 1, 1, 4, 4, 13];
 
 /// The owner's part of a snapshot. Counters are their low 16 bits.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,6 +28,8 @@ pub struct Header {
     pub newest_input: u16,
     /// How many ticks before it was due that one arrived.
     pub slack: i16,
+    /// The round trip, as the server measures it.
+    pub rtt_ms: u16,
     /// The owner's exact state.
     pub body: Body,
     /// How many of the sightings, from the first, are of characters that come in every snapshot.
@@ -47,6 +49,8 @@ pub struct Sighting {
     pub crouched: bool,
     /// Whether it stands on something.
     pub grounded: bool,
+    /// Whether it is dead.
+    pub dead: bool,
     /// Changes when it teleports.
     pub teleports: u8,
     /// Changes when it acts.
@@ -72,6 +76,7 @@ impl Sighting {
             ((controls.look.pitch() / PI + 0.5) * 126.0).round() as u32,
             body.crouched.into(),
             body.grounded.into(),
+            body.dead.into(),
             body.teleports.into(),
             character.gestures.into(),
             match controls.hand.held(&character.inventory) {
@@ -90,8 +95,8 @@ impl Sighting {
     /// Decodes one. Every pattern of bits is a valid sighting.
     pub fn decode(bytes: &[u8; Self::BYTES]) -> Self {
         let mut bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
-        let [id, x, y, z, yaw, pitch, crouched, grounded, teleports, gestures, hand] =
-            WIDTHS.map(|width| {
+        let [id, x, y, z, yaw, pitch, crouched, grounded, dead, teleports, gestures, hand] = WIDTHS
+            .map(|width| {
                 let field = bits as u32 & ((1 << width) - 1);
                 bits >>= width;
                 field
@@ -103,6 +108,7 @@ impl Sighting {
             look: Look::from_radians(yaw, (pitch as f32 / 126.0 - 0.5) * PI),
             crouched: crouched == 1,
             grounded: grounded == 1,
+            dead: dead == 1,
             teleports: teleports as u8,
             gestures: gestures as u8,
             held: match hand {

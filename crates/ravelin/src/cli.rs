@@ -3,6 +3,7 @@
 mod bots;
 mod check;
 mod lab;
+mod range;
 mod serve;
 
 use crate::{Error, add_content_dir};
@@ -28,6 +29,7 @@ enum Command {
     Lab(lab::Lab),
     Bots(bots::Bots),
     Check(check::Check),
+    Range(range::Range),
 }
 
 #[derive(Args)]
@@ -49,6 +51,7 @@ pub fn run(game: Game) -> ExitCode {
         Command::Serve(serve) => (serve.run(game), ExitCode::FAILURE),
         Command::Lab(lab) => (lab.run(game), WRONG_INPUT.into()),
         Command::Check(check) => (check.run(game), WRONG_INPUT.into()),
+        Command::Range(range) => (range.run(game), WRONG_INPUT.into()),
         Command::Bots(bots) => (bots.run(&game), ExitCode::FAILURE),
     };
     outcome.unwrap_or_else(|error| {

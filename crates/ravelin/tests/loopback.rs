@@ -122,3 +122,20 @@ fn check_names_every_mistake_in_a_folder() {
                   gems.toml:8: model.cube.parts: each number of a size is from 0.001 to 30\n";
     assert_eq!(check(wrong), (Some(1), wanted.to_owned()));
 }
+
+#[test]
+fn range_prints_a_row_of_json_for_each_100_m() {
+    let rows = |arguments: &[&str]| -> Vec<serde_json::Value> {
+        let output =
+            ravelin(&[&["range", "--wind", "5", "--json"], arguments].concat()).output().unwrap();
+        output.stdout.lines().map(|line| line.unwrap().parse().unwrap()).collect()
+    };
+    let (given, named) =
+        (rows(&["--drag", "g7", "--bc", "0.243", "--speed", "790"]), rows(&["sniper_round"]));
+    assert_eq!((given.len(), &given[7]["range_m"]), (8, &800.0.into()));
+    assert!((given[7]["drift_m"].as_f64().unwrap() - 2.295).abs() < 0.005);
+    assert!(
+        named[7]["drop_m"] == given[7]["drop_m"]
+            && named[7]["penetration_mm"]["wood"].as_f64() > Some(200.0)
+    );
+}

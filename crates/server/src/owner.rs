@@ -8,7 +8,7 @@ use ravelin_sim::{ActionId, Character, CharacterId, Inventory, Realm, Verdict};
 #[derive(Default)]
 pub(crate) struct Told {
     inventory: Inventory,
-    health: u16,
+    health: (u16, u16),
 }
 
 impl Session {
@@ -31,8 +31,9 @@ impl Session {
             append(frame, &Notice::Inventory(changes));
             self.told.inventory = character.inventory.clone();
         }
-        if character.health != std::mem::replace(&mut self.told.health, character.health) {
-            append(frame, &Notice::Health(character.health));
+        let health = (character.health, character.shield);
+        if health != std::mem::replace(&mut self.told.health, health) {
+            append(frame, &Notice::Health(health.0, health.1));
         }
         let first = verdicts.partition_point(|&(id, ..)| id < self.character);
         for (_, action, verdict) in verdicts[first..].iter().take_while(|it| it.0 == self.character)

@@ -1,13 +1,14 @@
 //! The server's state, and its tick as a table of contents.
 
 use crate::admission::Lobby;
+use crate::effects::Effects;
 use crate::session::Session;
 use crate::sightings::Crowd;
 use crate::streaming::Library;
 use crate::{SessionStats, Settings};
 use ravelin_net::{Arrival, Channel, LinkStats, Notice, Outgoing, Packed, Peer, append};
 use ravelin_sim::console::{Order, SyntaxError};
-use ravelin_sim::{CharacterId, Game, Realm, Refusal, Verdict};
+use ravelin_sim::{ActionId, CharacterId, Game, Realm, Refusal, Verdict};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -124,6 +125,10 @@ impl Server {
     pub fn measure(&mut self, peer: Peer, link: LinkStats) {
         if let Some(session) = self.sessions.get_mut(&peer) {
             session.link = link;
+            self.realm
+                .character_mut(session.character)
+                .into_iter()
+                .for_each(|it| it.rtt = link.rtt);
         }
     }
 
@@ -135,8 +140,10 @@ impl Server {
         self.dismiss_the_silent();
         self.sessions.values_mut().for_each(|session| session.run_inputs(&mut self.realm));
 
+        let verdicts = self.realm.end_tick();
+
         let started = (self.timer)();
-        self.replicate();
+        self.replicate(verdicts);
         self.totals.replicating += (self.timer)() - started;
         outcomes
     }
@@ -168,12 +175,12 @@ impl Server {
         session.stream.end(&mut self.library, self.realm.world_mut());
     }
 
-    fn replicate(&mut self) {
-        let mut verdicts = self.realm.end_tick();
+    fn replicate(&mut self, mut verdicts: Vec<(CharacterId, ActionId, Verdict)>) {
         let refused = verdicts.iter().filter(|(_, _, it)| matches!(it, Verdict::Refused(_)));
         self.totals.refused += refused.count() as u64;
         verdicts.sort_by_key(|&(character, ..)| character);
         self.library.take_changes(self.realm.world_mut());
+        let effects = Effects::take(&mut self.realm);
         let mut crowd = Crowd::new(&self.realm);
 
         for (&peer, session) in &mut self.sessions {
@@ -184,6 +191,7 @@ impl Server {
             frame.extend_from_slice(&self.roster_news);
             let stirred =
                 session.write_world(&mut frame, &mut self.library, &mut self.realm, &mut send);
+            effects.write(&mut frame, session, &self.realm);
             session.write_own(&mut frame, &self.realm, &verdicts, stirred);
             if !frame.is_empty() {
                 send(Channel::Events, frame);

@@ -55,6 +55,7 @@ impl Crowd {
             queued: session.inputs.len() as u8,
             newest_input: session.inputs.newest.0.0 as u16,
             slack: session.inputs.newest.1,
+            rtt_ms: session.link.rtt.as_millis().min(60_000) as u16,
             body: viewer.body.clone(),
             near: 0,
         };

@@ -73,6 +73,13 @@ pub struct Character {
     pub inventory: Inventory,
     /// Health points left.
     pub health: u16,
+    /// Taken before health.
+    pub shield: u16,
+    /// Whether hits on it still count and do no damage.
+    pub invulnerable: bool,
+    /// Its player's round trip, as the server measures it.
+    pub rtt: std::time::Duration,
+    pub(crate) respawns_at: crate::Tick,
     /// Counts its actions and wraps, so that viewers can animate each.
     pub gestures: u8,
 }

@@ -15,6 +15,7 @@ pub use tuning::{BuildingRules, CharacterRules, ItemRules, PickaxeRules};
 use crate::building::{Kind, Material, MaterialId, Part, Pattern, Shape, ShapeId, Shapes};
 use crate::random::mix_text;
 use crate::scenery::SceneryType;
+use crate::weapons::{CombatRules, ProjectileKind, ProjectileType, Weapon};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::ops::Index;
@@ -75,6 +76,11 @@ pub struct Content {
     pub shapes: Shapes,
     /// Reach, rates and lifetime for items.
     pub items: ItemRules,
+    /// Who can be hurt, and what follows.
+    pub combat: CombatRules,
+    pub(crate) tallest_scenery_m: f32,
+    weapons: Vec<Weapon>,
+    projectiles: Vec<ProjectileType>,
     item_types: Vec<ItemType>,
     models: Vec<Model>,
     scenery: Vec<SceneryType>,
@@ -94,8 +100,9 @@ impl Content {
         let models = tables.entries("model", ModelId::LIMIT, Model::read);
         let items = tables
             .entries("item", ItemId::LIMIT, |id, it| ItemType::read(id, it, &models, abilities));
-        let scenery = tables.entries("scenery", SceneryType::LIMIT, |id, it| {
-            SceneryType::read(id, it, &models, &items)
+        let mut scenery = Vec::new();
+        tables.entries("scenery", SceneryType::LIMIT, |id, it| {
+            scenery.push(SceneryType::read(id, it, &models, &items, &scenery))
         });
         let materials =
             tables.entries("material", MaterialId::LIMIT, |id, it| Material::read(id, it, &items));
@@ -117,6 +124,12 @@ impl Content {
         let character = tables.section("character", |it| CharacterRules::read(it, &items));
         let building = tables.section("building", BuildingRules::read);
         let pickaxe = tables.section("pickaxe", PickaxeRules::read);
+        let projectiles = tables.entries("projectile", ProjectileType::LIMIT, |id, it| {
+            ProjectileType::read(id, it, &models)
+        });
+        let weapons = tables
+            .entries("weapon", Weapon::LIMIT, |id, it| Weapon::read(id, it, &items, &projectiles));
+        let combat = tables.section("combat", |it| CombatRules::read(it, &items));
         let (item_types, items) = (items, tables.section("items", ItemRules::read));
         tables.finish()?;
         let fingerprint = files.iter().fold(0, |hash, file| mix_text(hash, &file.text));
@@ -126,6 +139,10 @@ impl Content {
             pickaxe,
             shapes,
             items,
+            tallest_scenery_m: scenery.iter().map(|it| it.solid.max.y).fold(0.0, f32::max),
+            combat,
+            weapons,
+            projectiles,
             item_types,
             models,
             scenery,
@@ -158,6 +175,21 @@ impl Content {
     /// Every type of item, in the order of the files.
     pub fn item_types(&self) -> impl Iterator<Item = (ItemId, &ItemType)> {
         (0..=u16::MAX).map(ItemId).zip(&self.item_types)
+    }
+
+    /// How an item shoots, if it does.
+    pub fn weapon(&self, item: ItemId) -> Option<&Weapon> {
+        self.weapons.iter().find(|weapon| weapon.item == item)
+    }
+
+    /// The projectile under a number that has not been checked yet.
+    pub fn projectile(&self, kind: ProjectileKind) -> Option<&ProjectileType> {
+        self.projectiles.get(usize::from(kind.0))
+    }
+
+    /// Every type of projectile, in the order of the files.
+    pub fn projectiles(&self) -> impl Iterator<Item = &ProjectileType> {
+        self.projectiles.iter()
     }
 
     /// Every type of scenery, in the order of the files.

@@ -2,15 +2,17 @@
 
 mod ability;
 mod action;
+mod granted;
 mod refusal;
 
 pub use ability::{Ability, Actor, Attempt, Change, Plan};
 pub use action::{AbilityId, Action, ActionId, Input, Verdict};
+pub use granted::{Cue, Granted, ItemAbility};
 pub use refusal::Refusal;
 
 use crate::building::{Piece, Slot};
 use crate::console::{Command, Order, SyntaxError, Words};
-use crate::content::{Content, ContentError, ContentFile};
+use crate::content::{Content, ContentError, ContentFile, ItemType};
 use crate::random::mix_text;
 use crate::{CharacterId, Realm};
 use std::collections::BTreeMap;
@@ -35,6 +37,22 @@ pub enum Happening {
         /// What that did to the world.
         changes: Vec<Change>,
     },
+    /// A character took damage, perhaps 0.
+    Hurt {
+        /// Who.
+        victim: CharacterId,
+        /// The other character who did it.
+        by: Option<CharacterId>,
+        /// Health and shield taken.
+        damage: u16,
+    },
+    /// A character died.
+    Died {
+        /// Who.
+        victim: CharacterId,
+        /// The other character who did it.
+        by: Option<CharacterId>,
+    },
     /// Pieces lost their way to the ground.
     Collapsed(Vec<(Slot, Piece)>),
 }
@@ -46,6 +64,8 @@ pub enum Happening {
 pub struct Game {
     content: Arc<Content>,
     abilities: Vec<(&'static str, Check)>,
+    /// The event that each item ability answers.
+    events: BTreeMap<&'static str, &'static str>,
     guards: Vec<Guard>,
     listeners: Vec<Listener>,
     commands: BTreeMap<&'static str, Command>,
@@ -55,8 +75,8 @@ impl Game {
     /// A game with content, in which characters can move and nothing else.
     pub fn new(files: Vec<ContentFile>) -> Result<Self, ContentError> {
         let content = Arc::new(Content::compile(files, None)?);
-        let (abilities, guards, listeners, commands) = Default::default();
-        Ok(Self { content, abilities, guards, listeners, commands })
+        let (abilities, events, guards, listeners, commands) = Default::default();
+        Ok(Self { content, abilities, events, guards, listeners, commands })
     }
 
     /// Adds content files, which may override keys of earlier ones. Add the abilities that they
@@ -86,6 +106,19 @@ impl Game {
             None => self.abilities.push((A::ID, check)),
         }
         self
+    }
+
+    /// Lets items grant an ability.
+    pub fn add_item_ability<A: ItemAbility>(&mut self) -> &mut Self {
+        self.events.insert(A::ID, A::EVENT);
+        self.add_ability::<Granted<A>>()
+    }
+
+    /// The action with which an item answers an event, if it does.
+    pub fn answer(&self, event: &str, item: &ItemType, cue: Cue) -> Option<Action> {
+        let id = item.abilities.iter().find(|id| self.events.get(id.as_str()) == Some(&event))?;
+        let ability = AbilityId(self.abilities.iter().position(|(known, _)| known == id)? as u16);
+        Some(Action { ability, request: postcard::to_stdvec(&cue).ok()?.into() })
     }
 
     /// Adds a rule that can refuse any action. It runs on the client too, which then shows the
@@ -145,7 +178,10 @@ impl Game {
     pub fn plan(&self, actor: &Actor, action: &Action) -> Result<Plan, Refusal> {
         let found = self.abilities.get(usize::from(action.ability.0));
         let &(ability, check) = found.ok_or(Refusal::Malformed)?;
-        let mut plan = Plan::new((action.ability, ability), actor.inventory.clone());
+        if actor.body.dead {
+            return Err(Refusal::Dead);
+        }
+        let mut plan = Plan::new((action.ability, ability), actor);
         check(&action.request, actor, &mut plan)?;
         let attempt = Attempt { ability, actor, changes: &plan.changes };
         self.guards.iter().try_for_each(|guard| guard(&attempt))?;

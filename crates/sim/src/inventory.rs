@@ -12,7 +12,7 @@ pub struct Stack {
     pub item: ItemId,
     /// How many; never zero.
     pub count: u16,
-    /// How many of its type's uses are spent.
+    /// How many of its type's uses, or of a weapon's rounds, are spent.
     pub used: u16,
 }
 
@@ -58,6 +58,11 @@ impl SlotIndex {
     pub const BACKPACK: Range<u8> = 5..30;
     /// One for each of [`Wear::ALL`].
     pub const EQUIPMENT: Range<u8> = 30..34;
+
+    /// The hotbar and the backpack.
+    pub fn carried() -> impl Iterator<Item = Self> {
+        Self::HOTBAR.chain(Self::BACKPACK).map(Self)
+    }
 
     /// The slot for something that is worn.
     pub fn of(wear: Wear) -> Self {
@@ -139,6 +144,12 @@ impl Inventory {
             }
         }
         wanted - left
+    }
+
+    pub(crate) fn add_starting_items(&mut self, content: &Content) {
+        for &(item, count) in &content.character.starting_items {
+            self.add(content, Stack::new(item, count));
+        }
     }
 
     /// Removes exactly `count`, or changes nothing and returns false.

@@ -5,6 +5,7 @@
 //! its own unconfirmed actions, so both sides run the same rules.
 
 mod angle;
+pub mod ballistics;
 pub mod building;
 mod character;
 pub mod console;
@@ -20,6 +21,7 @@ pub mod scenery;
 mod solid;
 mod swing;
 mod time;
+pub mod weapons;
 pub mod world;
 
 pub use glam;
@@ -27,8 +29,8 @@ pub use glam;
 pub use angle::{Angle, Look, Ray};
 pub use character::{Character, CharacterId, Name, PlayerId};
 pub use game::{
-    Ability, AbilityId, Action, ActionId, Actor, Attempt, Change, Game, Happening, Input, Plan,
-    Refusal, Verdict,
+    Ability, AbilityId, Action, ActionId, Actor, Attempt, Change, Cue, Game, Granted, Happening,
+    Input, ItemAbility, Plan, Refusal, Verdict,
 };
 pub use inventory::{Inventory, SlotIndex, Stack};
 pub use random::Rng;

@@ -1,10 +1,12 @@
 //! One step of a character: a pure function of its body, its controls and the geometry around it.
 
+mod activity;
 mod body;
 mod obstacles;
 mod push;
 mod slide;
 
+pub use activity::{Channel, States};
 pub use body::{Body, Controls, Hand, Held};
 
 use crate::content::CharacterRules;
@@ -13,14 +15,17 @@ use crate::{Scene, TICK_SECONDS};
 use glam::Vec3;
 use obstacles::Obstacles;
 
+const AIMING_PACE: f32 = 0.7;
 const TERMINAL_MPS: f32 = 55.0;
 /// Someone who runs out of stamina sprints again only with this share of it back.
 const SECOND_WIND: u32 = 4;
 
 /// Moves a body by one input. The server and every client's prediction call this alike.
-pub fn step(scene: Scene, body: &mut Body, controls: Controls) {
+/// Returns the speed at which it landed, or 0.
+pub fn step(scene: Scene, body: &mut Body, controls: Controls) -> f32 {
+    let controls = if body.dead { controls.neutral() } else { controls };
     let rules = &scene.content().character;
-    body.cool_down();
+    body.aiming = controls.aim;
     let haste = 1.0 + f32::from(body.haste) / 100.0;
     let fastest_mps = rules.sprint_mps.max(rules.walk_mps).max(rules.crouch_mps) * haste;
     let reach_m = body.velocity.abs().max_element().max(fastest_mps).max(rules.jump_mps);
@@ -46,8 +51,11 @@ pub fn step(scene: Scene, body: &mut Body, controls: Controls) {
 
     let moved =
         slide::travel(&obstacles, Body::half_size(body.crouched), body.velocity, body.grounded);
+    let landing_mps = if moved.grounded && !body.grounded { -falling } else { 0.0 };
     (body.velocity, body.grounded) = (moved.velocity, moved.grounded);
     body.position = within_world(scene, body.position + moved.offset);
+    body.keep_time(controls);
+    landing_mps
 }
 
 /// The nearest point that is inside the world's sides and not under the terrain.
@@ -59,8 +67,9 @@ pub(crate) fn within_world(scene: Scene, point: Vec3) -> Vec3 {
 
 /// Spends or regains stamina, and returns the level speed.
 fn pace(rules: &CharacterRules, body: &mut Body, controls: Controls) -> f32 {
-    let wants = controls.sprint && controls.heading.is_some() && !body.crouched;
-    if wants && !body.winded && body.fatigue < rules.stamina.0 {
+    let wants = controls.sprint && controls.heading.is_some() && !body.crouched && !body.aiming;
+    body.sprinting = wants && !body.winded && body.fatigue < rules.stamina.0;
+    if body.sprinting {
         body.fatigue += 1;
         body.lockout = rules.stamina_lockout.0;
         body.winded = body.fatigue == rules.stamina.0;
@@ -71,5 +80,6 @@ fn pace(rules: &CharacterRules, body: &mut Body, controls: Controls) -> f32 {
         None => body.fatigue = body.fatigue.saturating_sub(rules.stamina_regain),
     }
     body.winded &= body.fatigue > rules.stamina.0 - rules.stamina.0 / SECOND_WIND;
-    if body.crouched { rules.crouch_mps } else { rules.walk_mps }
+    let speed_mps = if body.crouched { rules.crouch_mps } else { rules.walk_mps };
+    if body.aiming { speed_mps * AIMING_PACE } else { speed_mps }
 }

@@ -1,6 +1,8 @@
 //! One running game, as the authority holds it.
 
 mod acting;
+mod combat;
+mod health;
 mod reload;
 mod upkeep;
 
@@ -10,7 +12,7 @@ use crate::movement::{Body, Controls, within_world};
 use crate::world::Generator;
 use crate::{
     ActionId, Character, CharacterId, Game, Happening, Inventory, Name, PlayerId, Refusal, Rng,
-    Stack, Tick, Verdict, World,
+    Tick, Verdict, World,
 };
 use glam::{Vec2, Vec3};
 use std::collections::BTreeMap;
@@ -32,6 +34,7 @@ pub struct Realm {
     last_player: PlayerId,
     contests: Contests,
     upkeep: upkeep::Upkeep,
+    combat: combat::Combat,
     verdicts: Vec<(CharacterId, ActionId, Verdict)>,
     happenings: Vec<Happening>,
 }
@@ -51,6 +54,7 @@ impl Realm {
             last_player: PlayerId::NOBODY,
             contests: Contests::default(),
             upkeep: upkeep::Upkeep::default(),
+            combat: combat::Combat::default(),
             verdicts: Vec::new(),
             happenings: Vec::new(),
         }
@@ -148,10 +152,7 @@ impl Realm {
     /// Puts a character at a point, or on the ground above it.
     pub fn teleport(&mut self, name: &str, point: Vec3) -> Result<(), Refusal> {
         let point = within_world(self.world.scene(), point);
-        let body = &mut self.named_mut(name)?.body;
-        (body.position, body.velocity, body.grounded) = (point, Vec3::ZERO, false);
-        body.teleports = body.teleports.wrapping_add(1);
-        Ok(())
+        self.named_mut(name).map(|character| character.body.teleport(point))
     }
 
     /// Places a piece at no cost, if the building rules allow it.
@@ -177,10 +178,13 @@ impl Realm {
         self.now.0 += 1;
         self.settle_contests();
         self.keep_up();
+        self.respawn_the_dead();
     }
 
-    /// Tells the game's listeners what happened, and returns the tick's verdicts.
+    /// Flies the projectiles, tells the game's listeners what happened, and returns the verdicts.
     pub fn end_tick(&mut self) -> Vec<(CharacterId, ActionId, Verdict)> {
+        self.combat.history.record(self.now, &self.characters);
+        self.fly_projectiles();
         // What a listener causes is reported on the next tick, so reactions cannot loop.
         let game = self.game.clone();
         for happening in std::mem::take(&mut self.happenings) {
@@ -189,15 +193,17 @@ impl Realm {
         std::mem::take(&mut self.verdicts)
     }
 
-    fn create(&mut self, name: Name, start: Option<Vec2>) -> Character {
+    /// On the ground at `start`, or somewhere near the origin.
+    fn spawn_point(&mut self, start: Option<Vec2>) -> Vec3 {
         let mut spread = || self.rng.between(-SPAWN_SPREAD_M, SPAWN_SPREAD_M);
         let start = start.unwrap_or_else(|| Vec2::new(spread(), spread()));
-        let position = within_world(self.world.scene(), Vec3::new(start.x, f32::MIN, start.y));
-        let content = self.world.content();
+        within_world(self.world.scene(), Vec3::new(start.x, f32::MIN, start.y))
+    }
+
+    fn create(&mut self, name: Name, start: Option<Vec2>) -> Character {
+        let (position, content) = (self.spawn_point(start), self.world.content());
         let mut inventory = Inventory::default();
-        for &(item, count) in &content.character.starting_items {
-            inventory.add(content, Stack::new(item, count));
-        }
+        inventory.add_starting_items(content);
         self.last_player.0 += 1;
         Character {
             player: self.last_player,
@@ -206,6 +212,10 @@ impl Realm {
             controls: Controls::default(),
             inventory,
             health: content.character.health,
+            shield: 0,
+            invulnerable: false,
+            rtt: std::time::Duration::ZERO,
+            respawns_at: Tick(0),
             gestures: 0,
         }
     }

@@ -4,6 +4,7 @@ use crate::building::{self, Build, Clear, Door, Edit, Repair};
 use crate::content::ContentFile;
 use crate::items::{self, Consume, Move, Place, Take};
 use crate::scenery::Forage;
+use crate::weapons::{Fire, Reload};
 use crate::{Game, Swing, console};
 use std::sync::LazyLock;
 
@@ -23,6 +24,7 @@ pub fn sandbox() -> Game {
             "materials.toml",
             "shapes.toml",
             "scenery.toml",
+            "weapons.toml",
             "models.toml"
         );
         let mut game = Game::new(files).expect("the built-in content is sound");
@@ -36,7 +38,9 @@ pub fn sandbox() -> Game {
             .add_ability::<items::Drop>()
             .add_ability::<Place>()
             .add_ability::<Move>()
-            .add_ability::<Consume>()
+            .add_item_ability::<Consume>()
+            .add_item_ability::<Fire>()
+            .add_item_ability::<Reload>()
             .add_ability::<Forage>();
         items::register_commands(&mut game);
         building::register_commands(&mut game);
@@ -46,12 +50,12 @@ pub fn sandbox() -> Game {
     SANDBOX.clone()
 }
 
-/// Turns a game into practice: building is free, and players can [`Clear`] what they built.
+/// Turns a game into practice: building is free, everyone is armed, and players can [`Clear`] what they built.
 pub fn practice(mut game: Game) -> Game {
     let free =
         |(_, material): (_, &building::Material)| format!("material.{}.cost = 0\n", material.id);
-    let text =
-        game.content().materials().map(free).collect::<String>() + "building.clearing = true";
+    let text = game.content().materials().map(free).collect::<String>()
+        + include_str!("../content/practice.toml");
     game.add_content([ContentFile::new("practice", text)]).expect("only known keys are set");
     game
 }

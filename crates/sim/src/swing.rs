@@ -2,17 +2,22 @@
 
 use crate::building::PieceEvent;
 use crate::movement::Hand;
+use crate::weapons::{Attack, Moment};
 use crate::world::Surface;
 use crate::{Ability, Actor, Look, Plan, Ray, Refusal, Stack, items, scenery};
 use serde::{Deserialize, Serialize};
 
-/// Strikes the first piece, tree, rock or item in the way.
+/// Strikes the first character, piece, tree, rock or item in the way.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Swing {
     /// The direction from the eye.
     pub look: Look,
     /// What is swung. An item that does not grant this counts as the plain pickaxe.
     pub hand: Hand,
+    /// The moment that the player's screen showed.
+    pub seen_at: Moment,
+    /// A fresh press. A button that is merely held spares loose items, such as a chest's spill.
+    pub deliberate: bool,
 }
 
 impl Ability for Swing {
@@ -22,25 +27,21 @@ impl Ability for Swing {
         let (scene, content) = (actor.scene, actor.scene.content());
         let (ray, pickaxe) = (Ray::new(actor.body.eye(), self.look), &content.pickaxe);
         plan.cooldown = pickaxe.interval;
-        let hit = scene.raycast(ray, pickaxe.reach_m);
+        let hit = actor.as_seen(self.seen_at).raycast(ray, pickaxe.reach_m);
         let surface = hit.map(|hit| hit.surface);
         // A swing at a wall or a tree is not meant for the apple that lies in front of it.
         let item = scene.pick_item(ray, hit.map_or(pickaxe.reach_m, |hit| hit.distance_m));
-        let item = item.filter(|(.., item)| {
-            item.turn.is_some() || surface.is_none_or(|it| it == Surface::Terrain)
-        });
+        let underfoot = hit.is_none_or(|hit| hit.normal.y > 0.5);
+        let item = item.filter(|(.., item)| item.turn.is_some() || self.deliberate && underfoot);
         match (item, surface) {
             (Some((_, pos, item)), _) => items::strike(actor, plan, pos, item),
-            (_, Some(Surface::Piece(slot, piece))) => {
-                let survives = piece.health(content, actor.now) > pickaxe.damage;
-                plan.change_piece(
-                    slot,
-                    if survives {
-                        PieceEvent::Damaged(pickaxe.damage)
-                    } else {
-                        PieceEvent::Destroyed
-                    },
-                );
+            (_, Some(Surface::Piece(slot, _))) => {
+                let event = PieceEvent::of_damage(scene, slot, pickaxe.damage, actor.now);
+                event.into_iter().for_each(|event| plan.change_piece(slot, event));
+                Ok(())
+            }
+            (_, Some(target @ Surface::Character(..))) => {
+                plan.attacks.push(Attack::Blow(target, pickaxe.character_damage));
                 Ok(())
             }
             (_, Some(Surface::Scenery(plot))) => {

@@ -4,7 +4,7 @@ use super::{Tools, View, skip_if_cooling};
 use crate::Session;
 use ravelin_sim::building::Door;
 use ravelin_sim::glam::Vec3;
-use ravelin_sim::items::{Address, Consume, Drop, Item, ItemPos, Move, Place, Take};
+use ravelin_sim::items::{Address, Drop, Item, ItemPos, Move, Place, Take};
 use ravelin_sim::scenery::{Forage, Plot};
 use ravelin_sim::{Angle, Look, Ray, Refusal, Rng, SlotIndex, Stack, Swing};
 
@@ -107,23 +107,48 @@ impl Tools {
         view: View,
         pressed: bool,
     ) -> Result<(), Refusal> {
-        let content = session.game().content();
-        let held = self.hand.stack(session.inventory());
+        let (content, held) =
+            (session.game().content().clone(), self.hand.stack(session.inventory()));
         if let Some(place) = self.placing(session, view) {
             // The last one leaves an empty hand, which must not swing at what it has just placed.
             self.trigger = false;
             return if pressed { session.act(&place) } else { Ok(()) };
         }
-        match held.filter(|(_, stack)| content[stack.item].grants::<Consume>()) {
-            Some((from, Stack { item, count, .. })) => {
-                self.trigger &= count > 1;
-                skip_if_cooling(session.act(&Consume { from, item }))
-            }
+        let weapon = held.and_then(|(_, stack)| content.weapon(stack.item));
+        if weapon.is_some_and(|it| !it.automatic) && !pressed && !self.shot_owed {
+            return Ok(());
+        }
+        let outcome = match self.raise(session, "fire", view) {
+            Some(Err(Refusal::Unloaded)) => self.raise(session, "reload", view).unwrap_or(Ok(())),
+            Some(outcome) => outcome,
             None => {
                 let look = view.converged(session, content.pickaxe.reach_m);
-                skip_if_cooling(session.act(&Swing { look, hand: self.hand }))
+                session.act(&Swing {
+                    look,
+                    hand: self.hand,
+                    seen_at: session.seen_at(look),
+                    deliberate: pressed,
+                })
             }
-        }
+        };
+        // A press that came a little early still fires, if it is held until the weapon is ready.
+        self.shot_owed = outcome == Err(Refusal::TooSoon);
+        // The last one leaves an empty hand, which must not go on to swing.
+        self.trigger &= held.is_none() || self.hand.stack(session.inventory()).is_some();
+        skip_if_cooling(outcome)
+    }
+
+    /// Lets the item in hand, or one that is worn, answer an event.
+    pub(super) fn raise(
+        &self,
+        session: &mut Session,
+        event: &str,
+        view: View,
+    ) -> Option<Result<(), Refusal>> {
+        let held = self.hand.stack(session.inventory());
+        let weapon = held.and_then(|(_, stack)| session.game().content().weapon(stack.item));
+        let look = weapon.map_or(view.look, |weapon| view.converged(session, weapon.range_m));
+        session.raise(event, held.map(|(index, _)| index), look)
     }
 
     pub(super) fn use_target(&mut self, session: &mut Session, view: View) -> Result<(), Refusal> {
@@ -134,7 +159,7 @@ impl Tools {
             Some(Target::Item(pos, _)) => take(session, pos)?,
             Some(Target::Forage(plot)) => session.act(&Forage { plot })?,
             Some(Target::Door(door)) => session.act(&door)?,
-            None => {}
+            None => self.raise(session, "use", view).map_or(Ok(()), skip_if_cooling)?,
         }
         Ok(())
     }

@@ -109,6 +109,8 @@ pub(super) struct Pose {
     pub held: Held,
     /// The longest side of the item in hand.
     pub item_m: f32,
+    pub armed: bool,
+    pub fallen: f32,
     pub stride: f32,
     pub pace: f32,
     pub crouch: f32,
@@ -126,8 +128,10 @@ impl Pose {
         let (walk, pitch) = (self.pace * (1.0 - self.air), self.look.pitch());
         let swing = self.stride.sin() * walk;
         let hip_m = 2.0 * LEG_M + 0.02 - 0.42 * self.crouch - 0.04 * swing.abs();
-        let root = Transform::from_translation(self.feet)
-            .with_rotation(Quat::from_rotation_y(-self.look.yaw.radians()));
+        let root = Transform::from_translation(self.feet).with_rotation(
+            Quat::from_rotation_y(-self.look.yaw.radians())
+                * Quat::from_rotation_x(1.5 * self.fallen),
+        );
         let lean = 0.12 * walk + 0.45 * self.crouch;
         let torso = root * joint([0.0, hip_m, 0.1 * self.crouch], 0.15 * pitch - lean);
 
@@ -144,14 +148,20 @@ impl Pose {
         // Up quickly, and down through the target.
         let chop = (self.gesture.sqrt() * PI).sin() * (1.0 - self.gesture) * 2.6;
         let (left, right) = match self.held {
+            _ if self.armed => {
+                (1.3 + lean + 0.85 * pitch, 1.45 + lean + 0.85 * pitch + 0.08 * chop)
+            }
             Held::Blueprint => (1.0 + lean, 0.8 + lean + 0.3 * chop),
             _ => (0.7 * swing + 0.6 * self.air, 0.75 + 0.4 * pitch - 0.25 * swing + chop),
         };
         let (left, right) =
             (torso * joint([-0.28, 0.52, 0.0], left), torso * joint([0.28, 0.52, 0.0], right));
         // A tool points forwards from the fist, edge down. Furniture is carried as a miniature.
-        let grip = Quat::from_rotation_x(-PI / 2.0) * Quat::from_rotation_y(PI / 2.0);
-        let scale = Vec3::splat(if self.item_m > 0.85 { 0.45 / self.item_m } else { 1.0 });
+        // A gun lies along the arm instead.
+        let grip = Quat::from_rotation_x(if self.armed { 0.12 - PI } else { -PI / 2.0 })
+            * Quat::from_rotation_y(PI / 2.0);
+        let scale =
+            Vec3::splat(if self.item_m > 0.85 && !self.armed { 0.45 / self.item_m } else { 1.0 });
         let item = right * Transform { translation: vec3(0.0, -0.55, 0.06), rotation: grip, scale };
         let head = torso * joint([0.0, 0.57, 0.0], 0.45 * pitch + lean);
         [

@@ -30,7 +30,9 @@ controls! {
     Jump "Jump" ["Space"],
     Sprint "Sprint" ["ShiftLeft"],
     Crouch "Crouch" ["ControlLeft"],
-    Fire "Swing, build, consume, select" ["MouseLeft"],
+    Fire "Fire, swing, build, select" ["MouseLeft"],
+    Aim "Aim" ["MouseRight"],
+    Reload "Reload" ["KeyR"],
     Use "Use" ["KeyE"],
     Pickaxe "Pickaxe" ["KeyF"],
     Slot1 "Hotbar 1" ["Digit1"],
@@ -53,6 +55,7 @@ controls! {
     CancelEdit "Cancel the edit" ["KeyT"],
     Repair "Repair" ["KeyH"],
     Clear "Clear builds (practice)" ["Backspace"],
+    Hitboxes "Hitboxes and bullet paths" ["F4"],
     Stats "Network and frame figures" ["F3"],
 }
 

@@ -1,15 +1,16 @@
 //! Words on screen: names, hints, refusals and figures.
 
 use super::canvas::{ACCENT, Canvas, PLATE};
+use super::weapons::{Lens, on_screen};
 use crate::controls::{Bindings, Control};
 use crate::to_bevy;
-use bevy::prelude::{Camera, GlobalTransform};
-use bevy_egui::egui::{Align2, Color32, pos2};
+use bevy_egui::egui::{Align2, Color32};
 use ravelin::client::{News, Session, Tools, View};
-use ravelin::sim::Ray;
 use ravelin::sim::glam::Vec3;
 use ravelin::sim::items::Consume;
 use ravelin::sim::movement::Hand;
+use ravelin::sim::weapons::Fire;
+use ravelin::sim::{Granted, Ray};
 
 const TOAST_S: f32 = 2.0;
 const NAMES_WITHIN_M: f32 = 30.0;
@@ -65,25 +66,25 @@ pub(super) fn problem(canvas: &Canvas, text: &str) {
 }
 
 /// Over those who are near and in plain sight.
-pub(super) fn names(
-    canvas: &Canvas,
-    session: &Session,
-    (camera, placed): (&Camera, &GlobalTransform),
-) {
+pub(super) fn names(canvas: &Canvas, session: &Session, lens: Lens) {
     let eye = session.body().eye();
     for other in session.others().filter(|other| other.position.distance(eye) < NAMES_WITHIN_M) {
         let (direction, length_m) = (other.position + Vec3::Y * 1.1 - eye).normalize_and_length();
-        if let Ok(at) = camera.world_to_viewport(placed, to_bevy(other.position + Vec3::Y * 2.0))
+        if let Some(at) = on_screen(lens, to_bevy(other.position + Vec3::Y * 2.0))
             && session.scene().raycast(Ray { origin: eye, direction }, length_m).is_none()
         {
-            canvas.text(
-                pos2(at.x, at.y),
-                Align2::CENTER_BOTTOM,
-                other.name.as_str(),
-                11.0,
-                Color32::WHITE,
-            );
+            canvas.text(at, Align2::CENTER_BOTTOM, other.name.as_str(), 11.0, Color32::WHITE);
         }
+    }
+}
+
+/// Words at points in the world.
+pub(super) fn labels(canvas: &Canvas, labels: &[(bevy::math::Vec3, String, f32)], lens: Lens) {
+    for (at, text) in
+        labels.iter().filter_map(|(point, text, _)| Some((on_screen(lens, *point)?, text)))
+    {
+        canvas.painter.circle_filled(at, 2.5 * canvas.unit, ACCENT);
+        canvas.text(at, Align2::LEFT_CENTER, text, 11.0, Color32::WHITE);
     }
 }
 
@@ -113,9 +114,15 @@ pub(super) fn hints(
         _ if tools.placing(session, view).is_some() => {
             vec![(Control::Fire, "place"), (Control::Rotate, "rotate")]
         }
+        _ if held.is_some_and(|it| it.grants::<Granted<Fire>>()) => {
+            vec![(Control::Fire, "fire"), (Control::Aim, "aim"), (Control::Reload, "reload")]
+        }
         _ if held.is_some() => {
-            let verb =
-                if held.is_some_and(|it| it.grants::<Consume>()) { "consume" } else { "swing" };
+            let verb = if held.is_some_and(|it| it.grants::<Granted<Consume>>()) {
+                "consume"
+            } else {
+                "swing"
+            };
             vec![(Control::Fire, verb), (Control::Place, "place"), (Control::Drop, "drop")]
         }
         (None, _) => {
@@ -129,7 +136,7 @@ pub(super) fn hints(
     let lines = hints.iter().map(|&(control, what)| (keys.label(control), what));
     for (row, (key, what)) in (0..).zip([("Esc".to_owned(), "menu")].into_iter().chain(lines.rev()))
     {
-        let at = |x| canvas.at(Align2::LEFT_BOTTOM, x, -62.0 - 14.0 * row as f32);
+        let at = |x| canvas.at(Align2::LEFT_BOTTOM, x, -72.0 - 14.0 * row as f32);
         canvas.text(at(78.0), Align2::RIGHT_BOTTOM, &key, 11.0, ACCENT);
         canvas.text(at(84.0), Align2::LEFT_BOTTOM, what, 11.0, Color32::WHITE);
     }

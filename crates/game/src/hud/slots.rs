@@ -33,22 +33,26 @@ impl Canvas {
             self.text(corner, Align2::RIGHT_BOTTOM, &stack.count.to_string(), 11.0, Color32::WHITE);
         }
         if stack.used > 0 {
+            let whole = content.weapon(stack.item).map_or(kind.uses, |weapon| weapon.magazine);
             let bar = Rect::from_min_size(
                 inner.left_bottom() + vec2(4.0, -8.0) * self.unit,
                 vec2(inner.width() - 8.0 * self.unit, 2.0 * self.unit),
             );
-            self.bar(
-                bar,
-                1.0 - f32::from(stack.used) / f32::from(kind.uses.max(1)),
-                Color32::WHITE,
-            );
+            self.bar(bar, 1.0 - f32::from(stack.used) / f32::from(whole.max(1)), Color32::WHITE);
         }
     }
 
     /// The model from three quarters, far triangles first.
     pub fn icon(&self, rect: Rect, content: &Content, props: &mut Props, kind: &ItemType) {
         let model = props.get(content, kind.icon, kind.colour, Detail::Full);
-        let turn = Quat::from_euler(EulerRot::XYZ, 0.38, -0.5, 0.0);
+        // Something long lies on the diagonal, where it is drawn largest.
+        let half = content[kind.icon].half_size;
+        let tilt = if half.y > 1.6 * half.x && !kind.grants::<ravelin::sim::items::Place>() {
+            -0.9
+        } else {
+            0.0
+        };
+        let turn = Quat::from_rotation_z(tilt) * Quat::from_euler(EulerRot::XYZ, 0.38, -0.5, 0.0);
         let points: Vec<Vec3> = model.positions.iter().map(|&it| turn * Vec3::from(it)).collect();
         let (min, max) = points
             .iter()

@@ -21,6 +21,9 @@ pub(super) fn bars(canvas: &Canvas, session: &Session) {
     canvas.bar(health, share, Color32::from_rgb(72, 184, 72));
     let label = health.left_center() + vec2(6.0 * canvas.unit, 0.0);
     canvas.text(label, Align2::LEFT_CENTER, &session.health().to_string(), 14.0, Color32::WHITE);
+    let shield = canvas.rect(Align2::LEFT_BOTTOM, [20.0, -61.0], [210.0, 8.0]);
+    let share = f32::from(session.shield()) / f32::from(content.combat.shield.max(1));
+    canvas.bar(shield, share, Color32::from_rgb(70, 160, 255));
     let stamina = canvas.rect(Align2::LEFT_BOTTOM, [20.0, -25.0], [210.0, 6.0]);
     canvas.bar(stamina, session.body().stamina(content), ACCENT);
 }

@@ -11,6 +11,14 @@ pub(super) fn show(canvas: &Canvas, pointer: Pos2, content: &Content, stack: Sta
     let facts = [
         kind.wear.map(|wear| format!("Worn on the {wear:?}").to_lowercase()),
         (kind.heals > 0).then(|| format!("heals {}", kind.heals)),
+        (kind.shields > 0).then(|| format!("shields {}", kind.shields)),
+        content.weapon(stack.item).map(|it| {
+            format!(
+                "{} damage, {} loaded",
+                u32::from(it.damage) * u32::from(it.pellets),
+                it.rounds(stack)
+            )
+        }),
         kind.refreshes.then(|| "restores stamina".to_owned()),
         (kind.storage > 0).then(|| format!("holds {} stacks", kind.storage)),
         (kind.uses > 0).then(|| {

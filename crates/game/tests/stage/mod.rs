@@ -103,6 +103,11 @@ impl Window {
     pub fn screenshot(&self, name: &str) {
         // Long enough for a frame, or for a new shader.
         sleep(Duration::from_millis(700));
+        self.snap(name);
+    }
+
+    /// A screenshot with no wait, for things that pass.
+    pub fn snap(&self, name: &str) {
         let mut import = Command::new("import");
         import
             .args(["-window", "root"])
@@ -197,5 +202,27 @@ impl Stage {
         let level = offset.with_y(0.0).length();
         let yaw = offset.x.atan2(-offset.z) - (0.6 / level).asin();
         self.face(yaw.to_degrees(), offset.y.atan2((level * level - 0.36).sqrt()).to_degrees());
+    }
+}
+
+/// Another client, named `bot`, who stands still until this is dropped.
+pub struct Bot {
+    _alive: mpsc::Sender<()>,
+}
+
+impl Bot {
+    pub fn start(stage: &Stage, start: [f32; 2]) -> Self {
+        let name: ravelin::sim::Name = "bot".parse().unwrap();
+        let client = ravelin::client::Client::new(ravelin::sandbox(), name.clone());
+        stage.host.with(move |server| server.reserve(name, start.into())).unwrap();
+        let mut connection =
+            ravelin::Connection::open(client, stage.host.address(), Default::default()).unwrap();
+        let (alive, dropped) = mpsc::channel();
+        std::thread::spawn(move || {
+            while dropped.recv_timeout(ravelin::sim::TICK) == Err(mpsc::RecvTimeoutError::Timeout) {
+                connection.update(|session| session.controls());
+            }
+        });
+        Self { _alive: alive }
     }
 }

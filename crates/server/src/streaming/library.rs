@@ -23,10 +23,12 @@ impl Library {
     /// Encodes the events of this tick.
     pub fn take_changes(&mut self, world: &mut World) {
         let mut by_chunk: BTreeMap<ChunkPos, Vec<ChunkEvent>> = BTreeMap::new();
-        for (pos, event) in
-            world.take_events().into_iter().filter(|(pos, _)| self.entries.contains_key(pos))
-        {
-            by_chunk.entry(pos).or_default().push(event);
+        for (pos, event) in world.take_events() {
+            if self.entries.contains_key(&pos) {
+                by_chunk.entry(pos).or_default().push(event);
+            } else {
+                unload_if_untouched(pos, world);
+            }
         }
         self.changes.clear();
         for (pos, events) in by_chunk {
@@ -63,9 +65,13 @@ impl Library {
         entry.holders -= 1;
         if entry.holders == 0 {
             self.entries.remove(&pos);
-            if world.chunk(pos).is_some_and(|chunk| chunk.is_untouched()) {
-                world.unload(pos);
-            }
+            unload_if_untouched(pos, world);
         }
+    }
+}
+
+fn unload_if_untouched(pos: ChunkPos, world: &mut World) {
+    if world.chunk(pos).is_some_and(|chunk| chunk.is_untouched()) {
+        world.unload(pos);
     }
 }

@@ -79,7 +79,7 @@ impl Ability for Door {
         if piece.ok_or(Refusal::NothingThere)?.open != self.open {
             plan.change_piece(self.slot, PieceEvent::Opened(self.open));
         }
-        plan.cooldown = Ticks(1);
+        (plan.cooldown, plan.interrupts) = (Ticks(1), false);
         Ok(())
     }
 }

@@ -8,7 +8,7 @@ use super::Slot;
 use crate::movement::Body;
 use crate::world::Overlay;
 use crate::{Action, ActionId, Change, CharacterId, Rng, Tick, World};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, VecDeque};
 
 /// An action that builds in a closed slot, or that depends on one which does.
@@ -25,28 +25,42 @@ pub(crate) struct Claim {
 
 #[derive(Debug, Default)]
 pub(crate) struct Contests {
-    closed: FxHashSet<Slot>,
+    /// Each with its place in the order of opening.
+    closed: FxHashMap<Slot, u64>,
     /// In order of opening, because every slot is closed for as long.
     openings: VecDeque<(Tick, Slot)>,
+    closings: u64,
     claims: BTreeMap<CharacterId, Vec<Claim>>,
 }
 
 impl Contests {
     pub fn close(&mut self, slot: Slot, until: Tick) {
-        self.openings.extend(self.closed.insert(slot).then_some((until, slot)));
+        self.closed.entry(slot).or_insert_with(|| {
+            self.openings.push_back((until, slot));
+            self.closings += 1;
+            self.closings
+        });
     }
 
     pub fn is_closed(&self, slot: Slot) -> bool {
-        self.closed.contains(&slot)
+        self.closed.contains_key(&slot)
     }
 
     pub fn enter(&mut self, character: CharacterId, claim: Claim) {
         self.claims.entry(character).or_default().push(claim);
     }
 
-    /// The slot that a character's latest claim waits for.
-    pub fn awaited_by(&self, character: CharacterId) -> Option<Slot> {
-        Some(self.claims.get(&character)?.last()?.slot)
+    /// Of the slots that a character waits for, and one more, the last to open.
+    pub fn last_to_open(&self, character: CharacterId, more: Option<Slot>) -> Option<Slot> {
+        let awaited = self.claims.get(&character).into_iter().flatten().map(|claim| claim.slot);
+        awaited.chain(more).max_by_key(|slot| self.closed.get(slot))
+    }
+
+    /// Gives up every claim, and names them.
+    pub fn abandon(&mut self) -> impl Iterator<Item = (CharacterId, ActionId)> {
+        std::mem::take(&mut self.claims)
+            .into_iter()
+            .flat_map(|(who, claims)| claims.into_iter().map(move |it| (who, it.id)))
     }
 
     /// What a character's claims would change, if they have any.

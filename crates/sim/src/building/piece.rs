@@ -39,6 +39,8 @@ pub struct Material {
     pub cost: u32,
     /// How long a piece takes to reach full health.
     pub growth: Ticks,
+    /// The steel that a metre of it equals, to a bullet.
+    pub steel_mm_per_m: f32,
     /// How it is drawn.
     pub finish: Finish,
     /// Its colour.
@@ -62,6 +64,7 @@ impl Material {
             item: item.map_or(ItemId(0), |item| ItemId::resolve(items, &item, fields, "item")),
             cost: fields.number("cost", 0..=9999),
             growth: fields.seconds("growth_s", 3600.0),
+            steel_mm_per_m: fields.number_or("steel_mm_per_m", 0.0..=10_000.0, 20.0),
             finish: fields.required("finish").unwrap_or(Finish::Planks),
             colour: fields.required("colour").unwrap_or_default(),
             wall_health,
@@ -144,6 +147,18 @@ pub enum PieceEvent {
 }
 
 impl PieceEvent {
+    /// What some damage does to the piece in a slot, if anything.
+    pub fn of_damage(
+        scene: crate::Scene,
+        slot: super::Slot,
+        damage: u16,
+        now: Tick,
+    ) -> Option<Self> {
+        let survives =
+            scene.piece(slot).filter(|_| damage > 0)?.health(scene.content(), now) > damage;
+        Some(if survives { Self::Damaged(damage) } else { Self::Destroyed })
+    }
+
     /// What the slot holds afterwards, or `None` if the event cannot follow `before`.
     pub(crate) fn apply(self, before: Option<Piece>) -> Option<Option<Piece>> {
         let Some(piece) = before else {

@@ -48,6 +48,18 @@ impl Pieces {
         self.nodes.iter().map(|node| (node.slot, node.piece))
     }
 
+    /// No piece reaches higher than this.
+    pub(crate) fn top_m(&self) -> f32 {
+        let above = LocalSlot(self.base + self.grid.len() as u32);
+        above.within(crate::world::ChunkPos { x: 0, z: 0 }).origin().y
+    }
+
+    /// Whether any of the four slots of a cell is filled. `floor` is the first of them.
+    pub(crate) fn has_any(&self, floor: LocalSlot) -> bool {
+        let start = floor.0.wrapping_sub(self.base) as usize;
+        self.grid.get(start..start + 4).is_some_and(|slots| slots != [0; 4])
+    }
+
     pub(crate) fn hash(&self) -> u64 {
         self.hash
     }

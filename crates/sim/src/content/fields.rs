@@ -63,14 +63,21 @@ impl<'a> Fields<'a> {
 
     pub fn optional<T: DeserializeOwned>(&mut self, key: &'static str) -> Option<T> {
         self.known.push(key);
-        let value = self.entry(key)?.value.clone();
-        T::deserialize(ValueDeserializer::from(value))
-            .map_err(|error| self.fail(key, error.message()))
-            .ok()
+        let Entry { value, place, .. } = self.entry(key)?.clone();
+        let log = |error: toml::de::Error| {
+            let place =
+                Place { offset: error.span().map_or(place.offset, |span| span.start), ..place };
+            self.log.add(place, format!("{}.{key}: {}", self.title, error.message()));
+        };
+        T::deserialize(ValueDeserializer::from(value)).map_err(log).ok()
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.entry(key).is_some()
     }
 
     pub fn required<T: DeserializeOwned>(&mut self, key: &'static str) -> Option<T> {
-        if self.entry(key).is_none() {
+        if !self.has(key) {
             self.fail(key, "is missing");
         }
         self.optional(key)

@@ -114,12 +114,22 @@ pub struct ItemType {
     pub wear: Option<Wear>,
     /// What it changes.
     pub modifiers: Modifiers,
-    /// The ids of the abilities that it grants. The first is what the main button does.
+    /// The ids of the abilities that it grants. Of two that answer one event, the first is used.
     pub abilities: Vec<String>,
     /// How many uses a new one has, or 0 if it never wears out.
     pub uses: u16,
     /// Health gained by consuming it.
     pub heals: u16,
+    /// It heals no further than this.
+    pub heals_to: u16,
+    /// Shield gained by consuming it.
+    pub shields: u16,
+    /// It shields no further than this.
+    pub shields_to: u16,
+    /// How long consuming it takes.
+    pub channel: crate::Ticks,
+    /// Whether it can be picked up.
+    pub portable: bool,
     /// Whether consuming it restores stamina.
     pub refreshes: bool,
     /// How many slots it has once it is placed.
@@ -156,6 +166,11 @@ impl ItemType {
             abilities: fields.optional("abilities").unwrap_or_default(),
             uses: fields.number_or("uses", 0..=60_000, 0),
             heals: fields.number_or("heals", 0..=10_000, 0),
+            heals_to: fields.number_or("heals_to", 0..=10_000, u16::MAX),
+            shields: fields.number_or("shields", 0..=10_000, 0),
+            shields_to: fields.number_or("shields_to", 0..=10_000, u16::MAX),
+            channel: crate::Ticks::from_seconds(fields.number_or("channel_s", 0.0..=60.0, 0.0)),
+            portable: fields.optional("portable").unwrap_or(true),
             refreshes: fields.optional("refreshes").unwrap_or(false),
             storage: fields.number_or("storage", 0..=Self::MAX_STORAGE, 0),
             toughness: fields.number_or("toughness", 1..=u8::MAX, 2),
@@ -167,6 +182,9 @@ impl ItemType {
             item.modifiers.list().into_iter().filter(|(_, it)| !(-90..=1000).contains(it))
         {
             fields.fail("modifiers", format!("{key} is {value}, which is not from -90 to 1000"));
+        }
+        if item.name.trim().is_empty() && fields.has("name") {
+            fields.fail("name", "is empty");
         }
         if item.uses > 0 && item.stack_limit > 1 {
             fields.fail("uses", "an item that wears out cannot stack");

@@ -35,6 +35,17 @@ pub struct CharacterRules {
 
 impl CharacterRules {
     pub(super) fn read(fields: &mut Fields, items: &[ItemType]) -> Self {
+        let starting_items = ItemId::read_counts(items, fields, "starting_items");
+        let kinds = starting_items
+            .iter()
+            .filter_map(|&(id, count)| Some((items.get(usize::from(id.0))?, count)));
+        let slots: usize =
+            kinds.clone().map(|(kind, count)| usize::from(count.div_ceil(kind.stack_limit))).sum();
+        if slots > crate::SlotIndex::carried().count()
+            || kinds.clone().any(|(kind, count)| u32::from(count) > kind.carry_limit)
+        {
+            fields.fail("starting_items", "that is more than a character can carry");
+        }
         Self {
             health: fields.number("health", 1..=10_000),
             walk_mps: fields.number("walk_mps", 0.0..=30.0),
@@ -47,7 +58,7 @@ impl CharacterRules {
             stamina: fields.seconds("stamina_s", 3600.0),
             stamina_lockout: fields.seconds("stamina_lockout_s", 60.0),
             stamina_regain: fields.number("stamina_regain", 1..=100),
-            starting_items: ItemId::read_counts(items, fields, "starting_items"),
+            starting_items,
         }
     }
 }
@@ -95,6 +106,8 @@ impl BuildingRules {
 pub struct PickaxeRules {
     /// Health taken by one swing.
     pub damage: u16,
+    /// The same, from a character.
+    pub character_damage: u16,
     /// Measured from the eye.
     pub reach_m: f32,
     /// The time between two swings.
@@ -105,6 +118,7 @@ impl PickaxeRules {
     pub(super) fn read(fields: &mut Fields) -> Self {
         Self {
             damage: fields.number("damage", 0..=10_000),
+            character_damage: fields.number("character_damage", 0..=10_000),
             reach_m: fields.number("reach_m", 0.5..=50.0),
             interval: fields.seconds("interval_s", 60.0),
         }
@@ -128,7 +142,7 @@ pub struct ItemRules {
 impl ItemRules {
     pub(super) fn read(fields: &mut Fields) -> Self {
         Self {
-            reach_m: fields.number("reach_m", 1.0..=20.0),
+            reach_m: fields.number("reach_m", 2.5..=20.0),
             interval: fields.seconds("interval_s", 60.0),
             consume_interval: fields.seconds("consume_interval_s", 60.0),
             lifetime: fields.seconds("lifetime_s", 30.0 * 86_400.0),

@@ -3,8 +3,9 @@
 use crate::building::{PieceEvent, Slot};
 use crate::content::{Content, ItemId};
 use crate::items::{ItemEvent, ItemPos};
-use crate::movement::Body;
+use crate::movement::{Body, Channel, States};
 use crate::scenery::Plot;
+use crate::weapons::{Attack, Moment, Rewound};
 use crate::world::ChunkPos;
 use crate::{AbilityId, Inventory, PlayerId, Ray, Refusal, Scene, Tick, Ticks};
 use glam::Vec3;
@@ -38,9 +39,23 @@ pub struct Actor<'a> {
     pub inventory: &'a Inventory,
     /// Their health.
     pub health: u16,
+    /// Their shield.
+    pub shield: u16,
+    /// The server and their character there. A client has neither.
+    pub authority: Option<(&'a crate::Realm, crate::CharacterId)>,
 }
 
-impl Actor<'_> {
+impl<'a> Actor<'a> {
+    /// The world as their screen showed it. On a client it has no characters in it, so that a hit
+    /// is never shown before the server has confirmed it.
+    pub fn as_seen(&self, moment: Moment) -> Rewound<'a> {
+        let unseen = Rewound { scene: self.scene, history: None, moment };
+        Rewound {
+            scene: self.scene,
+            ..self.authority.map_or(unseen, |(realm, id)| realm.as_seen_by(id, moment))
+        }
+    }
+
     /// Refuses a point that is further than `reach_m` from the eye, or is not a number.
     pub fn reach(&self, point: Vec3, reach_m: f32) -> Result<(), Refusal> {
         if self.body.eye().distance(point) <= reach_m { Ok(()) } else { Err(Refusal::TooFar) }
@@ -94,25 +109,71 @@ pub struct Plan {
     pub heals: u16,
     /// Whether the actor's stamina is restored.
     pub refreshes: bool,
+    /// Shield that the actor gains.
+    pub shields: u16,
+    /// Damage for the server to deal.
+    pub attacks: Vec<Attack>,
+    /// For a shot: the spread that it adds to later ones.
+    pub bloom_deg: Option<f32>,
+    /// Whether it ends a channel that is under way. It does, unless this is cleared.
+    pub interrupts: bool,
+    begins: Option<Channel>,
+    held: Option<ItemId>,
     id: AbilityId,
 }
 
 impl Plan {
-    pub(super) fn new((id, ability): (AbilityId, &'static str), inventory: Inventory) -> Self {
+    pub(super) fn new((id, ability): (AbilityId, &'static str), actor: &Actor) -> Self {
+        let (changes, cooldown, heals, shields, refreshes, attacks, bloom_deg, begins) =
+            Default::default();
+        let (inventory, held) =
+            (actor.inventory.clone(), actor.body.hand.stack(actor.inventory).map(|it| it.1.item));
         Self {
             ability,
             inventory,
-            changes: Vec::new(),
-            cooldown: Ticks(0),
-            heals: 0,
-            refreshes: false,
+            changes,
+            cooldown,
+            heals,
+            shields,
+            refreshes,
+            attacks,
+            bloom_deg,
+            interrupts: true,
+            begins,
+            held,
             id,
+        }
+    }
+
+    /// Makes the ability take time. The first use begins the channel and gets `false`; the client
+    /// repeats it when the time is up, and that use gets `true`. `states` block and cancel it.
+    pub fn channel(
+        &mut self,
+        actor: &Actor,
+        length: Ticks,
+        states: States,
+    ) -> Result<bool, Refusal> {
+        match actor.body.channel().filter(|channel| channel.ability == self.id) {
+            _ if length.0 == 0 => Ok(true),
+            _ if actor.body.is(states) => Err(Refusal::Busy),
+            Some(channel) if channel.left.0 == 0 => Ok(true),
+            Some(_) => Err(Refusal::TooSoon),
+            None => {
+                self.begins =
+                    Some(Channel { ability: self.id, left: length, length, cancelled_by: states });
+                Ok(false)
+            }
         }
     }
 
     /// Applies the part of it that is predicted with movement.
     pub fn affect(&self, content: &Content, body: &mut Body) {
-        body.start_cooldown(self.id, self.cooldown);
+        body.activity.start_cooldown(self.id, self.cooldown);
+        if body.hand.stack(&self.inventory).map(|it| it.1.item) != self.held {
+            body.activity.change_hands();
+        }
+        body.activity.channel = self.begins.or(body.channel().filter(|_| !self.interrupts));
+        self.bloom_deg.into_iter().for_each(|bloom_deg| body.activity.shoot(bloom_deg));
         body.wear(self.inventory.modifiers(content));
         if self.refreshes {
             body.refresh();

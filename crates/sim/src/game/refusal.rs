@@ -45,6 +45,16 @@ pub enum Refusal {
     NotNeeded,
     #[error("There are too many items in this area")]
     Crowded,
+    #[error("It needs reloading")]
+    Unloaded,
+    #[error("You have no ammunition for it")]
+    NoAmmunition,
+    #[error("Not while you run or jump")]
+    Busy,
+    #[error("You are dead")]
+    Dead,
+    #[error("That cannot be carried")]
+    Fixed,
     #[error("The connection lost that action")]
     Lost,
     /// A game's own reason.

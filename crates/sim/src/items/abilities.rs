@@ -1,8 +1,11 @@
 //! Taking, dropping, placing and consuming items.
 
 use super::{Address, Item, ItemEvent, ItemPos, Items};
+use crate::Ray;
 use crate::content::ItemId;
-use crate::{Ability, Actor, Angle, Change, Plan, Refusal, SlotIndex, Stack};
+use crate::movement::States;
+use crate::world::Surface;
+use crate::{Ability, Actor, Angle, Change, Cue, ItemAbility, Plan, Refusal, SlotIndex, Stack};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +28,8 @@ impl Ability for Take {
         let (item, content) = (within_reach(actor, self.pos)?, actor.scene.content());
         if item.stack.item != self.item {
             return Err(Refusal::Gone);
+        } else if !content[self.item].portable {
+            return Err(Refusal::Fixed);
         } else if (0..item.storage(content))
             .any(|index| actor.scene.stored(self.pos, index).is_some())
         {
@@ -37,7 +42,7 @@ impl Ability for Take {
             None => ItemEvent::Removed,
         };
         plan.changes.push(Change::Item(self.pos, event));
-        plan.cooldown = content.items.interval;
+        (plan.cooldown, plan.interrupts) = (content.items.interval, false);
         Ok(())
     }
 }
@@ -88,6 +93,14 @@ impl Ability for Place {
         let from = Address::Own(self.from);
         let held = from.expect(actor, self.item, 1)?;
         actor.see(self.point + Vec3::Y * SIGHT_M, actor.scene.content().items.reach_m)?;
+        let down = Ray { origin: self.point + Vec3::Y * SIGHT_M, direction: Vec3::NEG_Y };
+        if actor
+            .scene
+            .raycast(down, 1.0)
+            .is_some_and(|hit| matches!(hit.surface, Surface::Scenery(_)))
+        {
+            return Err(Refusal::Unsupported);
+        }
         from.write(plan, held.with_count(held.count - 1));
         let turn = Some((self.facing.0.wrapping_add(128) >> 8) as u8);
         plan.put(actor, Item { turn, ..Item::loose(Stack { count: 1, ..held }) }, self.point)?;
@@ -96,32 +109,28 @@ impl Ability for Place {
     }
 }
 
-/// Eats or drinks one of an item that grants this.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Consume {
-    /// Where it is carried.
-    pub from: SlotIndex,
-    /// What the player saw there.
-    pub item: ItemId,
-}
+/// Eats, drinks or applies one of an item, after its channel.
+pub struct Consume;
 
-impl Ability for Consume {
+impl ItemAbility for Consume {
     const ID: &str = "consume";
+    const EVENT: &str = "fire";
 
-    fn check(&self, actor: &Actor, plan: &mut Plan) -> Result<(), Refusal> {
-        let (from, content) = (Address::Own(self.from), actor.scene.content());
-        let held = from.expect(actor, self.item, 1)?;
-        let kind = Some(&content[held.item])
-            .filter(|it| it.grants::<Self>())
-            .ok_or(Refusal::NothingThere)?;
-        let heals = kind.heals > 0 && actor.health < content.character.health;
-        let refreshes = kind.refreshes && actor.body.stamina(content) < 1.0;
-        if !heals && !refreshes {
+    fn check(cue: &Cue, held: Stack, actor: &Actor, plan: &mut Plan) -> Result<(), Refusal> {
+        let (content, kind) = (actor.scene.content(), &actor.scene.content()[held.item]);
+        let heals = kind
+            .heals
+            .min(kind.heals_to.min(content.character.health).saturating_sub(actor.health));
+        let shields = kind
+            .shields
+            .min(kind.shields_to.min(content.combat.shield).saturating_sub(actor.shield));
+        if heals == 0 && shields == 0 && !(kind.refreshes && actor.body.stamina(content) < 1.0) {
             return Err(Refusal::NotNeeded);
+        } else if plan.channel(actor, kind.channel, States::SPRINTING | States::AIRBORNE)? {
+            plan.inventory.set(cue.from, held.with_count(held.count - 1));
+            (plan.heals, plan.shields, plan.refreshes) = (heals, shields, kind.refreshes);
+            plan.cooldown = content.items.consume_interval;
         }
-        from.write(plan, held.with_count(held.count - 1));
-        (plan.heals, plan.refreshes, plan.cooldown) =
-            (kind.heals, kind.refreshes, content.items.consume_interval);
         Ok(())
     }
 }
@@ -129,7 +138,7 @@ impl Ability for Consume {
 impl Plan {
     /// Adds an item to the world, at rest under a point or as near as there is a free place.
     pub fn put(&mut self, actor: &Actor, item: Item, point: Vec3) -> Result<(), Refusal> {
-        let mut pos = ItemPos::under(point);
+        let pos = ItemPos::under(point);
         let added = || {
             self.changes.iter().filter_map(|change| match change {
                 Change::Item(pos, ItemEvent::Added(_)) => Some(*pos),
@@ -141,9 +150,9 @@ impl Plan {
         } else if actor.scene.items_in(pos.chunk) + added().count() >= Items::LIMIT {
             return Err(Refusal::Crowded);
         }
-        while actor.scene.item(pos).is_some() || added().any(|taken| taken == pos) {
-            pos = pos.next();
-        }
+        let is_free =
+            |&pos: &ItemPos| actor.scene.item(pos).is_none() && added().all(|taken| taken != pos);
+        let pos = pos.around().find(is_free).ok_or(Refusal::Crowded)?;
         self.changes
             .push(Change::Item(pos, ItemEvent::Added(actor.scene.rested(item, pos, point.y))));
         Ok(())
@@ -175,7 +184,7 @@ pub(crate) fn strike(
         let Some(stack) = scene.stored(pos, index) else { continue };
         // A spiral, which stops short of any wall.
         let outwards = Angle(u16::from(index).wrapping_mul(25_033)).direction();
-        let ray = crate::Ray { origin: base + Vec3::Y * SIGHT_M, direction: outwards };
+        let ray = Ray { origin: base + Vec3::Y * SIGHT_M, direction: outwards };
         let reach_m = 0.3 + 0.02 * f32::from(index);
         let free_m = scene
             .raycast(ray, reach_m + 0.1)

@@ -1,6 +1,6 @@
 //! The console's commands for items.
 
-use super::{Item, ItemEvent, ItemPos, Items};
+use super::{Item, ItemEvent, ItemKey, ItemPos, Items};
 use crate::console::{Order, SyntaxError, Words, order};
 use crate::content::ItemId;
 use crate::world::{ChunkEvent, WORLD_HALF_M};
@@ -20,9 +20,9 @@ fn find(realm: &Realm, id: &str) -> Result<ItemId, Refusal> {
 
 fn give(words: &mut Words) -> Result<Order, SyntaxError> {
     let (name, id): (String, String) = (words.parse("NAME")?, words.parse("ITEM")?);
-    let count: u32 = words.within("COUNT", 1..=1_000_000)?;
+    let count = words.within("COUNT", 1..=u16::MAX)?;
     order(move |realm| {
-        let stack = Stack::new(find(realm, &id)?, count.try_into().unwrap_or(u16::MAX));
+        let stack = Stack::new(find(realm, &id)?, count);
         let content = realm.content().clone();
         let added = realm.named_mut(&name)?.inventory.add(&content, stack);
         if added > 0 { Ok(()) } else { Err(Refusal::NoRoom) }
@@ -46,14 +46,15 @@ fn scatter(words: &mut Words) -> Result<Order, SyntaxError> {
                 return Err(Refusal::Crowded);
             }
         }
-        let mut last: Option<(ItemPos, ItemPos)> = None;
+        // Where a place is taken, go on from the last one filled, so that a heap costs no more.
+        let mut last: Option<ItemPos> = None;
         for wanted in places {
-            let mut pos = last.filter(|last| last.0 == wanted).map_or(wanted, |last| last.1);
+            let mut pos = last.map_or(wanted, |last| wanted.max(last));
             let event = |pos: ItemPos| ChunkEvent::Item(pos.key, ItemEvent::Added(item));
             while !realm.world_mut().record(pos.chunk, event(pos), &mut Vec::new()) {
-                pos = pos.next();
+                pos.key.0 = (pos.key.0 + 1) % ItemKey::COUNT;
             }
-            last = Some((wanted, pos));
+            last = Some(pos);
         }
         Ok(())
     })

@@ -59,17 +59,16 @@ impl ItemPos {
         crate::random::mix(self.key.0.into())
     }
 
-    /// The place to try next, if this one is taken. It stays close until its square metre is full.
-    pub(crate) fn next(self) -> Self {
-        let (metre, within) = (self.key.0 & !0xfff, self.key.0 & 0xfff);
-        let (z, x) = (within >> 6, within & 63);
-        // A snake through the rows, so that the end of one is beside the start of the next.
-        let (x, z) = match (z % 2, x) {
-            (0, 63) | (1, 0) => (x, z + 1),
-            (0, _) => (x + 1, z),
-            _ => (x - 1, z),
-        };
-        Self { key: ItemKey((metre + (z << 6 | x)) % ItemKey::COUNT), ..self }
+    /// This place, and then the others of its chunk in growing squares around it.
+    pub(crate) fn around(self) -> impl Iterator<Item = Self> {
+        let centre = (self.key.offset() * STEPS_PER_M).as_ivec3();
+        let ring = |r: i32| (-r..r).flat_map(move |at| [(at, -r), (r, at), (-at, r), (-r, -at)]);
+        let steps = [(0, 0)]
+            .into_iter()
+            .chain((1..4096).flat_map(ring))
+            .map(move |(x, z)| (centre.x + x, centre.z + z));
+        let inside = steps.filter(|&(x, z)| x.min(z) >= 0 && x.max(z) < 4096);
+        inside.map(move |(x, z)| Self { key: ItemKey::new(x as u32, z as u32), ..self })
     }
 }
 

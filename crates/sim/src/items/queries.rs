@@ -69,10 +69,11 @@ impl Scene<'_> {
                 if (pos.level() - ray.origin).dot(across).abs() > half.x * 1.5 {
                     return;
                 }
-                let centre = item.position(self.world(), pos) + Vec3::Y * half.y - ray.origin;
-                let [a, b] = [centre - half, centre + half].map(|corner| corner / ray.direction);
-                let (enter, leave) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
-                if enter <= leave.min(length_m) && nearest.is_none_or(|(best, ..)| enter < best) {
+                let centre = item.position(self.world(), pos) + Vec3::Y * half.y;
+                let span = ray.through_box(centre - half, centre + half);
+                if let Some((enter, _)) =
+                    span.filter(|it| it.0 < nearest.map_or(length_m, |best| best.0))
+                {
                     nearest = Some((enter, pos, item));
                 }
             },

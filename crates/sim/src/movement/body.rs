@@ -3,10 +3,9 @@
 use crate::building::Kind;
 use crate::content::{Content, ItemId, Modifiers};
 use crate::world::WORLD_HALF_M;
-use crate::{AbilityId, Angle, Inventory, Look, SlotIndex, Stack, Ticks};
+use crate::{Angle, Inventory, Look, SlotIndex, Stack};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 /// What a character has in its hands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,6 +60,8 @@ pub struct Controls {
     pub sprint: bool,
     /// Crouch.
     pub crouch: bool,
+    /// Aim down the sights.
+    pub aim: bool,
     /// What it holds.
     pub hand: Hand,
 }
@@ -92,8 +93,15 @@ pub struct Body {
     pub(super) winded: bool,
     /// Per cent added to its speed by what it wears. It is here so that it is replayed.
     pub(super) haste: i8,
-    /// Inputs until each ability is ready again.
-    cooldowns: SmallVec<[(AbilityId, u32); 2]>,
+    /// Whether it is aiming down the sights.
+    pub aiming: bool,
+    /// Whether it sprinted in its last input.
+    pub sprinting: bool,
+    /// The dead neither move nor act.
+    pub dead: bool,
+    /// What it has in hand.
+    pub hand: Hand,
+    pub(crate) activity: super::activity::Activity,
 }
 
 impl Body {
@@ -120,11 +128,6 @@ impl Body {
         (1.0 - self.fatigue as f32 / content.character.stamina.0.max(1) as f32).max(0.0)
     }
 
-    /// Whether an ability's cooldown is over.
-    pub fn is_ready(&self, ability: AbilityId) -> bool {
-        self.cooldowns.iter().all(|&(cooling, _)| cooling != ability)
-    }
-
     /// Whether its numbers are ones that the rules can produce. A client checks what it is sent.
     pub fn is_plausible(&self) -> bool {
         let within = |vector: Vec3, most: f32| vector.abs().cmple(Vec3::splat(most)).all();
@@ -139,14 +142,8 @@ impl Body {
         (self.fatigue, self.lockout, self.winded) = (0, 0, false);
     }
 
-    pub(crate) fn start_cooldown(&mut self, ability: AbilityId, inputs: Ticks) {
-        self.cooldowns.extend((inputs.0 > 0).then_some((ability, inputs.0)));
-    }
-
-    pub(super) fn cool_down(&mut self) {
-        self.cooldowns.retain(|(_, left)| {
-            *left = left.saturating_sub(1);
-            *left > 0
-        });
+    pub(crate) fn teleport(&mut self, point: Vec3) {
+        (self.position, self.velocity, self.grounded) = (point, Vec3::ZERO, false);
+        self.teleports = self.teleports.wrapping_add(1);
     }
 }

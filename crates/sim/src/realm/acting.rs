@@ -18,13 +18,11 @@ impl Realm {
             self.verdicts.push((character, id, verdict));
         }
         let hoped = self.contests.hoped_by(character, &self.world);
-        if let Some(character) = self.characters.get_mut(&character) {
-            character.controls = input.controls;
-            movement::step(
-                Scene::new(&self.world, hoped.as_ref()),
-                &mut character.body,
-                input.controls,
-            );
+        if let Some(Character { controls, body, .. }) = self.characters.get_mut(&character) {
+            *controls = input.controls;
+            let landing_mps =
+                movement::step(Scene::new(&self.world, hoped.as_ref()), body, input.controls);
+            self.land(character, landing_mps);
         }
     }
 
@@ -34,7 +32,8 @@ impl Realm {
             for (who, claims) in draw {
                 for Claim { id, action, body, .. } in claims {
                     let plan = self.plan(who, &body, &action, None);
-                    let verdict = plan.map_or_else(Verdict::Refused, |it| self.carry_out(who, it));
+                    let verdict =
+                        plan.map_or_else(Verdict::Refused, |it| self.carry_out(who, id, it));
                     self.verdicts.push((who, id, verdict));
                 }
             }
@@ -45,16 +44,19 @@ impl Realm {
         let body = self.character(who).ok_or(Refusal::Lost)?.body.clone();
         let hoped = self.contests.hoped_by(who, &self.world);
         let plan = self.plan(who, &body, action, hoped.as_ref())?;
-        let stands_alone =
-            || self.plan(who, &body, action, None).is_ok_and(|it| it.changes == plan.changes);
-        let awaited = self
-            .closed_slot(&plan)
-            .or_else(|| self.contests.awaited_by(who).filter(|_| !stands_alone()));
+        // It is carried out now only if the real world gives the very same plan.
+        let same = |real: Plan| {
+            (real.changes, real.inventory) == (plan.changes.clone(), plan.inventory.clone())
+        };
+        let closed = self.closed_slot(&plan);
+        let waits = closed.is_some()
+            || hoped.is_some() && !self.plan(who, &body, action, None).is_ok_and(same);
+        let awaited = waits.then(|| self.contests.last_to_open(who, closed)).flatten();
         if let Some(character) = self.characters.get_mut(&who) {
             plan.affect(self.world.content(), &mut character.body);
             character.gestures = character.gestures.wrapping_add(1);
         }
-        let Some(slot) = awaited else { return Ok(self.carry_out(who, plan)) };
+        let Some(slot) = awaited else { return Ok(self.carry_out(who, id, plan)) };
         self.contests
             .enter(who, Claim { slot, id, action: action.clone(), body, changes: plan.changes });
         Ok(Verdict::Deferred)
@@ -67,10 +69,30 @@ impl Realm {
         action: &Action,
         hoped: Option<&Overlay>,
     ) -> Result<Plan, Refusal> {
-        let Character { player, ref inventory, health, .. } =
+        let Character { player, ref inventory, health, shield, .. } =
             *self.character(who).ok_or(Refusal::Lost)?;
         let scene = Scene::new(&self.world, hoped);
-        self.game.plan(&Actor { scene, now: self.now, player, body, inventory, health }, action)
+        self.game.plan(
+            &Actor {
+                scene,
+                now: self.now,
+                player,
+                body,
+                inventory,
+                health,
+                shield,
+                authority: Some((self, who)),
+            },
+            action,
+        )
+    }
+
+    /// As a player's doing: the slot of a piece that this destroys is then contested.
+    pub(super) fn change_piece_in_play(&mut self, slot: Slot, event: PieceEvent) {
+        self.change_piece(slot, event);
+        if event == PieceEvent::Destroyed {
+            self.contests.close(slot, self.now + self.content().building.closed);
+        }
     }
 
     fn closed_slot(&self, plan: &Plan) -> Option<Slot> {
@@ -82,25 +104,25 @@ impl Realm {
         })
     }
 
-    fn carry_out(&mut self, who: CharacterId, plan: Plan) -> Verdict {
-        let Plan { ability, inventory, changes, heals, .. } = plan;
+    fn carry_out(&mut self, who: CharacterId, id: ActionId, plan: Plan) -> Verdict {
+        let Plan { ability, inventory, changes, heals, shields, attacks, .. } = plan;
         if let Some(character) = self.characters.get_mut(&who) {
             let full = self.world.content().character.health.max(character.health);
             character.inventory = inventory;
+            character.shield =
+                character.shield.saturating_add(shields).min(self.world.content().combat.shield);
             character.health = character.health.saturating_add(heals).min(full);
         }
         for change in &changes {
             match *change {
                 // A game's own ability may have skipped the check, and nothing may float.
                 Change::Piece(slot, PieceEvent::Built(piece)) => _ = self.place(slot, piece),
-                Change::Piece(slot, event) => self.change_piece(slot, event),
+                Change::Piece(slot, event) => self.change_piece_in_play(slot, event),
                 Change::Item(pos, event) => self.change_item(pos, event),
                 Change::Scenery(plot, damage) => self.change_scenery(plot, damage),
             }
-            if let Change::Piece(slot, PieceEvent::Destroyed) = *change {
-                self.contests.close(slot, self.now + self.content().building.closed);
-            }
         }
+        attacks.iter().for_each(|attack| self.attack(who, id, attack));
         self.happenings.push(Happening::Acted { character: who, ability, changes });
         Verdict::Granted
     }

@@ -5,7 +5,7 @@ use super::Realm;
 use crate::building::Piece;
 use crate::content::{Content, ItemId};
 use crate::world::{Chunk, Misfit};
-use crate::{Game, Inventory, Refusal, Stack, World};
+use crate::{Game, Inventory, Refusal, Stack, Verdict, World};
 use std::sync::Arc;
 
 impl From<Misfit> for Refusal {
@@ -32,6 +32,10 @@ impl Realm {
             character.body.wear(inventory.modifiers(&new));
             character.inventory = inventory;
         }
+        self.combat.forget_flights();
+        self.verdicts.extend(
+            self.contests.abandon().map(|(who, id)| (who, id, Verdict::Refused(Refusal::Lost))),
+        );
         (self.world, self.game) = (world, Arc::new(game));
         // A shape may have lost an edge that something rested on.
         let fallen = self.world.review_structures();

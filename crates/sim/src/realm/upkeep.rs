@@ -3,6 +3,7 @@
 
 use super::Realm;
 use crate::building::{CELL_M, Slot, THICKNESS_M};
+use crate::content::ItemType;
 use crate::items::{ItemEvent, ItemPos};
 use crate::scenery::Plot;
 use crate::world::{ChunkEvent, ChunkPos};
@@ -28,10 +29,14 @@ impl Realm {
     pub fn change_item(&mut self, pos: ItemPos, event: ItemEvent) {
         let fits = self.world.record(pos.chunk, ChunkEvent::Item(pos.key, event), &mut Vec::new());
         if fits && matches!(event, ItemEvent::Added(item) if item.turn.is_none()) {
-            let due_s = second_of(self.now + self.content().items.lifetime).saturating_add(1);
-            self.expiry_s(pos).into_iter().for_each(|expiry_s| *expiry_s = due_s);
-            self.upkeep.expiring.push(Reverse((due_s, pos)));
+            self.expire_later(pos);
         }
+    }
+
+    pub(super) fn expire_later(&mut self, pos: ItemPos) {
+        let due_s = second_of(self.now + self.content().items.lifetime).saturating_add(1);
+        self.expiry_s(pos).into_iter().for_each(|expiry_s| *expiry_s = due_s);
+        self.upkeep.expiring.push(Reverse((due_s, pos)));
     }
 
     /// Sets the damage of what grows on a plot, which then mends after its regrowth time.
@@ -49,7 +54,12 @@ impl Realm {
         {
             self.upkeep.expiring.pop();
             if self.expiry_s(pos).is_some_and(|expiry_s| *expiry_s == due_s) {
-                self.change_item(pos, ItemEvent::Removed);
+                let scene = self.world.scene();
+                let filled =
+                    (0..ItemType::MAX_STORAGE).filter(|&slot| scene.stored(pos, slot).is_some());
+                let emptying = filled.map(|slot| ItemEvent::Stored(slot, None));
+                let events: Vec<_> = emptying.chain([ItemEvent::Removed]).collect();
+                events.into_iter().for_each(|event| self.change_item(pos, event));
             }
         }
         while let Some(&(_, plot)) = self.upkeep.regrowing.first().filter(|it| it.0 <= self.now) {
@@ -102,12 +112,15 @@ impl Realm {
         regrowing.extend(at.map(|at| (at, plot)));
     }
 
-    /// Whether it has been felled, and a piece now stands where it did.
+    /// Whether it has been felled, and a piece or furniture now stands where it did.
     fn is_built_on(&self, plot: Plot) -> bool {
         let (scene, mut built) = (self.world.scene(), false);
         if let Some(sown) = self.world.sown(plot).filter(|_| scene.scenery(plot).is_none()) {
             let (foot, solid) = (sown.position(&self.world), &sown.kind.solid);
             scene.pieces_near(foot + solid.min, foot + solid.max, |_, _| built = true);
+            scene.items_near(foot + solid.min, foot + solid.max, |_, item| {
+                built |= item.turn.is_some()
+            });
         }
         built
     }

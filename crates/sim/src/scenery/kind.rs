@@ -54,6 +54,8 @@ pub struct SceneryType {
     pub yields: Vec<(ItemId, u16)>,
     /// How long after it was last touched it is whole again.
     pub regrowth: Ticks,
+    /// The steel that a metre of it equals, to a bullet.
+    pub steel_mm_per_m: f32,
     pub(crate) solid: Solid,
     grows: BTreeMap<Habitat, u8>,
 }
@@ -66,12 +68,20 @@ impl SceneryType {
         fields: &mut Fields,
         models: &[Model],
         items: &[ItemType],
+        earlier: &[Self],
     ) -> Self {
         let radius_m = fields.number("radius_m", 0.05..=PLOT_MARGIN_M - 0.1);
         let half_m = (fields.number("height_m", 0.1..=30.0) + ROOT_M) / 2.0;
         let corner = |side: u16| {
             Angle(side * 8192 + 4096).direction() * radius_m + Vec3::Y * (half_m - ROOT_M)
         };
+        let grows: BTreeMap<Habitat, u8> = fields.required("grows").unwrap_or_default();
+        for (&habitat, &weight) in &grows {
+            let taken: u32 = earlier.iter().map(|it| u32::from(it.weight(habitat))).sum();
+            if taken + u32::from(weight) > 100 {
+                fields.fail("grows", format!("earlier tables take {taken} of the 100 {habitat:?} plots, leaving no room for {weight}").to_lowercase());
+            }
+        }
         if models.is_empty() {
             fields.fail("model", "there is no [model] table to draw it with");
         }
@@ -84,8 +94,9 @@ impl SceneryType {
             health: fields.number_or("health", 1..=60_000, 1),
             yields: ItemId::read_counts(items, fields, "yields"),
             regrowth: fields.seconds("regrowth_s", 30.0 * 86_400.0),
+            steel_mm_per_m: fields.number_or("steel_mm_per_m", 0.0..=10_000.0, 20.0),
             solid: Solid::prism(&(0..8).map(corner).collect::<Vec<_>>(), Vec3::Y * half_m),
-            grows: fields.required("grows").unwrap_or_default(),
+            grows,
         }
     }
 

@@ -1,10 +1,11 @@
 //! Rays and swept boxes through a scene.
 
-use super::Scene;
+use super::{ChunkPos, Generator, Scene};
 use crate::Ray;
-use crate::building::{Kind, Pattern, Piece, Slot};
+use crate::building::{Kind, Pattern, Piece, Slot, THICKNESS_M};
 use crate::scenery::{Plot, Scenery};
-use crate::solid::Solid;
+use crate::solid::{Contact, Solid};
+use crate::weapons::{BodyPart, Figure};
 use glam::Vec3;
 
 /// A long cast is made of steps, so that it looks only at the cells along its way.
@@ -20,6 +21,8 @@ pub enum Surface {
     Piece(Slot, Piece),
     /// A tree or a rock.
     Scenery(Plot),
+    /// Someone's hitbox. Only a [`Rewound`](crate::weapons::Rewound) view has these.
+    Character(Figure, BodyPart),
 }
 
 /// Where a ray stopped.
@@ -30,6 +33,10 @@ pub struct Hit {
     pub distance_m: f32,
     /// What it met.
     pub surface: Surface,
+    /// Out of the surface.
+    pub normal: Vec3,
+    /// How much further the ray goes before it is out of that solid again.
+    pub depth_m: f32,
 }
 
 impl<'a> Scene<'a> {
@@ -45,25 +52,63 @@ impl<'a> Scene<'a> {
 
     /// The first scenery along a ray, whether or not it is solid. Nothing else stops the ray.
     pub fn pick_scenery(self, ray: Ray, length_m: f32) -> Option<(f32, Scenery<'a>)> {
-        self.first_scenery(ray, length_m, 0.0, |_| true)
+        self.first_scenery(ray, length_m, 0.0, |_| true).map(|(hit, it)| (hit.distance_m, it))
     }
 
     pub(crate) fn cast(self, ray: Ray, length_m: f32, half_m: f32, scenery: bool) -> Option<Hit> {
+        let (world, end) = (self.world(), ray.at(length_m));
+        let (min, max) = (
+            ray.origin.min(end) - half_m - THICKNESS_M,
+            ray.origin.max(end) + half_m + THICKNESS_M,
+        );
+        // Most of a bullet's steps pass over some or all of the layers.
+        let [ground_top, piece_top] = self.tops(min, max);
         let lowered = Ray { origin: ray.origin - Vec3::Y * half_m, ..ray };
         let terrain =
-            self.world().raycast_terrain(lowered, length_m).map(|it| (it, Surface::Terrain));
-        let solids = |piece: Piece| self.content()[piece.shape].solids(piece.open);
-        let piece = self.first_piece(ray, terrain.map_or(length_m, |it| it.0), half_m, solids);
-        let mut nearest =
-            piece.map(|(at_m, slot, piece)| (at_m, Surface::Piece(slot, piece))).or(terrain);
-        if scenery {
-            let found =
-                self.first_scenery(ray, nearest.map_or(length_m, |it| it.0), half_m, |it| {
-                    it.kind.is_solid()
-                });
-            nearest = found.map(|(at_m, it)| (at_m, Surface::Scenery(it.plot))).or(nearest);
+            (min.y <= ground_top).then(|| world.raycast_terrain(lowered, length_m)).flatten();
+        let mut nearest = terrain.map(|distance_m| {
+            let (at, height) = (ray.at(distance_m), |x, z| world.ground(x, z));
+            let slope = Vec3::new(
+                height(at.x - 0.1, at.z) - height(at.x + 0.1, at.z),
+                0.2,
+                height(at.x, at.z - 0.1) - height(at.x, at.z + 0.1),
+            );
+            Hit {
+                distance_m,
+                surface: Surface::Terrain,
+                normal: slope.normalize(),
+                depth_m: f32::INFINITY,
+            }
+        });
+        let left_m = |nearest: Option<Hit>| nearest.map_or(length_m, |hit| hit.distance_m);
+        if min.y <= piece_top {
+            let solids = |piece: Piece| self.content()[piece.shape].solids(piece.open);
+            nearest = self.first_piece(ray, left_m(nearest), half_m, solids).or(nearest);
         }
-        nearest.map(|(distance_m, surface)| Hit { distance_m, surface })
+        if scenery
+            && world.generator() != Generator::Flat
+            && min.y <= ground_top + self.content().tallest_scenery_m
+        {
+            nearest = self
+                .first_scenery(ray, left_m(nearest), half_m, |it| it.kind.is_solid())
+                .map(|it| it.0)
+                .or(nearest);
+        }
+        nearest
+    }
+
+    /// Heights that no terrain, and no piece, is above in the chunks under a box.
+    fn tops(self, min: Vec3, max: Vec3) -> [f32; 2] {
+        let (low, high) = (ChunkPos::of_point(min), ChunkPos::of_point(max));
+        let predicted = self.overlay().is_some_and(|overlay| overlay.pieces().next().is_some());
+        let mut tops = [f32::MIN, if predicted { f32::MAX } else { f32::MIN }];
+        for (x, z) in (low.x..=high.x).flat_map(|x| (low.z..=high.z).map(move |z| (x, z))) {
+            let chunk = self.world().chunk(ChunkPos { x, z });
+            tops[0] = tops[0]
+                .max(chunk.map_or(self.world().generator().highest_m(), |it| it.highest_m()));
+            tops[1] = tops[1].max(chunk.map_or(f32::MIN, |it| it.pieces().top_m()));
+        }
+        tops
     }
 
     /// The piece that a ray points at, counting the holes in a wall or a floor as part of it.
@@ -77,7 +122,7 @@ impl<'a> Scene<'a> {
         };
         // A floor that lies on the ground is picked a little before the ground is.
         let length_m = self.world().raycast_terrain(ray, length_m).unwrap_or(length_m);
-        self.first_piece(ray, length_m, 0.0, solids).map(|(_, slot, piece)| (slot, piece))
+        self.first_piece(ray, length_m, 0.0, solids)?.piece()
     }
 
     /// The wall whose closed door a ray meets.
@@ -86,7 +131,7 @@ impl<'a> Scene<'a> {
             let shape = &self.content()[piece.shape];
             &shape.solids(piece.open)[shape.solids(true).len()..]
         };
-        self.first_piece(ray, length_m, 0.0, leaf).map(|(_, slot, _)| slot)
+        self.first_piece(ray, length_m, 0.0, leaf)?.piece().map(|(slot, _)| slot)
     }
 
     fn first_piece(
@@ -95,17 +140,24 @@ impl<'a> Scene<'a> {
         length_m: f32,
         half_m: f32,
         solids: impl Fn(Piece) -> &'a [Solid],
-    ) -> Option<(f32, Slot, Piece)> {
+    ) -> Option<Hit> {
         legs(ray, length_m).find_map(|leg| {
-            let mut nearest: Option<(f32, Slot, Piece)> = None;
-            let (min, max) = leg.bounds(half_m);
+            let (mut nearest, (min, max)) = (None, leg.bounds(half_m));
             self.pieces_near(min, max, |slot, piece| {
-                for at_m in
-                    solids(piece).iter().filter_map(|it| leg.meets(it, slot.origin(), half_m))
+                let (origin, surface) = (slot.origin(), Surface::Piece(slot, piece));
+                let touched = |it: &&Solid| {
+                    (origin + it.min).cmple(max).all() && (origin + it.max).cmpge(min).all()
+                };
+                for hit in solids(piece)
+                    .iter()
+                    .filter(touched)
+                    .filter_map(|it| leg.meets(it, origin, half_m, surface))
                 {
-                    if nearest.is_none_or(|(best_m, ..)| at_m < best_m) {
-                        nearest = Some((at_m, slot, piece));
-                    }
+                    nearest = Some(
+                        nearest
+                            .filter(|best: &Hit| best.distance_m <= hit.distance_m)
+                            .unwrap_or(hit),
+                    );
                 }
             });
             nearest
@@ -118,17 +170,31 @@ impl<'a> Scene<'a> {
         length_m: f32,
         half_m: f32,
         counts: impl Fn(&Scenery) -> bool,
-    ) -> Option<(f32, Scenery<'a>)> {
+    ) -> Option<(Hit, Scenery<'a>)> {
         legs(ray, length_m).find_map(|leg| {
             let (min, max) = leg.bounds(half_m);
             let meets = |it: Scenery<'a>| {
-                Some((leg.meets(&it.kind.solid, it.position(self.world()), half_m)?, it))
+                Some((
+                    leg.meets(
+                        &it.kind.solid,
+                        it.position(self.world()),
+                        half_m,
+                        Surface::Scenery(it.plot),
+                    )?,
+                    it,
+                ))
             };
             self.scenery_near(min, max)
                 .filter(&counts)
                 .filter_map(meets)
-                .min_by(|a, b| a.0.total_cmp(&b.0))
+                .min_by(|a, b| a.0.distance_m.total_cmp(&b.0.distance_m))
         })
+    }
+}
+
+impl Hit {
+    fn piece(self) -> Option<(Slot, Piece)> {
+        if let Surface::Piece(slot, piece) = self.surface { Some((slot, piece)) } else { None }
     }
 }
 
@@ -154,9 +220,15 @@ impl Leg {
         (self.start.min(end) - half_m, self.start.max(end) + half_m)
     }
 
-    /// The distance along the whole cast at which it meets a solid.
-    fn meets(&self, solid: &Solid, origin: Vec3, half_m: f32) -> Option<f32> {
-        let contact = solid.sweep(self.start - origin, Vec3::splat(half_m), self.delta)?;
-        Some(self.from_m + contact.fraction * self.length_m)
+    fn meets(&self, solid: &Solid, origin: Vec3, half_m: f32, surface: Surface) -> Option<Hit> {
+        let (start, half) = (self.start - origin, Vec3::splat(half_m));
+        let Contact { fraction, normal } = solid.sweep(start, half, self.delta)?;
+        let depth_m = solid.exit_distance(
+            start + self.delta * fraction,
+            half,
+            self.delta / self.length_m,
+            0.0,
+        );
+        Some(Hit { distance_m: self.from_m + fraction * self.length_m, surface, normal, depth_m })
     }
 }

@@ -114,6 +114,11 @@ impl Chunk {
         self.heights.get_or_init(|| Heights::generate(self.generator, self.pos))
     }
 
+    /// No terrain in it is higher. Asking does not make its heights.
+    pub(super) fn highest_m(&self) -> f32 {
+        self.heights.get().map_or(self.generator.highest_m(), Heights::highest_m)
+    }
+
     /// Its pieces.
     pub fn pieces(&self) -> &Pieces {
         &self.pieces

@@ -1,7 +1,7 @@
 //! The world as one player sees it: what is confirmed, plus what they have done since.
 
 use super::{ChunkPos, World};
-use crate::building::{Cell, Part, Piece, Slot, THICKNESS_M};
+use crate::building::{Cell, LocalSlot, Part, Piece, Slot, THICKNESS_M};
 use crate::content::Content;
 use crate::items::{Item, ItemEvent, ItemPos, Items};
 use crate::scenery::Plot;
@@ -97,17 +97,26 @@ impl<'a> Scene<'a> {
 
     /// Visits the pieces in a block of cells, in an order that is the same on every machine.
     pub fn pieces_in(self, low: Cell, high: Cell, mut visit: impl FnMut(Slot, Piece)) {
-        for (x, z) in (low.x..=high.x).flat_map(|x| (low.z..=high.z).map(move |z| (x, z))) {
-            let chunk = self.world.chunk(ChunkPos::of_cell(Cell::new(x, 0, z)));
-            let pieces = chunk.map(|chunk| &chunk.pieces).filter(|pieces| !pieces.is_empty());
-            if pieces.is_none() && self.overlay.is_none_or(|overlay| overlay.pieces.is_empty()) {
-                continue;
-            }
-            for y in low.y..=high.y {
-                for slot in Part::ALL.map(|part| Slot { cell: Cell::new(x, y, z), part }) {
-                    let confirmed = || pieces?.get(slot.locate()?.1);
-                    if let Some(piece) = self.predicted(slot).unwrap_or_else(confirmed) {
-                        visit(slot, piece);
+        let predicts = self.overlay.is_some_and(|overlay| !overlay.pieces.is_empty());
+        // Neighbouring cells are nearly always in one chunk, so it is looked up once.
+        let mut last = (ChunkPos::of_cell(low), self.world.chunk(ChunkPos::of_cell(low)));
+        for x in low.x..=high.x {
+            for z in low.z..=high.z {
+                for cell in (low.y..=high.y).map(|y| Cell::new(x, y, z)) {
+                    let Some((pos, floor)) = Slot { cell, part: Part::Floor }.locate() else {
+                        continue;
+                    };
+                    if pos != last.0 {
+                        last = (pos, self.world.chunk(pos));
+                    }
+                    let pieces = last.1.map(|chunk| &chunk.pieces).filter(|it| it.has_any(floor));
+                    for part in Part::ALL.into_iter().take_while(|_| predicts || pieces.is_some()) {
+                        let (slot, confirmed) =
+                            (Slot { cell, part }, || pieces?.get(LocalSlot(floor.0 + part as u32)));
+                        self.predicted(slot)
+                            .unwrap_or_else(confirmed)
+                            .into_iter()
+                            .for_each(|it| visit(slot, it));
                     }
                 }
             }

@@ -40,9 +40,16 @@ impl Generator {
         let outside = (distance.isqrt() - (CLEARING_M << 8)) * 256 / (2 * CLEARING_M);
         (hills(x, z) * ease(outside.clamp(0, ONE)) / ONE) as i16
     }
-}
 
-impl Generator {
+    /// No point is higher than this.
+    pub(super) fn highest_m(self) -> f32 {
+        if self == Self::Flat {
+            0.0
+        } else {
+            OCTAVES.iter().map(|&(_, cm)| cm).sum::<i64>() as f32 / 100.0
+        }
+    }
+
     /// What kind of country a point is in, and the seed of its scenery. Nothing grows on flat
     /// worlds, or where players start.
     pub fn habitat(self, x: i32, z: i32) -> Option<(Habitat, u64)> {
@@ -96,6 +103,10 @@ impl Heights {
         Self { highest_cm: cm.iter().copied().max().unwrap_or(0), cm }
     }
 
+    pub(super) fn highest_m(&self) -> f32 {
+        f32::from(self.highest_cm) / 100.0
+    }
+
     /// The vertex `x` metres east and `z` metres south of the chunk's origin.
     pub fn cm(&self, x: usize, z: usize) -> i16 {
         self.cm[z * Self::SIDE + x]
@@ -113,8 +124,8 @@ impl Ground<'_> {
     /// No point is higher than this.
     pub fn highest(self) -> f32 {
         match self {
-            Self::Held(_, heights) => f32::from(heights.highest_cm) / 100.0,
-            Self::Generated(_) => f32::MAX,
+            Self::Held(_, heights) => heights.highest_m(),
+            Self::Generated(generator) => generator.highest_m(),
         }
     }
 

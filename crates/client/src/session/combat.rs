@@ -1,0 +1,145 @@
+//! Raising events for items to answer, and showing a fight.
+
+use super::{News, Session};
+use crate::Flying;
+use ravelin_net::Malformed;
+use ravelin_sim::weapons::{Attack, Effect, Figure, Moment};
+use ravelin_sim::world::Hit;
+use ravelin_sim::{Action, ActionId, CharacterId, Cue, Look, Name, Ray, Refusal, SlotIndex};
+
+impl Session {
+    /// The character's shield.
+    pub fn shield(&self) -> u16 {
+        self.prediction.shield
+    }
+
+    /// The name of another character in the world.
+    pub fn name_of(&self, id: CharacterId) -> Option<&Name> {
+        self.others.name_of(id)
+    }
+
+    /// The projectiles to draw.
+    pub fn projectiles(&self) -> impl Iterator<Item = Flying> + '_ {
+        self.flights.flying()
+    }
+
+    /// The first thing that a ray meets on this screen, other characters included.
+    pub fn raycast(&self, ray: Ray, length_m: f32) -> Option<Hit> {
+        Figure::first_of(self.others().map(|it| it.figure()), self.scene(), ray, length_m)
+    }
+
+    /// The moment that the screen shows of whoever is nearest to a look.
+    pub fn seen_at(&self, look: Look) -> Moment {
+        let (eye, ahead) = (self.body().eye(), look.direction());
+        let aligned = self
+            .others()
+            .map(|it| ((it.figure().chest() - eye).normalize_or_zero().dot(ahead), it.shown_tick));
+        Moment::from_ticks(
+            aligned
+                .max_by(|a, b| a.0.total_cmp(&b.0))
+                .map_or(self.confirmed_tick().0 as f64, |it| it.1),
+        )
+    }
+
+    /// Raises an event, such as `fire`, for the item in a slot or else for what is worn.
+    /// Returns nothing if none of them answers it.
+    pub fn raise(
+        &mut self,
+        event: &str,
+        held: Option<SlotIndex>,
+        look: Look,
+    ) -> Option<Result<(), Refusal>> {
+        let answer = |from| {
+            let kind = &self.game.content()[self.inventory().get(from)?.item];
+            (!kind.abilities.is_empty())
+                .then(|| self.game.answer(event, kind, Cue::new(from, look, self.seen_at(look))))?
+        };
+        let action =
+            held.into_iter().chain(SlotIndex::EQUIPMENT.map(SlotIndex)).find_map(answer)?;
+        Some(self.perform(action))
+    }
+
+    pub(super) fn perform(&mut self, action: Action) -> Result<(), Refusal> {
+        if !self.is_playing() {
+            return Err(Refusal::TooSoon);
+        }
+        let (id, attacks) = self.prediction.act(&self.game, &self.replica.world, action.clone())?;
+        self.counts.actions += 1;
+        if self.body().channel().is_some_and(|channel| channel.ability == action.ability) {
+            self.channelled = Some(action);
+        }
+        attacks.iter().for_each(|attack| self.show_attack(id, attack));
+        Ok(())
+    }
+
+    /// Repeats the action that began a channel, once its time is up.
+    pub(super) fn complete_channel(&mut self) {
+        let done = self.body().channel().is_some_and(|channel| channel.left.0 == 0);
+        if let Some(action) = self.channelled.clone().filter(|_| done) {
+            // A refusal, such as for ammunition that has gone, just leaves it undone.
+            self.channelled = self
+                .perform(action.clone())
+                .is_err_and(|it| it == Refusal::TooSoon)
+                .then_some(action);
+        }
+    }
+
+    pub(super) fn fly_projectiles(&mut self, elapsed: std::time::Duration) {
+        let others =
+            self.flights.has_stand_ins().then(|| self.others().map(|it| it.figure()).collect());
+        let (figures, scene): (Vec<Figure>, _) =
+            (others.unwrap_or_default(), self.prediction.scene(&self.replica.world));
+        self.flights.advance(scene, &figures, elapsed);
+        for (kind, impact) in self.flights.bursts.drain(..) {
+            self.replica.tell(|| News::Impact(kind, impact));
+        }
+    }
+
+    pub(super) fn receive_effect(&mut self, effect: Effect) -> Result<(), Malformed> {
+        if !effect.is_plausible(self.game.content()) {
+            return Err(Malformed);
+        }
+        match effect {
+            Effect::Launched(id, _, projectile, action) => {
+                self.flights.launch(
+                    self.prediction.scene(&self.replica.world),
+                    id,
+                    projectile,
+                    action,
+                );
+            }
+            Effect::Impact(id, by, kind, impact) => {
+                self.flights.impact(id, by == self.character, kind, impact)
+            }
+            Effect::Hit(_) => self.counts.hits += 1,
+            _ => {}
+        }
+        self.tell(News::Effect(effect));
+        Ok(())
+    }
+
+    fn show_attack(&mut self, id: ActionId, attack: &Attack) {
+        let content = self.game.content().clone();
+        let Attack::Shot(item, rays, _) = attack else { return };
+        let Some(weapon) = content.weapon(*item) else { return };
+        self.counts.shots += 1;
+        for (pellet, projectile) in
+            (0..).zip(rays.iter().filter_map(|&ray| weapon.launch(&content, ray)))
+        {
+            self.flights.predict(
+                self.prediction.scene(&self.replica.world),
+                (id, pellet),
+                projectile,
+            );
+        }
+        if self.replica.news.is_some() {
+            let end = |&ray: &Ray| {
+                ray.at(self
+                    .raycast(ray, weapon.range_m)
+                    .map_or(weapon.range_m, |hit| hit.distance_m))
+            };
+            let ends = rays.iter().filter(|_| weapon.projectile.is_none()).map(end).collect();
+            self.tell(News::Effect(Effect::Shot(self.character, ends)));
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The message handler, as a table of contents.
+
+use super::{News, Session};
+use crate::flights::Flights;
+use ravelin_net::{Channel, Malformed, Notice, OwnState, decode, decode_snapshot, take, widen};
+use ravelin_sim::{InputNumber, Refusal, Tick, Verdict};
+use std::time::{Duration, Instant};
+
+impl Session {
+    pub(crate) fn receive(
+        &mut self,
+        now: Instant,
+        channel: Channel,
+        mut bytes: &[u8],
+    ) -> Result<(), Malformed> {
+        match channel {
+            Channel::Datagram => return self.receive_snapshot(now, bytes),
+            Channel::Chunks => self.replica.receive_part(decode(bytes)?)?,
+            Channel::Events => {
+                while !bytes.is_empty() {
+                    self.receive_notice(take(&mut bytes)?)?;
+                }
+            }
+        }
+        self.prediction.invalidate();
+        Ok(())
+    }
+
+    fn receive_notice(&mut self, notice: Notice) -> Result<(), Malformed> {
+        match notice {
+            Notice::Welcome(_) => return Err(Malformed),
+            Notice::Content(files) => {
+                self.game.set_content(files.unpack()?).map_err(|_| Malformed)?;
+                self.replica.restart(&self.game);
+                self.prediction.forget_content();
+                (self.flights, self.channelled) = (Flights::default(), None);
+            }
+            Notice::Joined(id, _) if id == self.character => {}
+            Notice::Joined(id, name) => self.others.join(id, name),
+            Notice::Left(id) => self.others.leave(id),
+            Notice::Subscribed(pos, number, inline) => {
+                self.replica.subscribe(pos, number, inline)?
+            }
+            Notice::Stale(pos) => self.replica.make_stale(pos),
+            Notice::Unsubscribed(pos) => self.replica.unsubscribe(pos),
+            Notice::Changed(pos, events, checksum) => self.replica.change(pos, events, checksum),
+            Notice::Inventory(slots) => self.prediction.confirm_slots(&self.game, slots)?,
+            Notice::Health(health, shield) => {
+                (self.prediction.health, self.prediction.shield) = (health, shield)
+            }
+            Notice::Effect(effect) => self.receive_effect(effect)?,
+            Notice::Verdict(id, verdict) => {
+                if let Verdict::Refused(refusal) = &verdict {
+                    self.flights.withdraw(id);
+                    self.tell(News::Refused(refusal.clone()));
+                }
+                self.prediction.judge(id, &verdict);
+            }
+            Notice::Own(own) => {
+                for id in self.prediction.drop_unanswered(own.next_input) {
+                    self.flights.withdraw(id);
+                    self.tell(News::Refused(Refusal::Lost));
+                }
+                self.prediction.rebase(plausible(own)?);
+            }
+        }
+        Ok(())
+    }
+
+    fn receive_snapshot(&mut self, now: Instant, bytes: &[u8]) -> Result<(), Malformed> {
+        let (header, sightings) = decode_snapshot(bytes)?;
+        let next = self.prediction.next_input();
+        let tick = Tick(widen(header.tick, self.prediction.base_tick().0));
+        let next_input = InputNumber(widen(header.next_input, next.0));
+        self.counts.snapshots += 1;
+        self.flights.rtt = Duration::from_millis(header.rtt_ms.into());
+        self.others.observe(now, tick, usize::from(header.near), sightings);
+        self.prediction.acknowledge(InputNumber(next_input.0 + u64::from(header.queued)));
+        self.prediction.rebase(OwnState { tick, next_input, body: header.body });
+        let newest = InputNumber(widen(header.newest_input, next.0));
+        if let Some(clock) = self.clock.as_mut().filter(|_| self.counts.inputs > 0) {
+            clock.report(newest, header.slack, next);
+        }
+        Ok(())
+    }
+}
+
+/// Counters far below overflow, and a body that the rules could have produced.
+pub(super) fn plausible(own: OwnState) -> Result<OwnState, Malformed> {
+    let counters_fit = own.tick.0 < 1 << 52 && own.next_input.0 < 1 << 52;
+    if counters_fit && own.body.is_plausible() { Ok(own) } else { Err(Malformed) }
+}

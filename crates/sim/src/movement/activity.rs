@@ -1,0 +1,120 @@
+//! The predicted state that abilities keep in a body: cooldowns, a channel, and bloom. All of it
+//! counts inputs, so it replays exactly and a fast clock gains nothing.
+
+use super::{Body, Controls};
+use crate::{AbilityId, TICK_HZ, Ticks};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+/// In hundredths of a degree.
+const MOST_BLOOM: u16 = 400;
+const BLOOM_RECOVERY: u16 = 240 / TICK_HZ as u16;
+
+/// A set of states that can block or cancel an ability. Join them with `|`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct States(u8);
+
+#[allow(missing_docs)]
+impl States {
+    pub const NONE: Self = Self(0);
+    pub const SPRINTING: Self = Self(1);
+    pub const AIRBORNE: Self = Self(1 << 1);
+    pub const AIMING: Self = Self(1 << 2);
+    pub const CROUCHED: Self = Self(1 << 3);
+}
+
+impl std::ops::BitOr for States {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// An ability that takes time. Changing hands or doing something else ends it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Channel {
+    /// Which ability.
+    pub ability: AbilityId,
+    /// Inputs still to go. At 0, using the ability again completes it.
+    pub left: Ticks,
+    /// Its whole length.
+    pub length: Ticks,
+    pub(crate) cancelled_by: States,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Activity {
+    pub channel: Option<Channel>,
+    /// Inputs until each ability is ready again.
+    cooldowns: SmallVec<[(AbilityId, u32); 2]>,
+    /// Inputs since what is in hand changed, as far as it matters.
+    held_for: u8,
+    bloom: u16,
+    shots: u16,
+}
+
+impl Activity {
+    pub fn start_cooldown(&mut self, ability: AbilityId, inputs: Ticks) {
+        self.cooldowns.extend((inputs.0 > 0).then_some((ability, inputs.0)));
+    }
+
+    pub fn change_hands(&mut self) {
+        (self.held_for, self.channel) = (0, None);
+    }
+
+    pub fn shoot(&mut self, bloom_deg: f32) {
+        self.bloom = self.bloom.saturating_add((bloom_deg * 100.0) as u16).min(MOST_BLOOM);
+        self.shots = self.shots.wrapping_add(1);
+    }
+}
+
+impl Body {
+    /// Whether it is in any of some states.
+    pub fn is(&self, states: States) -> bool {
+        let flags = [self.sprinting, !self.grounded, self.aiming, self.crouched];
+        (0..).zip(flags).any(|(bit, set)| set && states.0 >> bit & 1 == 1)
+    }
+
+    /// Whether an ability's cooldown is over.
+    pub fn is_ready(&self, ability: AbilityId) -> bool {
+        self.activity.cooldowns.iter().all(|&(cooling, _)| cooling != ability)
+    }
+
+    /// The channel under way.
+    pub fn channel(&self) -> Option<Channel> {
+        self.activity.channel
+    }
+
+    /// How long it has had the same thing in hand, up to two seconds.
+    pub fn held_for(&self) -> Ticks {
+        Ticks(self.activity.held_for.into())
+    }
+
+    /// The spread that recent shots have added.
+    pub fn bloom_deg(&self) -> f32 {
+        f32::from(self.activity.bloom) / 100.0
+    }
+
+    /// Counts its shots, and wraps.
+    pub fn shots(&self) -> u16 {
+        self.activity.shots
+    }
+
+    /// Runs after an input's movement.
+    pub(super) fn keep_time(&mut self, controls: Controls) {
+        let cancelled = self.channel().is_some_and(|it| self.dead || self.is(it.cancelled_by));
+        let activity = &mut self.activity;
+        activity.channel.take_if(|_| cancelled);
+        if std::mem::replace(&mut self.hand, controls.hand) != controls.hand {
+            activity.change_hands();
+        }
+        activity.channel.iter_mut().for_each(|it| it.left.0 = it.left.0.saturating_sub(1));
+        activity.held_for = activity.held_for.saturating_add(1).min(2 * TICK_HZ as u8);
+        activity.bloom = activity.bloom.saturating_sub(BLOOM_RECOVERY);
+        activity.cooldowns.retain(|(_, left)| {
+            *left = left.saturating_sub(1);
+            *left > 0
+        });
+    }
+}

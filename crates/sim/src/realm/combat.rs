@@ -1,0 +1,235 @@
+//! Shots and projectiles, as the authority.
+
+use super::Realm;
+use super::health::Harm;
+use crate::building::PieceEvent;
+use crate::content::ItemId;
+use crate::weapons::{
+    Attack, Audience, BodyPart, Effect, Figure, History, Impact, Moment, Projectile, ProjectileId,
+    Rewound, blast, launch_timing,
+};
+use crate::world::Surface;
+use crate::{ActionId, CharacterId, Ray, Scene, TICK_SECONDS};
+use glam::Vec3;
+
+/// Past this many in flight, the oldest end to make room.
+const MAX_PROJECTILES: usize = 50_000;
+
+/// Who did it, and with what.
+#[derive(Clone, Copy)]
+pub(super) struct Source {
+    pub by: CharacterId,
+    pub weapon: Option<ItemId>,
+    pub from: Vec3,
+}
+
+struct Flight {
+    id: ProjectileId,
+    source: Source,
+    projectile: Projectile,
+    /// How many ticks behind the present its targets are.
+    lag_ticks: f64,
+    /// Until it sets off: the wait that is left, the head start that follows, and its action.
+    waiting: Option<(f32, f32, (ActionId, u8))>,
+}
+
+#[derive(Default)]
+pub(super) struct Combat {
+    pub history: History,
+    pub effects: Vec<(Audience, Effect)>,
+    flights: Vec<Flight>,
+    last_projectile: u32,
+}
+
+impl Combat {
+    pub fn forget_flights(&mut self) {
+        self.flights.clear();
+    }
+}
+
+impl Realm {
+    /// The world as a player's screen showed it, as far as their latency can explain the claim.
+    pub fn as_seen_by(&self, viewer: CharacterId, claim: Moment) -> Rewound<'_> {
+        let rtt = self.character(viewer).map(|it| it.rtt).unwrap_or_default();
+        let moment = self.combat.history.allow(claim, rtt, self.content().combat.rewind_max_ms);
+        Rewound { scene: self.world.scene(), history: Some((&self.combat.history, viewer)), moment }
+    }
+
+    /// How many projectiles are in flight.
+    pub fn projectiles(&self) -> usize {
+        self.combat.flights.len()
+    }
+
+    /// Takes what there is to show since the last call.
+    pub fn take_effects(&mut self) -> Vec<(Audience, Effect)> {
+        std::mem::take(&mut self.combat.effects)
+    }
+
+    /// Carries out an attack. `id` names its action to the shooter's stand-ins.
+    pub fn attack(&mut self, by: CharacterId, id: ActionId, attack: &Attack) {
+        let (content, Some(character)) = (self.content().clone(), self.character(by)) else {
+            return;
+        };
+        let (from, rtt) = (character.body.eye(), character.rtt);
+        let (item, rays, seen_at) = match *attack {
+            Attack::Blow(target, damage) => {
+                return self.strike(
+                    Source { by, weapon: None, from },
+                    &[(target, 1.0)],
+                    [damage; 2],
+                );
+            }
+            Attack::Shot(item, ref rays, seen_at) => (item, rays, seen_at),
+        };
+        let Some(weapon) = content.weapon(item) else { return };
+        let (source, seen) =
+            (Source { by, weapon: Some(item), from }, self.as_seen_by(by, seen_at));
+        let Some(kind) = weapon.projectile.and_then(|kind| content.projectile(kind)) else {
+            let hits: Vec<_> = rays.iter().map(|&ray| seen.raycast(ray, weapon.range_m)).collect();
+            let end = |(ray, hit): (&Ray, &Option<crate::world::Hit>)| {
+                ray.at(hit.map_or(weapon.range_m, |it| it.distance_m))
+            };
+            let ends: Vec<Vec3> = rays.iter().zip(&hits).map(end).collect();
+            self.combat.effects.push((
+                Audience::Others(by, [from, *ends.first().unwrap_or(&from)]),
+                Effect::Shot(by, ends),
+            ));
+            let targets: Vec<_> = hits.iter().flatten().map(|hit| (hit.surface, 1.0)).collect();
+            return self.strike(source, &targets, [weapon.damage, weapon.piece_damage]);
+        };
+        let lag_ticks =
+            if kind.round.is_some() { self.now.0 as f64 - seen.moment.ticks() } else { 0.0 };
+        let (wait_s, head_start_s) = launch_timing(kind, rtt);
+        for (pellet, projectile) in
+            (0..).zip(rays.iter().filter_map(|&ray| weapon.launch(&content, ray)))
+        {
+            self.combat.last_projectile = self.combat.last_projectile.wrapping_add(1);
+            let waiting = Some((wait_s, head_start_s, (id, pellet)));
+            self.combat.flights.push(Flight {
+                id: ProjectileId(self.combat.last_projectile),
+                source,
+                projectile,
+                lag_ticks,
+                waiting,
+            });
+        }
+    }
+
+    pub(super) fn fly_projectiles(&mut self) {
+        let mut flights = std::mem::take(&mut self.combat.flights);
+        flights.drain(..flights.len().saturating_sub(MAX_PROJECTILES));
+        flights.retain_mut(|flight| {
+            let Source { by, from, .. } = flight.source;
+            let mut seconds = TICK_SECONDS;
+            if let Some((wait_s, head_start_s, action)) = &mut flight.waiting {
+                *wait_s -= TICK_SECONDS;
+                if *wait_s > 0.0 {
+                    return true;
+                }
+                let launched = |action| Effect::Launched(flight.id, by, flight.projectile, action);
+                self.combat.effects.push((Audience::Only(by), launched(Some(*action))));
+                self.combat.effects.push((Audience::Others(by, [from; 2]), launched(None)));
+                (seconds, flight.waiting) = (seconds + *head_start_s, None);
+            }
+            // Whole ticks first, as on the clients, so that a bounce goes the same way there.
+            while seconds > 1e-4 {
+                if !self.fly(flight, seconds.min(TICK_SECONDS)) {
+                    return false;
+                }
+                seconds -= TICK_SECONDS;
+            }
+            true
+        });
+        self.combat.flights = flights;
+    }
+
+    fn fly(&mut self, flight: &mut Flight, seconds: f32) -> bool {
+        let (scene, mut impacts) = (self.world.scene(), Vec::new());
+        let moment = Moment::from_ticks(self.now.0 as f64 - flight.lag_ticks);
+        let seen =
+            Rewound { scene, history: Some((&self.combat.history, flight.source.by)), moment };
+        let meet = |surface, impact| impacts.push((surface, impact));
+        let goes_on = flight.projectile.fly(
+            scene,
+            seconds,
+            |ray, length_m| seen.raycast(ray, length_m),
+            meet,
+        );
+        impacts.into_iter().for_each(|(surface, impact)| self.impact(flight, surface, impact));
+        goes_on
+    }
+
+    fn impact(&mut self, flight: &Flight, surface: Option<Surface>, impact: Impact) {
+        let (content, Source { by, from, weapon }) = (self.content().clone(), flight.source);
+        let Some((kind, weapon)) = content
+            .projectile(flight.projectile.kind)
+            .zip(weapon.and_then(|it| content.weapon(it)))
+        else {
+            return;
+        };
+        // A bullet that just runs out does so on every machine, unsaid.
+        if surface.is_none() && kind.blast_m == 0.0 {
+            return;
+        }
+        for audience in [Audience::Only(by), Audience::Others(by, [from, impact.point])] {
+            self.combat
+                .effects
+                .push((audience, Effect::Impact(flight.id, by, flight.projectile.kind, impact)));
+        }
+        let damage = [weapon.damage, weapon.piece_damage];
+        if kind.blast_m > 0.0 && impact.exit.is_none() {
+            let targets = blast(self.world.scene(), self.figures(), impact.point, kind.blast_m);
+            self.strike(Source { from: impact.point, ..flight.source }, &targets, damage);
+        } else if let Some(surface) = surface {
+            let share = if kind.round.is_some() {
+                f32::from(impact.speed_mps) / kind.speed_mps
+            } else {
+                1.0
+            };
+            self.strike(flight.source, &[(surface, share)], damage);
+        }
+    }
+
+    fn figures(&self) -> impl Iterator<Item = Figure> + '_ {
+        let living = self.characters().filter(|(_, it)| !it.body.dead);
+        living.map(|(id, it)| Figure { id, feet: it.body.position, crouched: it.body.crouched })
+    }
+
+    /// Deals shares of a damage to characters and to pieces. One victim's pellets are one hit.
+    fn strike(
+        &mut self,
+        source: Source,
+        targets: &[(Surface, f32)],
+        [to_body, to_piece]: [u16; 2],
+    ) {
+        let mut victims: Vec<(Figure, BodyPart, f32)> = Vec::new();
+        for &(target, share) in targets {
+            match target {
+                Surface::Character(figure, part) => {
+                    let damage = f32::from(to_body)
+                        * share
+                        * f32::from(self.content().combat.part_percent[part as usize])
+                        / 100.0;
+                    match victims.iter_mut().find(|it| it.0.id == figure.id) {
+                        Some(victim) => {
+                            (victim.1, victim.2) = (victim.1.min(part), victim.2 + damage)
+                        }
+                        None => victims.push((figure, part, damage)),
+                    }
+                }
+                Surface::Piece(slot, _) => {
+                    let damage = (f32::from(to_piece) * share).round() as u16;
+                    if let Some(event) =
+                        PieceEvent::of_damage(Scene::new(&self.world, None), slot, damage, self.now)
+                    {
+                        self.change_piece_in_play(slot, event);
+                    }
+                }
+                Surface::Terrain | Surface::Scenery(_) => {}
+            }
+        }
+        for (figure, part, damage) in victims {
+            self.harm(figure.id, damage.round() as u16, Harm::Attack(source, figure, part));
+        }
+    }
+}

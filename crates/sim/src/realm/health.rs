@@ -1,0 +1,130 @@
+//! Health and shield, death, and coming back.
+
+use super::Realm;
+use super::combat::Source;
+use crate::items::{Item, ItemEvent, ItemPos, Items};
+use crate::weapons::{Audience, BodyPart, Effect, Figure, Struck};
+use crate::{CharacterId, Happening, SlotIndex, Stack};
+use glam::Vec3;
+
+/// Armour keeps off at most this share of damage, in per cent.
+const MOST_PROTECTION: i16 = 80;
+
+#[derive(Clone, Copy)]
+pub(super) enum Harm {
+    Attack(Source, Figure, BodyPart),
+    /// Neither armour nor shield helps.
+    Fall,
+    /// By a command or a game's own rule.
+    Other,
+}
+
+impl Realm {
+    /// Hurts a character through its armour and shield. It may die.
+    pub fn hurt(&mut self, victim: CharacterId, damage: u16) {
+        self.harm(victim, damage, Harm::Other);
+    }
+
+    pub(super) fn harm(&mut self, victim: CharacterId, damage: u16, harm: Harm) {
+        let content = self.content().clone();
+        let (rules, source) = (
+            &content.combat,
+            if let Harm::Attack(source, ..) = harm { Some(source) } else { None },
+        );
+        let is_safe = |id| {
+            self.character(id)
+                .is_some_and(|it| it.body.position.with_y(0.0).abs().max_element() < rules.safe_m)
+        };
+        let forbidden =
+            |it: Source| is_safe(victim) || it.by != victim && (!rules.pvp || is_safe(it.by));
+        if source.is_some_and(forbidden) {
+            return;
+        }
+        let Some(character) = self.characters.get_mut(&victim).filter(|it| !it.body.dead) else {
+            return;
+        };
+        let protection =
+            character.inventory.modifiers(&content).protection.clamp(-100, MOST_PROTECTION);
+        let (damage, shielded) = match harm {
+            _ if character.invulnerable => (0, 0),
+            Harm::Fall => (damage, 0),
+            _ => {
+                let damage = (i32::from(damage) * i32::from(100 - protection) / 100)
+                    .min(u16::MAX.into()) as u16;
+                (damage, damage.min(character.shield))
+            }
+        };
+        character.shield -= shielded;
+        character.health = character.health.saturating_sub(damage - shielded);
+        let (died, from) =
+            (character.health == 0, source.map_or(character.body.position, |it| it.from));
+
+        self.combat.effects.push((Audience::Only(victim), Effect::Hurt(from)));
+        let by = source.map(|it| it.by).filter(|&by| by != victim);
+        if let (Harm::Attack(_, figure, part), Some(by)) = (harm, by) {
+            self.combat
+                .effects
+                .push((Audience::Only(by), Effect::Hit(Struck { figure, part, damage })));
+        }
+        self.happenings.push(Happening::Hurt { victim, by, damage });
+        if died {
+            self.combat.effects.push((
+                Audience::Everyone,
+                Effect::Died(victim, by, source.and_then(|it| it.weapon)),
+            ));
+            self.happenings.push(Happening::Died { victim, by });
+            self.die(victim);
+        }
+    }
+
+    pub(super) fn land(&mut self, who: CharacterId, speed_mps: f32) {
+        let rules = &self.content().combat;
+        let damage = ((speed_mps - rules.safe_fall_mps) * rules.fall_damage) as u16;
+        if damage > 0 {
+            self.harm(who, damage, Harm::Fall);
+        }
+    }
+
+    pub(super) fn respawn_the_dead(&mut self) {
+        let due = self.characters().filter(|(_, it)| it.body.dead && it.respawns_at <= self.now);
+        for id in due.map(|(id, _)| id).collect::<Vec<_>>() {
+            let (point, content) = (self.spawn_point(None), self.content().clone());
+            let Some(character) = self.characters.get_mut(&id) else { continue };
+            (character.health, character.body.dead) = (content.character.health, false);
+            character.body.refresh();
+            character.body.teleport(point);
+            if SlotIndex::carried().all(|index| character.inventory.get(index).is_none()) {
+                character.inventory.add_starting_items(&content);
+            }
+        }
+    }
+
+    fn die(&mut self, victim: CharacterId) {
+        let content = self.content().clone();
+        let Some(character) = self.characters.get_mut(&victim) else { return };
+        (character.body.dead, character.shield) = (true, 0);
+        character.respawns_at = self.now + content.combat.respawn;
+        let (feet, facing) = (character.body.position, (character.controls.look.yaw.0 >> 8) as u8);
+        let carried: Vec<_> = SlotIndex::carried()
+            .filter_map(|index| Some((index, character.inventory.get(index)?)))
+            .collect();
+        let remains =
+            content.combat.remains.filter(|_| content.combat.drop_on_death && !carried.is_empty());
+        let Some((remains, pos)) = remains.zip(self.free_place(feet)) else { return };
+
+        let item = Item { turn: Some(facing), ..Item::loose(Stack::new(remains, 1)) };
+        self.change_item(pos, ItemEvent::Added(self.world.scene().rested(item, pos, feet.y)));
+        self.expire_later(pos);
+        // Whatever it has no slot for stays with its owner.
+        for (slot, (index, stack)) in (0..content[remains].storage).zip(carried) {
+            self.change_item(pos, ItemEvent::Stored(slot, Some(stack)));
+            self.characters.entry(victim).and_modify(|it| _ = it.inventory.set(index, None));
+        }
+    }
+
+    fn free_place(&self, point: Vec3) -> Option<ItemPos> {
+        let (scene, first) = (self.world.scene(), ItemPos::under(point));
+        let is_free = |&pos: &ItemPos| scene.item(pos).is_none();
+        (scene.items_in(first.chunk) < Items::LIMIT).then(|| first.around().find(is_free))?
+    }
+}

@@ -1,0 +1,16 @@
+//! Weapons: firing is predicted, and every hit is decided by the server, as the shooter saw it.
+
+mod abilities;
+mod blast;
+mod effect;
+mod kinds;
+mod projectile;
+mod rewind;
+
+pub use abilities::{Attack, Fire, Reload};
+pub(crate) use blast::blast;
+pub use effect::{Audience, Effect, Impact, ProjectileId, Struck};
+pub use kinds::{CombatRules, ProjectileKind, ProjectileType, Weapon};
+pub use projectile::{Projectile, launch_timing};
+pub(crate) use rewind::History;
+pub use rewind::{BodyPart, Figure, Moment, Rewound};

@@ -1,0 +1,191 @@
+//! `[weapon.ID]`, `[projectile.ID]` and `[combat]`.
+
+use crate::Ticks;
+use crate::ballistics::{Air, Round};
+use crate::content::{Colour, Fields, ItemId, ItemType, Model, ModelId};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// A projectile type's number in one [`Content`](crate::content::Content).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProjectileKind(pub u8);
+
+/// Something that flies.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ProjectileType {
+    /// The stable id.
+    pub id: String,
+    /// At the muzzle.
+    pub speed_mps: f32,
+    /// What acts on it in flight.
+    pub air: Air,
+    /// For a bullet, which can go through things and meets targets as its shooter saw them.
+    pub round: Option<Round>,
+    /// How far its burst does damage, or 0.
+    pub blast_m: f32,
+    /// The share of its speed that it keeps in a bounce. With 0 it ends at its first hit.
+    pub bounce: f32,
+    /// It ends, and bursts if it can, after this long.
+    pub lifetime_s: f32,
+    /// Its look, upright with its tip at the top. Without one it is a tracer.
+    pub model: Option<ModelId>,
+    /// For the parts of that which have no colour of their own.
+    pub colour: Colour,
+}
+
+impl ProjectileType {
+    pub(crate) const LIMIT: usize = 256;
+
+    pub(crate) fn read(id: &str, fields: &mut Fields, models: &[Model]) -> Self {
+        let coefficient = fields.number_or("ballistic_coefficient", 0.01..=10.0, 0.3);
+        let round = Round {
+            calibre_mm: fields.number_or("calibre_mm", 1.0..=500.0, 0.0),
+            mass_kg: fields.number_or("mass_g", 0.1..=1e6, 10.0) / 1000.0,
+            factor: fields.number_or("hardness", 0.01..=2.0, 0.9),
+        };
+        let drag = fields.optional("drag").map(|curve| (curve, coefficient));
+        Self {
+            id: id.to_owned(),
+            speed_mps: fields.number("speed_mps", 1.0..=2000.0),
+            air: Air { drag, gravity: fields.number_or("gravity", 0.0..=10.0, 1.0) },
+            round: (round.calibre_mm > 0.0).then_some(round),
+            blast_m: fields.number_or("blast_m", 0.0..=20.0, 0.0),
+            bounce: fields.number_or("bounce", 0.0..=1.0, 0.0),
+            lifetime_s: fields.number_or("lifetime_s", 0.05..=30.0, 3.0),
+            model: ModelId::read(fields, "model", models),
+            colour: fields.optional("colour").unwrap_or_default(),
+        }
+    }
+}
+
+/// How the item of the same id shoots.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Weapon {
+    /// The item that it is.
+    pub item: ItemId,
+    /// What it is reloaded with. Without any, each shot uses up one of the weapon itself.
+    pub ammo: Option<ItemId>,
+    /// Rounds when loaded. Its stack's `used` counts those that are spent.
+    pub magazine: u16,
+    /// The time between two shots.
+    pub interval: Ticks,
+    /// The time to reload.
+    pub reload: Ticks,
+    /// The time from taking it in hand to its first shot.
+    pub draw: Ticks,
+    /// Whether it keeps firing while the button is held.
+    pub automatic: bool,
+    /// To a body by each pellet, or at the centre of a blast.
+    pub damage: u16,
+    /// The same, to a piece.
+    pub piece_damage: u16,
+    /// Rays or projectiles in one shot.
+    pub pellets: u8,
+    /// The furthest that a shot strays, from the hip and at rest.
+    pub spread_deg: f32,
+    /// What each shot adds to that.
+    pub bloom_deg: f32,
+    /// How far its rays go.
+    pub range_m: f32,
+    /// How much aiming magnifies.
+    pub zoom: f32,
+    /// What it launches. Without one it is hitscan.
+    pub projectile: Option<ProjectileKind>,
+}
+
+impl Weapon {
+    pub(crate) const LIMIT: usize = 256;
+
+    pub(crate) fn read(
+        id: &str,
+        fields: &mut Fields,
+        items: &[ItemType],
+        projectiles: &[ProjectileType],
+    ) -> Self {
+        let (ammo, projectile): (Option<String>, Option<String>) =
+            (fields.optional("ammo"), fields.optional("projectile"));
+        let ids = || projectiles.iter().map(|it| it.id.as_str());
+        let item = ItemId::resolve(items, id, fields, "id");
+        if ammo.is_some()
+            && items.iter().any(|it| it.id == id && (it.stack_limit > 1 || it.uses > 0))
+        {
+            fields.fail("ammo", "a weapon with a magazine cannot stack or wear out");
+        }
+        Self {
+            item,
+            ammo: ammo.map(|id| ItemId::resolve(items, &id, fields, "ammo")),
+            projectile: projectile.map(|id| {
+                ProjectileKind(fields.reference("projectile", "projectile", &id, ids()) as u8)
+            }),
+            magazine: fields.number_or("magazine", 1..=1000, 1),
+            interval: Ticks(fields.seconds("interval_s", 60.0).0.max(1)),
+            reload: Ticks::from_seconds(fields.number_or("reload_s", 0.0..=60.0, 2.0)),
+            draw: Ticks::from_seconds(fields.number_or("draw_s", 0.0..=2.0, 0.3)),
+            automatic: fields.optional("automatic").unwrap_or(false),
+            damage: fields.number("damage", 0..=10_000),
+            piece_damage: fields.number("piece_damage", 0..=10_000),
+            pellets: fields.number_or("pellets", 1..=32, 1),
+            spread_deg: fields.number_or("spread_deg", 0.0..=30.0, 0.0),
+            bloom_deg: fields.number_or("bloom_deg", 0.0..=5.0, 0.0),
+            range_m: fields.number_or("range_m", 1.0..=1000.0, 300.0),
+            zoom: fields.number_or("zoom", 1.0..=12.0, 1.3),
+        }
+    }
+}
+
+/// Who can be hurt, and what follows.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CombatRules {
+    /// Whether players can hurt each other.
+    pub pvp: bool,
+    /// Players neither take nor deal damage from others this close to the origin, on either axis.
+    pub safe_m: f32,
+    /// Full shield.
+    pub shield: u16,
+    /// Damage in per cent, for the head, the body and the legs.
+    pub part_percent: [u16; 3],
+    /// Landing faster than this hurts.
+    pub safe_fall_mps: f32,
+    /// Damage for each m/s beyond that.
+    pub fall_damage: f32,
+    /// The time from death to a new life.
+    pub respawn: Ticks,
+    /// Whether a dead character's backpack and hotbar stay behind.
+    pub drop_on_death: bool,
+    /// The item that holds them.
+    pub remains: Option<ItemId>,
+    /// The wind, for whatever feels drag.
+    pub wind_mps: Vec3,
+    /// The most round trip that rewind makes up for. With 0 there is no rewind at all.
+    pub rewind_max_ms: u16,
+    /// The steel that a metre of a character equals.
+    pub flesh_mm_per_m: f32,
+}
+
+impl CombatRules {
+    pub(crate) fn read(fields: &mut Fields, items: &[ItemType]) -> Self {
+        let remains: Option<String> = fields.optional("remains");
+        Self {
+            remains: remains.map(|id| ItemId::resolve(items, &id, fields, "remains")),
+            pvp: fields.required("pvp").unwrap_or(false),
+            safe_m: fields.number("safe_m", 0.0..=4096.0),
+            shield: fields.number("shield", 0..=10_000),
+            part_percent: ["head_percent", "body_percent", "legs_percent"]
+                .map(|key| fields.number(key, 0..=1000)),
+            safe_fall_mps: fields.number("safe_fall_mps", 0.0..=1000.0),
+            fall_damage: fields.number("fall_damage", 0.0..=1000.0),
+            respawn: fields.seconds("respawn_s", 3600.0),
+            drop_on_death: fields.required("drop_on_death").unwrap_or(false),
+            wind_mps: Vec3::new(
+                fields.number("wind_east_mps", -50.0..=50.0),
+                0.0,
+                fields.number("wind_south_mps", -50.0..=50.0),
+            ),
+            rewind_max_ms: fields.number("rewind_max_ms", 0..=600),
+            flesh_mm_per_m: fields.number("flesh_mm_per_m", 0.0..=10_000.0),
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! A short history of where everyone stood, and a view of it. The view borrows the history and
+//! changes nothing, so nothing needs restoring.
+
+use crate::movement::Body;
+use crate::world::{ChunkPos, Hit, Surface};
+use crate::{Character, CharacterId, Ray, Scene, TICK_HZ, Tick};
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+const KEPT_TICKS: usize = 64;
+/// Beyond the round trip, a claim may reach back this far for interpolation, and for the queue.
+const INTERPOLATION_TICKS: f64 = 7.0;
+const QUEUE_TICKS: f64 = 7.0;
+/// Snapshots carry every second tick, to this precision.
+const SENT_EVERY: u64 = 2;
+const STEPS_PER_M: f32 = 128.0;
+
+/// A tick with its fraction, in 256ths.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Moment(pub u64);
+
+impl Moment {
+    /// The nearest to a number of ticks.
+    pub fn from_ticks(ticks: f64) -> Self {
+        Self((ticks * 256.0).round() as u64)
+    }
+
+    /// In ticks.
+    pub fn ticks(self) -> f64 {
+        self.0 as f64 / 256.0
+    }
+}
+
+/// One of a character's hitboxes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub enum BodyPart {
+    Head,
+    Body,
+    Legs,
+}
+
+/// A character as a target.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Figure {
+    /// Who.
+    pub id: CharacterId,
+    /// Where they stand.
+    pub feet: Vec3,
+    /// Whether they are crouching.
+    pub crouched: bool,
+}
+
+impl Figure {
+    /// Each hitbox, as the corners of an upright box.
+    pub fn hitboxes(self) -> [(BodyPart, Vec3, Vec3); 3] {
+        let top = 2.0 * Body::half_size(self.crouched).y;
+        let (neck, hips) = (top - 0.3, top * 0.45);
+        [
+            (BodyPart::Head, 0.17, neck, top),
+            (BodyPart::Body, 0.3, hips, neck),
+            (BodyPart::Legs, 0.24, 0.0, hips),
+        ]
+        .map(|(part, half, low, high)| {
+            (
+                part,
+                self.feet + Vec3::new(-half, low, -half),
+                self.feet + Vec3::new(half, high, half),
+            )
+        })
+    }
+
+    /// The middle of its body.
+    pub fn chest(self) -> Vec3 {
+        let (_, min, max) = self.hitboxes()[1];
+        min.midpoint(max)
+    }
+
+    /// The first thing that a ray meets, among a scene and some figures.
+    pub fn first_of(
+        figures: impl Iterator<Item = Self>,
+        scene: Scene,
+        ray: Ray,
+        length_m: f32,
+    ) -> Option<Hit> {
+        let nearer = |best: Option<Hit>, it: Self| {
+            it.raycast(ray, best.map_or(length_m, |hit| hit.distance_m)).or(best)
+        };
+        figures.fold(scene.raycast(ray, length_m), nearer)
+    }
+
+    /// Where a ray enters it, and how far on it has left every box.
+    pub fn raycast(self, ray: Ray, length_m: f32) -> Option<Hit> {
+        let offset = self.feet + Vec3::Y - ray.origin;
+        if (offset - ray.direction * offset.dot(ray.direction).clamp(0.0, length_m))
+            .length_squared()
+            > 1.5
+        {
+            return None;
+        }
+        let spans =
+            self.hitboxes().map(|(part, min, max)| ray.through_box(min, max).map(|it| (it, part)));
+        let ((distance_m, _), part) =
+            spans.into_iter().flatten().min_by(|a, b| a.0.0.total_cmp(&b.0.0))?;
+        let leaves_m = spans.iter().flatten().map(|it| it.0.1).fold(0.0, f32::max);
+        let (surface, normal) = (Surface::Character(self, part), -ray.direction);
+        (distance_m <= length_m).then_some(Hit {
+            distance_m,
+            surface,
+            normal,
+            depth_m: leaves_m - distance_m,
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Record {
+    feet: Vec3,
+    crouched: bool,
+    alive: bool,
+    teleports: u8,
+}
+
+#[derive(Default)]
+pub(crate) struct History {
+    /// Newest first, one for each tick up to `newest`.
+    records: BTreeMap<CharacterId, VecDeque<Record>>,
+    newest: Tick,
+    /// Who has been in or near each chunk in the ticks that are kept.
+    nearby: FxHashMap<ChunkPos, Vec<CharacterId>>,
+}
+
+impl History {
+    pub fn record(&mut self, now: Tick, characters: &BTreeMap<CharacterId, Character>) {
+        self.newest = now;
+        self.records.retain(|id, _| characters.contains_key(id));
+        self.nearby.retain(|_, ids| !std::mem::take(ids).is_empty());
+        for (&id, Character { body, .. }) in characters {
+            let records = self.records.entry(id).or_default();
+            let feet = (body.position * STEPS_PER_M).round() / STEPS_PER_M;
+            records.truncate(KEPT_TICKS - 1);
+            records.push_front(Record {
+                feet,
+                crouched: body.crouched,
+                alive: !body.dead,
+                teleports: body.teleports,
+            });
+            // Nobody strays more than a few metres from the line between two records a second apart.
+            let oldest = records
+                .iter()
+                .rfind(|it| it.teleports == body.teleports)
+                .map_or(feet, |it| it.feet);
+            let [low, high] =
+                [feet.min(oldest) - 6.0, feet.max(oldest) + 6.0].map(ChunkPos::of_point);
+            for (x, z) in (low.x..=high.x).flat_map(|x| (low.z..=high.z).map(move |z| (x, z))) {
+                self.nearby.entry(ChunkPos { x, z }).or_default().push(id);
+            }
+        }
+    }
+
+    /// The claim, moved to within what a round trip can explain.
+    pub fn allow(&self, claim: Moment, rtt: Duration, most_ms: u16) -> Moment {
+        let rtt_ticks =
+            rtt.min(Duration::from_millis(most_ms.into())).as_secs_f64() * f64::from(TICK_HZ);
+        let reach = if most_ms == 0 { 0.0 } else { rtt_ticks + INTERPOLATION_TICKS + QUEUE_TICKS };
+        claim.clamp(
+            Moment::from_ticks(self.newest.0 as f64 - reach),
+            Moment::from_ticks(self.newest.0 as f64),
+        )
+    }
+
+    /// Where `viewer`'s screen showed a character: between the two ticks that were sent to it.
+    fn figure(&self, id: CharacterId, viewer: CharacterId, moment: Moment) -> Option<Figure> {
+        let (records, tick) = (self.records.get(&id)?, moment.0 / 256);
+        let at = |tick: u64| records.get(self.newest.0.saturating_sub(tick) as usize);
+        let sent = tick.saturating_sub((tick + u64::from(viewer.0)) % SENT_EVERY);
+        let next = (sent + SENT_EVERY).min(self.newest.0);
+        let (from, present) = (at(sent)?, records.front()?);
+        // Whoever has died or teleported since is not there to be hit, nor anywhere along the way.
+        if !from.alive || !present.alive || from.teleports != present.teleports {
+            return None;
+        }
+        let share =
+            if next > sent { (moment.ticks() - sent as f64) / (next - sent) as f64 } else { 0.0 };
+        Some(Figure {
+            id,
+            feet: from.feet.lerp(at(next)?.feet, share.min(1.0) as f32),
+            crouched: from.crouched,
+        })
+    }
+}
+
+/// The world with its characters where one player saw them. Terrain and pieces are as they are now.
+#[derive(Clone, Copy)]
+pub struct Rewound<'a> {
+    pub(crate) scene: Scene<'a>,
+    /// A client has none, so there a query meets nobody.
+    pub(crate) history: Option<(&'a History, CharacterId)>,
+    pub(crate) moment: Moment,
+}
+
+impl Rewound<'_> {
+    /// The first thing that a ray meets. It never meets the viewer.
+    pub fn raycast(self, ray: Ray, length_m: f32) -> Option<Hit> {
+        let hit = self.scene.raycast(ray, length_m);
+        self.first_figure(ray, hit.map_or(length_m, |hit| hit.distance_m)).or(hit)
+    }
+
+    /// Visits everyone but the viewer who may be inside a box. Some may be visited twice.
+    pub fn figures_near(self, min: Vec3, max: Vec3, mut visit: impl FnMut(Figure)) {
+        let Some((history, viewer)) = self.history else { return };
+        let (low, high) = (ChunkPos::of_point(min), ChunkPos::of_point(max));
+        for (x, z) in (low.x..=high.x).flat_map(|x| (low.z..=high.z).map(move |z| (x, z))) {
+            let ids = history
+                .nearby
+                .get(&ChunkPos { x, z })
+                .into_iter()
+                .flatten()
+                .filter(|&&id| id != viewer);
+            ids.filter_map(|&id| history.figure(id, viewer, self.moment)).for_each(&mut visit);
+        }
+    }
+
+    fn first_figure(self, ray: Ray, length_m: f32) -> Option<Hit> {
+        let (end, mut nearest) = (ray.at(length_m), None);
+        self.figures_near(ray.origin.min(end), ray.origin.max(end), |figure| {
+            nearest = figure
+                .raycast(ray, nearest.map_or(length_m, |hit: Hit| hit.distance_m))
+                .or(nearest);
+        });
+        nearest
+    }
+}
