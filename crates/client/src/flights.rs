@@ -9,6 +9,7 @@ use ravelin_sim::weapons::{
 };
 use ravelin_sim::world::Hit;
 use ravelin_sim::{ActionId, Ray, Scene, TICK_SECONDS};
+use std::collections::VecDeque;
 use std::time::Duration;
 
 /// Two bursts closer than this are the same one.
@@ -59,7 +60,7 @@ pub(crate) struct Flights {
     pub rtt: Duration,
     /// Impacts to show, in order.
     pub bursts: Vec<(ProjectileKind, Impact)>,
-    flights: Vec<Flight>,
+    flights: VecDeque<Flight>,
     /// This player's outcomes that came before their links.
     unlinked: Vec<(ProjectileId, Impact)>,
     owed_s: f32,
@@ -150,7 +151,7 @@ impl Flights {
                 let foreseen = self
                     .flights
                     .remove(index)
-                    .burst
+                    .and_then(|it| it.burst)
                     .is_some_and(|it| it.0.distance(impact.point) <= SAME_BURST_M);
                 self.bursts.extend((!foreseen).then_some((kind, impact)));
             }
@@ -178,9 +179,9 @@ impl Flights {
 
     fn add(&mut self, flight: Flight) {
         if self.flights.len() == MAX_FLIGHTS {
-            self.flights.remove(0);
+            self.flights.pop_front();
         }
-        self.flights.push(flight);
+        self.flights.push_back(flight);
     }
 }
 

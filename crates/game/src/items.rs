@@ -112,10 +112,13 @@ fn turn(pos: ItemPos, item: Item) -> f32 {
     f32::from(item.turn.unwrap_or(pos.hash() as u8)) / 256.0 * TAU
 }
 
+/// What, whether it is allowed, and the content that its look comes from.
+type Preview = (ItemId, bool, u64);
+
 /// The preview of the item in hand, where it would be placed.
 fn ghost(
     mut shop: Workshop,
-    (mut shown, mut props): (Local<Shown<(ItemId, bool, u64)>>, ResMut<Props>),
+    (mut shown, mut props): (Local<Shown<Preview>>, ResMut<Props>),
     (net, pilot, rig, paints): (Res<Net>, Res<Pilot>, Res<Rig>, Res<Paints>),
 ) {
     let (session, content) = (net.session(), net.session().game().content());

@@ -66,13 +66,13 @@ fn open(mut game: Game, options: Options) -> Result<App, Box<dyn Error>> {
         );
     }
     let settings = settings::SettingsFile::load(options.settings.clone())?;
-    let finish = if options.practice { ravelin::practice } else { std::convert::identity };
+    let finish = if options.practice { ravelin::practice } else { Ok };
     let watched = options.content.clone().filter(|_| !options.shapes);
     let watcher = watched.map(|dir| reload::Watcher::start(game.clone(), dir, finish));
     options.content.iter().try_for_each(|dir| ravelin::add_content_dir(&mut game, dir))?;
     // Before the window, so that a wrong address fails at once and in one line.
-    let net =
-        (!options.shapes).then(|| net::Net::start(finish(game.clone()), &options)).transpose()?;
+    let game = finish(game)?;
+    let net = (!options.shapes).then(|| net::Net::start(game.clone(), &options)).transpose()?;
 
     let window = Window { title: "Ravelin".into(), resolution: options.size.into(), ..default() };
     let plugins = DefaultPlugins

@@ -19,7 +19,7 @@ pub(crate) struct Options {
     /// Your name. A server keeps one character for each [default: guest-NNNN]
     #[arg(long)]
     pub name: Option<Name>,
-    /// Flat ground, free building, and a key that clears your builds
+    /// Flat ground, free building, every weapon, and a key that clears your builds
     #[arg(long)]
     pub practice: bool,
     /// Chooses the terrain

@@ -2,7 +2,7 @@
 
 use crate::net::Net;
 use bevy::prelude::*;
-use ravelin::sim::content::ContentFile;
+use ravelin::sim::content::{ContentError, ContentFile};
 use ravelin::{Game, read_content_dir};
 use std::path::PathBuf;
 use std::sync::{Mutex, mpsc};
@@ -23,7 +23,7 @@ pub(crate) struct Watcher {
 
 impl Watcher {
     /// `base` is the game without the folder, and `finish` makes the one to host.
-    pub fn start(base: Game, dir: PathBuf, finish: fn(Game) -> Game) -> Self {
+    pub fn start(base: Game, dir: PathBuf, finish: fn(Game) -> Result<Game, ContentError>) -> Self {
         let (sender, changes) = mpsc::channel();
         // Comparing the text is simple, and catches every way that an editor has of saving.
         let read =
@@ -37,7 +37,7 @@ impl Watcher {
                     let compile = |files| {
                         base.clone()
                             .add_content(files)
-                            .map(|it| finish(it.clone()))
+                            .and_then(|it| finish(it.clone()))
                             .map_err(|it| it.to_string())
                     };
                     if sender.send(files.and_then(compile)).is_err() {

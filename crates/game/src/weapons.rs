@@ -97,7 +97,7 @@ impl Sparks {
         for (exit, speed_mps) in
             impact.exit.map(|(point, speed)| (to_bevy(point), speed)).into_iter()
         {
-            self.speeds.push((exit, format!("\n\nout {speed_mps} m/s"), DEBUG_S));
+            self.speeds.push((exit, format!("out {speed_mps} m/s"), DEBUG_S));
             self.lines.push(([entry, exit], 0x40ff80, DEBUG_S));
         }
     }

@@ -16,7 +16,7 @@ struct Player {
 impl Player {
     /// In the middle of cell (0, 0, 0), looking north.
     fn new(setup: &str) -> Self {
-        let mut lab = Lab::flat(practice(sandbox()), 1);
+        let mut lab = Lab::flat(practice(sandbox()).unwrap(), 1);
         lab.run(&format!("link 200 0 0\njoin ann 2 2\n{setup}\nwait 3")).unwrap();
         let view = View { origin: Vec3::new(2.0, 1.6, 2.0), look: Look::default() };
         Self { lab, tools: Tools::default(), view }

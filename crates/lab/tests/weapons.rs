@@ -30,7 +30,7 @@ fn hits_on_a_sprinter(game: Game, seed: u64, link: &str, way: i32) -> u64 {
         format!("as bob move {way} 0 sprint\nwait 0.4\n{}", "as ann fire\nwait 0.45\n".repeat(4))
     };
     let report = lab.run(&format!(
-        "invulnerable bob\nas ann aim bob\n{}{}wait 1\nreport\nexpect players.ann.shots == 8",
+        "invulnerable bob\nas ann aim bob\nas bob move 1 0 sprint\nwait 0.8\n{}{}wait 1\nreport\nexpect players.ann.shots == 8",
         volley(1),
         volley(way)
     ));
@@ -286,4 +286,34 @@ fn fighting_bots_shoot_and_build_and_stay_in_sync() {
     let script = "link 60 10 0\nbots 12 48 fight\nwait 3\nreport\nwait 10\nreport\nexpect bots.shots >= 220\n\
                   expect bots.built >= 100\nexpect bots.mismatches == 0";
     Lab::flat(sandbox(), 1).run(script).unwrap();
+}
+
+#[test]
+fn a_fast_clock_fires_no_faster() {
+    let mut lab = duel(with("character.health = 10000"), 1, "50 0 0", "marksman_rifle", 10.0);
+    let pulls = "as ann fire\n".repeat(10);
+    // Six shots span five intervals of 0.4 s.
+    lab.run(&format!(
+        "as ann aim bob\nas ann clock 4\n{pulls}wait 2.2\nreport\nexpect players.bob.health >= 9760"
+    ))
+    .unwrap();
+}
+
+#[test]
+fn a_bullet_hits_a_fleeing_target_once() {
+    for step in 0..40 {
+        let mut lab = duel(sandbox(), 1, "0 0 0", "heavy_rifle", 11.0 + step as f32 * 0.05);
+        let chase = "invulnerable bob\nas ann aim bob\nas bob move 0 -1 sprint\nwait 0.5\nas ann fire\nwait 0.5";
+        lab.run(&format!("{chase}\nreport\nexpect players.ann.hits == 1")).unwrap();
+    }
+}
+
+#[test]
+fn a_gun_cannot_be_swung_and_leaving_does_not_lift_the_safe_area() {
+    let mut lab = duel(sandbox(), 1, "0 0 0", "marksman_rifle", 2.0);
+    lab.run("as ann aim bob\nas ann fire\nas ann swing\nwait 1\nreport\nexpect players.bob.health == 60").unwrap();
+
+    let throw = "join ann 15.5 0\njoin bob 18 0\nwait 1\ngive ann grenade 1\nwait 1\nas ann hold grenade\n\
+                 as ann look 90 -80\nas ann fire\nwait 1\nleave ann\nwait 0.5\nreport\nexpect projectiles == 1\nwait 3\nreport";
+    Lab::rolling(sandbox(), 1).run(&format!("{throw}\nexpect players.bob.health == 100")).unwrap();
 }

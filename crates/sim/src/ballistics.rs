@@ -5,11 +5,14 @@ mod curves;
 use crate::TICK_SECONDS;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
 
 const GRAVITY_MPS2: f32 = 9.80665;
 const SOUND_MPS: f32 = 340.294;
 /// Air's density at sea level, times pi/8, over the kg/m² in one lb/in².
 const DRAG_SCALE: f32 = 1.225 * std::f32::consts::FRAC_PI_8 / 703.0696;
+const STEPS_PER_MACH: f32 = 40.0;
+const MACH_STEPS: usize = 200;
 const DE_MARRE_POWER: f32 = 1.43;
 const TABLE_STEP_M: f32 = 100.0;
 const TABLE_ROWS: usize = 8;
@@ -27,11 +30,22 @@ pub enum Drag {
 
 impl Drag {
     fn coefficient(self, mach: f32) -> f32 {
-        let curve = if self == Self::G1 { curves::G1 } else { curves::G7 };
+        static TABLES: LazyLock<[[f32; MACH_STEPS + 2]; 2]> =
+            LazyLock::new(|| [curves::G1, curves::G7].map(resample));
+        let (table, at) = (&TABLES[self as usize], (mach * STEPS_PER_MACH).min(MACH_STEPS as f32));
+        let below = at as usize;
+        table[below] + (table[below + 1] - table[below]) * (at - below as f32)
+    }
+}
+
+/// Every point of both curves is on this grid, so it loses nothing and needs no search.
+fn resample(curve: &[(f32, f32)]) -> [f32; MACH_STEPS + 2] {
+    std::array::from_fn(|step| {
+        let mach = step as f32 / STEPS_PER_MACH;
         let above = curve.partition_point(|&(at, _)| at <= mach).clamp(1, curve.len() - 1);
         let ((low, from), (high, to)) = (curve[above - 1], curve[above]);
         from + (to - from) * ((mach - low) / (high - low)).min(1.0)
-    }
+    })
 }
 
 /// What acts on something in flight.

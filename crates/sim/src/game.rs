@@ -43,7 +43,7 @@ pub enum Happening {
         victim: CharacterId,
         /// The other character who did it.
         by: Option<CharacterId>,
-        /// Health and shield taken.
+        /// Dealt, whether or not they had that much left.
         damage: u16,
     },
     /// A character died.

@@ -146,8 +146,8 @@ impl Inventory {
         wanted - left
     }
 
-    pub(crate) fn add_starting_items(&mut self, content: &Content) {
-        for &(item, count) in &content.character.starting_items {
+    pub(crate) fn add_all(&mut self, content: &Content, items: &[(ItemId, u16)]) {
+        for &(item, count) in items {
             self.add(content, Stack::new(item, count));
         }
     }

@@ -203,7 +203,7 @@ impl Realm {
     fn create(&mut self, name: Name, start: Option<Vec2>) -> Character {
         let (position, content) = (self.spawn_point(start), self.world.content());
         let mut inventory = Inventory::default();
-        inventory.add_starting_items(content);
+        inventory.add_all(content, &content.character.starting_items);
         self.last_player.0 += 1;
         Character {
             player: self.last_player,

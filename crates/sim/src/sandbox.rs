@@ -1,7 +1,7 @@
 //! The default game, made with the same calls as anyone else's.
 
 use crate::building::{self, Build, Clear, Door, Edit, Repair};
-use crate::content::ContentFile;
+use crate::content::{ContentError, ContentFile};
 use crate::items::{self, Consume, Move, Place, Take};
 use crate::scenery::Forage;
 use crate::weapons::{Fire, Reload};
@@ -51,11 +51,11 @@ pub fn sandbox() -> Game {
 }
 
 /// Turns a game into practice: building is free, everyone is armed, and players can [`Clear`] what they built.
-pub fn practice(mut game: Game) -> Game {
+pub fn practice(mut game: Game) -> Result<Game, ContentError> {
     let free =
         |(_, material): (_, &building::Material)| format!("material.{}.cost = 0\n", material.id);
     let text = game.content().materials().map(free).collect::<String>()
         + include_str!("../content/practice.toml");
-    game.add_content([ContentFile::new("practice", text)]).expect("only known keys are set");
-    game
+    game.add_content([ContentFile::new("practice", text)])?;
+    Ok(game)
 }

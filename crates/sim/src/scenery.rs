@@ -8,7 +8,7 @@ pub(crate) use abilities::strike;
 pub use kind::{Gathering, Habitat, SceneryType};
 
 use crate::random::mix;
-use crate::world::ChunkPos;
+use crate::world::{ChunkPos, floor};
 use crate::{Angle, Scene, World};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -35,8 +35,7 @@ impl Plot {
 
     /// The plot under a point.
     pub fn under(point: Vec3) -> Self {
-        let at = (point / PLOT_M as f32).floor();
-        Self { x: at.x as i32, z: at.z as i32 }
+        Self { x: floor(point.x / PLOT_M as f32), z: floor(point.z / PLOT_M as f32) }
     }
 
     /// A plot of a chunk, by its index there.

@@ -26,6 +26,19 @@ impl Ability for Swing {
     fn check(&self, actor: &Actor, plan: &mut Plan) -> Result<(), Refusal> {
         let (scene, content) = (actor.scene, actor.scene.content());
         let (ray, pickaxe) = (Ray::new(actor.body.eye(), self.look), &content.pickaxe);
+        if actor
+            .body
+            .hand
+            .stack(actor.inventory)
+            .is_some_and(|(_, it)| content.weapon(it.item).is_some())
+        {
+            // Putting it away takes an input, and drawing it again takes its time.
+            return Err(if self.hand == actor.body.hand {
+                Refusal::NothingThere
+            } else {
+                Refusal::TooSoon
+            });
+        }
         plan.cooldown = pickaxe.interval;
         let hit = actor.as_seen(self.seen_at).raycast(ray, pickaxe.reach_m);
         let surface = hit.map(|hit| hit.surface);

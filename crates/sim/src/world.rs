@@ -6,6 +6,7 @@ mod scene;
 mod terrain;
 
 pub use casts::{Hit, Surface};
+pub(crate) use chunk::floor;
 pub use chunk::{CHUNK_M, Chunk, ChunkEvent, ChunkPos, ChunkSnapshot, WORLD_HALF_M};
 pub use scene::{Overlay, Scene};
 pub use terrain::{Generator, Heights};

@@ -2,10 +2,12 @@
 
 use ravelin_sim::ballistics::{Air, Drag, Round, exit_speed, range_table};
 
+type Case = (Drag, f32, f32, f32, [[f64; 5]; 8]);
+
 /// Range, speed, drop, drift and time, computed with py-ballisticcalc 3.1.1: ICAO sea level, a level
 /// barrel, and no spin drift. Each case is a drag curve, a coefficient, a speed and a crosswind.
 #[rustfmt::skip]
-const TRAJECTORIES: [(Drag, f32, f32, f32, [[f64; 5]; 8]); 4] = [
+const TRAJECTORIES: [Case; 4] = [
     (Drag::G7, 0.151, 940.0, 0.0, [
         [100.0, 833.987, 0.06012, 0.00000, 0.112937],
         [200.0, 734.380, 0.26213, 0.00000, 0.240724],

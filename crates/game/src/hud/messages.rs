@@ -80,11 +80,15 @@ pub(super) fn names(canvas: &Canvas, session: &Session, lens: Lens) {
 
 /// Words at points in the world.
 pub(super) fn labels(canvas: &Canvas, labels: &[(bevy::math::Vec3, String, f32)], lens: Lens) {
-    for (at, text) in
-        labels.iter().filter_map(|(point, text, _)| Some((on_screen(lens, *point)?, text)))
-    {
+    // One bullet's points all lie along the line of sight, so their words stand in a column.
+    let shown = labels.iter().filter_map(|(point, text, _)| Some((on_screen(lens, *point)?, text)));
+    for (row, (at, text)) in (0..12).zip(shown) {
+        let words = canvas.at(Align2::CENTER_CENTER, 130.0, -110.0 + 14.0 * row as f32);
+        canvas
+            .painter
+            .line_segment([at, words], (canvas.unit * 0.5, Color32::from_white_alpha(120)));
         canvas.painter.circle_filled(at, 2.5 * canvas.unit, ACCENT);
-        canvas.text(at, Align2::LEFT_CENTER, text, 11.0, Color32::WHITE);
+        canvas.text(words, Align2::LEFT_CENTER, text, 11.0, Color32::WHITE);
     }
 }
 

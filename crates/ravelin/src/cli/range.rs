@@ -84,7 +84,11 @@ impl Range {
                 .collect();
             lines.push(format!("range m  speed m/s   drop m  drift m  time s{headings}"));
         }
-        for row in range_table(air, speed_mps, self.wind) {
+        let lifetime_s = named.map_or(f32::MAX, |it| it.lifetime_s);
+        for row in range_table(air, speed_mps, self.wind)
+            .into_iter()
+            .filter(|row| row.time_s <= lifetime_s)
+        {
             let steel_mm = round.map(|round| round.penetration_mm(row.velocity_mps));
             let depths =
                 materials.iter().filter_map(|&(id, per_m)| Some((id, steel_mm? / per_m * 1000.0)));

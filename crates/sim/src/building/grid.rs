@@ -1,7 +1,7 @@
 //! Cells, and the four slots that each one owns.
 
 use crate::Angle;
-use crate::world::ChunkPos;
+use crate::world::{ChunkPos, floor};
 use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
@@ -110,7 +110,7 @@ pub struct Slot {
 impl Slot {
     /// The cell that holds a point.
     pub fn cell_at(point: Vec3) -> Cell {
-        (point / CELL_M).floor().as_ivec3()
+        Cell::from_array((point / CELL_M).to_array().map(floor))
     }
 
     /// Whether it is within the world's sides and levels.

@@ -2,6 +2,7 @@
 
 use super::{Colour, Fields, Model, ModelId};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// An item type's number in one [`Content`](super::Content).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -15,15 +16,19 @@ impl ItemId {
         Self(fields.reference(key, "item", id, items.iter().map(|it| it.id.as_str())))
     }
 
-    /// Reads a table of item ids and counts.
+    /// Reads a table of item ids and counts, in the order in which they are written.
     pub(crate) fn read_counts(
         items: &[ItemType],
         fields: &mut Fields,
         key: &'static str,
     ) -> Vec<(Self, u16)> {
-        let counts: std::collections::BTreeMap<String, u16> =
-            fields.optional(key).unwrap_or_default();
-        counts.iter().map(|(id, &count)| (Self::resolve(items, id, fields, key), count)).collect()
+        let counts: BTreeMap<toml::Spanned<String>, u16> = fields.optional(key).unwrap_or_default();
+        let mut counts: Vec<_> = counts.into_iter().collect();
+        counts.sort_by_key(|(id, _)| id.span().start);
+        counts
+            .iter()
+            .map(|(id, count)| (Self::resolve(items, id.get_ref(), fields, key), *count))
+            .collect()
     }
 }
 

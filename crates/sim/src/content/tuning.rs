@@ -31,6 +31,8 @@ pub struct CharacterRules {
     pub stamina_regain: u32,
     /// What a new character carries.
     pub starting_items: Vec<(ItemId, u16)>,
+    /// What someone gets who comes back from death with nothing.
+    pub respawn_items: Vec<(ItemId, u16)>,
 }
 
 impl CharacterRules {
@@ -59,6 +61,7 @@ impl CharacterRules {
             stamina_lockout: fields.seconds("stamina_lockout_s", 60.0),
             stamina_regain: fields.number("stamina_regain", 1..=100),
             starting_items,
+            respawn_items: ItemId::read_counts(items, fields, "respawn_items"),
         }
     }
 }

@@ -49,7 +49,7 @@ impl<'a> Actor<'a> {
     /// The world as their screen showed it. On a client it has no characters in it, so that a hit
     /// is never shown before the server has confirmed it.
     pub fn as_seen(&self, moment: Moment) -> Rewound<'a> {
-        let unseen = Rewound { scene: self.scene, history: None, moment };
+        let unseen = Rewound { scene: self.scene, history: None, moment, except: None };
         Rewound {
             scene: self.scene,
             ..self.authority.map_or(unseen, |(realm, id)| realm.as_seen_by(id, moment))
@@ -159,8 +159,13 @@ impl Plan {
             Some(channel) if channel.left.0 == 0 => Ok(true),
             Some(_) => Err(Refusal::TooSoon),
             None => {
-                self.begins =
-                    Some(Channel { ability: self.id, left: length, length, cancelled_by: states });
+                self.begins = Some(Channel {
+                    ability: self.id,
+                    left: length,
+                    length,
+                    cancelled_by: states,
+                    overdue: 0,
+                });
                 Ok(false)
             }
         }

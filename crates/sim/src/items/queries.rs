@@ -33,9 +33,7 @@ impl Scene<'_> {
         let (first, last) = (ChunkPos::of_point(min), ChunkPos::of_point(max));
         let predicted =
             self.overlay().map(|overlay| &overlay.items).filter(|items| !items.is_empty());
-        for chunk in
-            (first.z..=last.z).flat_map(|z| (first.x..=last.x).map(move |x| ChunkPos { x, z }))
-        {
+        for chunk in first.up_to(last) {
             let Some(items) = self.layer(chunk).filter(|items| !items.is_empty()) else { continue };
             let [low, high] = [min, max]
                 .map(|it| (it - chunk.origin()).clamp(Vec3::ZERO, Vec3::splat(CHUNK_M - 1.0)));

@@ -10,6 +10,9 @@ use smallvec::SmallVec;
 const MOST_BLOOM: u16 = 400;
 const BLOOM_RECOVERY: u16 = 240 / TICK_HZ as u16;
 
+/// A finished channel lapses after this many inputs, so that it cannot be saved for a fight.
+const MOST_OVERDUE: u8 = 10;
+
 /// A set of states that can block or cancel an ability. Join them with `|`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct States(u8);
@@ -41,6 +44,8 @@ pub struct Channel {
     /// Its whole length.
     pub length: Ticks,
     pub(crate) cancelled_by: States,
+    /// Inputs since its time was up.
+    pub(crate) overdue: u8,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -109,7 +114,11 @@ impl Body {
         if std::mem::replace(&mut self.hand, controls.hand) != controls.hand {
             activity.change_hands();
         }
-        activity.channel.iter_mut().for_each(|it| it.left.0 = it.left.0.saturating_sub(1));
+        activity.channel.take_if(|channel| {
+            channel.overdue = channel.overdue.saturating_add((channel.left.0 == 0).into());
+            channel.left.0 = channel.left.0.saturating_sub(1);
+            channel.overdue > MOST_OVERDUE
+        });
         activity.held_for = activity.held_for.saturating_add(1).min(2 * TICK_HZ as u8);
         activity.bloom = activity.bloom.saturating_sub(BLOOM_RECOVERY);
         activity.cooldowns.retain(|(_, left)| {

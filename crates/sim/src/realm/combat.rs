@@ -21,6 +21,8 @@ pub(super) struct Source {
     pub by: CharacterId,
     pub weapon: Option<ItemId>,
     pub from: Vec3,
+    /// Whether they stood in the safe area when they did it.
+    pub from_safety: bool,
 }
 
 struct Flight {
@@ -29,6 +31,8 @@ struct Flight {
     projectile: Projectile,
     /// How many ticks behind the present its targets are.
     lag_ticks: f64,
+    /// Whoever it last went through, who could otherwise run into it again.
+    pierced: Option<CharacterId>,
     /// Until it sets off: the wait that is left, the head start that follows, and its action.
     waiting: Option<(f32, f32, (ActionId, u8))>,
 }
@@ -52,7 +56,12 @@ impl Realm {
     pub fn as_seen_by(&self, viewer: CharacterId, claim: Moment) -> Rewound<'_> {
         let rtt = self.character(viewer).map(|it| it.rtt).unwrap_or_default();
         let moment = self.combat.history.allow(claim, rtt, self.content().combat.rewind_max_ms);
-        Rewound { scene: self.world.scene(), history: Some((&self.combat.history, viewer)), moment }
+        Rewound {
+            scene: self.world.scene(),
+            history: Some((&self.combat.history, viewer)),
+            moment,
+            except: None,
+        }
     }
 
     /// How many projectiles are in flight.
@@ -71,10 +80,11 @@ impl Realm {
             return;
         };
         let (from, rtt) = (character.body.eye(), character.rtt);
+        let from_safety = content.combat.is_safe(from);
         let (item, rays, seen_at) = match *attack {
             Attack::Blow(target, damage) => {
                 return self.strike(
-                    Source { by, weapon: None, from },
+                    Source { by, weapon: None, from, from_safety },
                     &[(target, 1.0)],
                     [damage; 2],
                 );
@@ -83,7 +93,7 @@ impl Realm {
         };
         let Some(weapon) = content.weapon(item) else { return };
         let (source, seen) =
-            (Source { by, weapon: Some(item), from }, self.as_seen_by(by, seen_at));
+            (Source { by, weapon: Some(item), from, from_safety }, self.as_seen_by(by, seen_at));
         let Some(kind) = weapon.projectile.and_then(|kind| content.projectile(kind)) else {
             let hits: Vec<_> = rays.iter().map(|&ray| seen.raycast(ray, weapon.range_m)).collect();
             let end = |(ray, hit): (&Ray, &Option<crate::world::Hit>)| {
@@ -110,6 +120,7 @@ impl Realm {
                 source,
                 projectile,
                 lag_ticks,
+                pierced: None,
                 waiting,
             });
         }
@@ -146,8 +157,12 @@ impl Realm {
     fn fly(&mut self, flight: &mut Flight, seconds: f32) -> bool {
         let (scene, mut impacts) = (self.world.scene(), Vec::new());
         let moment = Moment::from_ticks(self.now.0 as f64 - flight.lag_ticks);
-        let seen =
-            Rewound { scene, history: Some((&self.combat.history, flight.source.by)), moment };
+        let seen = Rewound {
+            scene,
+            history: Some((&self.combat.history, flight.source.by)),
+            moment,
+            except: flight.pierced,
+        };
         let meet = |surface, impact| impacts.push((surface, impact));
         let goes_on = flight.projectile.fly(
             scene,
@@ -155,12 +170,17 @@ impl Realm {
             |ray, length_m| seen.raycast(ray, length_m),
             meet,
         );
-        impacts.into_iter().for_each(|(surface, impact)| self.impact(flight, surface, impact));
+        for (surface, impact) in impacts {
+            if let Some(Surface::Character(figure, _)) = surface {
+                flight.pierced = Some(figure.id);
+            }
+            self.impact(flight, surface, impact);
+        }
         goes_on
     }
 
     fn impact(&mut self, flight: &Flight, surface: Option<Surface>, impact: Impact) {
-        let (content, Source { by, from, weapon }) = (self.content().clone(), flight.source);
+        let (content, Source { by, from, weapon, .. }) = (self.content().clone(), flight.source);
         let Some((kind, weapon)) = content
             .projectile(flight.projectile.kind)
             .zip(weapon.and_then(|it| content.weapon(it)))
@@ -217,6 +237,8 @@ impl Realm {
                         None => victims.push((figure, part, damage)),
                     }
                 }
+                Surface::Piece(slot, _)
+                    if source.from_safety && !self.content().combat.is_safe(slot.centre()) => {}
                 Surface::Piece(slot, _) => {
                     let damage = (f32::from(to_piece) * share).round() as u16;
                     if let Some(event) =

@@ -31,12 +31,8 @@ impl Realm {
             &content.combat,
             if let Harm::Attack(source, ..) = harm { Some(source) } else { None },
         );
-        let is_safe = |id| {
-            self.character(id)
-                .is_some_and(|it| it.body.position.with_y(0.0).abs().max_element() < rules.safe_m)
-        };
-        let forbidden =
-            |it: Source| is_safe(victim) || it.by != victim && (!rules.pvp || is_safe(it.by));
+        let is_safe = self.character(victim).is_some_and(|it| rules.is_safe(it.body.position));
+        let forbidden = |it: Source| is_safe || it.by != victim && (!rules.pvp || it.from_safety);
         if source.is_some_and(forbidden) {
             return;
         }
@@ -94,7 +90,7 @@ impl Realm {
             character.body.refresh();
             character.body.teleport(point);
             if SlotIndex::carried().all(|index| character.inventory.get(index).is_none()) {
-                character.inventory.add_starting_items(&content);
+                character.inventory.add_all(&content, &content.character.respawn_items);
             }
         }
     }

@@ -29,7 +29,7 @@ pub struct Struck {
     pub figure: Figure,
     /// The best part that was hit.
     pub part: BodyPart,
-    /// Health and shield taken.
+    /// Dealt, whether or not they had that much left.
     pub damage: u16,
 }
 

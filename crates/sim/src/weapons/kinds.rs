@@ -166,6 +166,11 @@ pub struct CombatRules {
 }
 
 impl CombatRules {
+    /// Whether a point is in the safe area.
+    pub fn is_safe(&self, point: Vec3) -> bool {
+        point.x.abs().max(point.z.abs()) < self.safe_m
+    }
+
     pub(crate) fn read(fields: &mut Fields, items: &[ItemType]) -> Self {
         let remains: Option<String> = fields.optional("remains");
         Self {

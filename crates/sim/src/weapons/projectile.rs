@@ -53,7 +53,10 @@ impl Projectile {
         for _ in 0..MOST_HITS {
             let (direction, length_m) = travel.normalize_and_length();
             let ray = Ray { origin: self.position, direction };
-            let Some(hit) = cast(ray, length_m) else {
+            // A bounce is not sent, so it must depend on nothing that clients see differently.
+            let hit =
+                if kind.bounce > 0.0 { scene.raycast(ray, length_m) } else { cast(ray, length_m) };
+            let Some(hit) = hit else {
                 self.position += travel;
                 break;
             };

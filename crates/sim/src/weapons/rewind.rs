@@ -155,8 +155,8 @@ impl History {
                 .map_or(feet, |it| it.feet);
             let [low, high] =
                 [feet.min(oldest) - 6.0, feet.max(oldest) + 6.0].map(ChunkPos::of_point);
-            for (x, z) in (low.x..=high.x).flat_map(|x| (low.z..=high.z).map(move |z| (x, z))) {
-                self.nearby.entry(ChunkPos { x, z }).or_default().push(id);
+            for pos in low.up_to(high) {
+                self.nearby.entry(pos).or_default().push(id);
             }
         }
     }
@@ -200,6 +200,8 @@ pub struct Rewound<'a> {
     /// A client has none, so there a query meets nobody.
     pub(crate) history: Option<(&'a History, CharacterId)>,
     pub(crate) moment: Moment,
+    /// Someone else who is not met, such as whoever a bullet has just gone through.
+    pub(crate) except: Option<CharacterId>,
 }
 
 impl Rewound<'_> {
@@ -213,13 +215,13 @@ impl Rewound<'_> {
     pub fn figures_near(self, min: Vec3, max: Vec3, mut visit: impl FnMut(Figure)) {
         let Some((history, viewer)) = self.history else { return };
         let (low, high) = (ChunkPos::of_point(min), ChunkPos::of_point(max));
-        for (x, z) in (low.x..=high.x).flat_map(|x| (low.z..=high.z).map(move |z| (x, z))) {
+        for pos in low.up_to(high) {
             let ids = history
                 .nearby
-                .get(&ChunkPos { x, z })
+                .get(&pos)
                 .into_iter()
                 .flatten()
-                .filter(|&&id| id != viewer);
+                .filter(|&&id| id != viewer && Some(id) != self.except);
             ids.filter_map(|&id| history.figure(id, viewer, self.moment)).for_each(&mut visit);
         }
     }

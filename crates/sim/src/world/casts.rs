@@ -102,8 +102,8 @@ impl<'a> Scene<'a> {
         let (low, high) = (ChunkPos::of_point(min), ChunkPos::of_point(max));
         let predicted = self.overlay().is_some_and(|overlay| overlay.pieces().next().is_some());
         let mut tops = [f32::MIN, if predicted { f32::MAX } else { f32::MIN }];
-        for (x, z) in (low.x..=high.x).flat_map(|x| (low.z..=high.z).map(move |z| (x, z))) {
-            let chunk = self.world().chunk(ChunkPos { x, z });
+        for pos in low.up_to(high) {
+            let chunk = self.world().chunk(pos);
             tops[0] = tops[0]
                 .max(chunk.map_or(self.world().generator().highest_m(), |it| it.highest_m()));
             tops[1] = tops[1].max(chunk.map_or(f32::MIN, |it| it.pieces().top_m()));

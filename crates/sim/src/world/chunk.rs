@@ -17,6 +17,12 @@ pub const CHUNK_M: f32 = 64.0;
 pub const WORLD_HALF_M: f32 = 4096.0;
 const WORLD_HALF_CHUNKS: i32 = (WORLD_HALF_M / CHUNK_M) as i32;
 
+/// Rounds down. Plain x86-64 has no instruction for it, and a call would cost more than a cast's step.
+pub(crate) fn floor(value: f32) -> i32 {
+    let truncated = value as i32;
+    truncated.saturating_sub((value < truncated as f32).into())
+}
+
 /// A chunk's position on the grid of chunks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ChunkPos {
@@ -29,7 +35,7 @@ pub struct ChunkPos {
 impl ChunkPos {
     /// The chunk that holds a point.
     pub fn of_point(point: Vec3) -> Self {
-        Self { x: (point.x / CHUNK_M).floor() as i32, z: (point.z / CHUNK_M).floor() as i32 }
+        Self { x: floor(point.x / CHUNK_M), z: floor(point.z / CHUNK_M) }
     }
 
     /// The chunk that owns a cell.
@@ -52,11 +58,21 @@ impl ChunkPos {
         self.x.abs_diff(other.x).max(self.z.abs_diff(other.z))
     }
 
+    /// The rectangle of chunks from this one to another, row by row.
+    #[inline]
+    pub(crate) fn up_to(self, last: Self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), move |at| match (at.x < last.x, at.z < last.z) {
+            (true, _) => Some(Self { x: at.x + 1, ..*at }),
+            (false, true) => Some(Self { x: self.x, z: at.z + 1 }),
+            (false, false) => None,
+        })
+    }
+
     /// The world's chunks within some rings of this one.
     pub fn square(self, rings: u32) -> impl Iterator<Item = Self> {
         let reach = rings as i32;
-        let row = move |z| (self.x - reach..=self.x + reach).map(move |x| Self { x, z });
-        (self.z - reach..=self.z + reach).flat_map(row).filter(|pos| pos.is_in_world())
+        let corner = |by| Self { x: self.x + by, z: self.z + by };
+        corner(-reach).up_to(corner(reach)).filter(|pos| pos.is_in_world())
     }
 }
 

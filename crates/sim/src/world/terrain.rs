@@ -1,6 +1,6 @@
 //! The ground: whole centimetres at vertices one metre apart, from an integer generator.
 
-use super::ChunkPos;
+use super::{ChunkPos, floor};
 use crate::Ray;
 use crate::random::mix;
 use crate::scenery::Habitat;
@@ -131,9 +131,9 @@ impl Ground<'_> {
 
     /// Each square metre is two triangles, split from its north-west to its south-east corner.
     pub fn height(self, x: f32, z: f32) -> f32 {
-        let (west, north) = (x.floor(), z.floor());
+        let (west, north) = (floor(x), floor(z));
         let vertex = |dx: i32, dz: i32| {
-            let (x, z) = ((west as i32).saturating_add(dx), (north as i32).saturating_add(dz));
+            let (x, z) = (west.saturating_add(dx), north.saturating_add(dz));
             f32::from(match self {
                 Self::Generated(generator) => generator.height_cm(x, z),
                 // On the far border, the vertices beyond it have no weight.
@@ -144,7 +144,7 @@ impl Ground<'_> {
                 }
             })
         };
-        let (u, v) = (x - west, z - north);
+        let (u, v) = (x - west as f32, z - north as f32);
         let (first, last) = (vertex(0, 0), vertex(1, 1));
         let middle = if u > v { vertex(1, 0) } else { vertex(0, 1) };
         (first + (middle - first) * u.max(v) + (last - middle) * u.min(v)) / 100.0
