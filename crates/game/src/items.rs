@@ -1,4 +1,4 @@
-//! Items are drawn in batches, one mesh for each 8 m square: whole near by, as specks further off,
+//! Items are drawn in batches, one mesh for each 4 m square: whole near by, as specks further off,
 //! and not at all beyond that. Taking one remeshes only its square.
 
 use crate::camera::Rig;
@@ -19,8 +19,8 @@ use ravelin::sim::world::ChunkPos;
 use ravelin::sim::{Refusal, Scene};
 use std::f32::consts::TAU;
 
-/// Far off, two by two squares share a mesh. Near by, each has its own.
-const SIDES_M: [f32; 2] = [16.0, 8.0];
+/// Far off, four by four squares share a mesh. Near by, each has its own.
+const SIDES_M: [f32; 2] = [16.0, 4.0];
 /// A square with more than this many is drawn coarsely, to bound the time that it takes.
 const CROWDED: usize = 120;
 /// Anything as large as furniture keeps its outline at any distance.
@@ -70,9 +70,9 @@ fn remesh(
             || it.distance_m < seen_m && chunk.is_some_and(|chunk| !chunk.items().is_empty())
     };
     let wanted = large.filter(has_items).flat_map(|large| {
-        let parts = if large.detail == 1 { 4 } else { 0 };
+        let parts = if large.detail == 1 { 16 } else { 0 };
         let small = (0..parts)
-            .map(move |index| describe((1, large.key.1 * 2 + ivec2(index % 2, index / 2))));
+            .map(move |index| describe((1, large.key.1 * 4 + ivec2(index % 4, index / 4))));
         small.chain((parts == 0).then_some(large))
     });
     patches.update(&mut shop, &paints.solid, wanted, |wanted| model(scene, &mut props, wanted));

@@ -13,7 +13,7 @@ use std::hash::Hash;
 use std::time::{Duration, Instant};
 
 /// No mesh is begun once the game's own work in a frame has taken this long.
-const BUDGET: Duration = Duration::from_micros(900);
+const BUDGET: Duration = Duration::from_micros(700);
 /// Just after joining there is a whole view to make, and nothing is moving yet.
 const FIRST_BUDGET: Duration = Duration::from_millis(12);
 const LINGER_FRAMES: u32 = 20;
