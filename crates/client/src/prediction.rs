@@ -255,7 +255,7 @@ impl Prediction {
         self.stride = self.body.position - before;
     }
 
-    fn actor<'a>(&'a self, world: &'a World, body: &'a Body, now: Tick) -> Actor<'a> {
+    pub fn actor<'a>(&'a self, world: &'a World, body: &'a Body, now: Tick) -> Actor<'a> {
         let scene = self.scene(world);
         Actor {
             scene,

@@ -4,6 +4,7 @@
 use crate::News;
 use ravelin_net::{ChunkPart, Malformed, Packed, Request, Subscription, Welcome};
 use ravelin_sim::items::ItemPos;
+use ravelin_sim::props::PropEvent;
 use ravelin_sim::scenery::Plot;
 use ravelin_sim::world::{ChunkEvent, ChunkPos};
 use ravelin_sim::{Game, World};
@@ -175,11 +176,22 @@ impl Replica {
             ChunkEvent::Scenery(index, _) => {
                 self.world.chunk(pos).map(|_| News::Scenery(Plot::within(pos, index)))
             }
+            ChunkEvent::Crater(crater) => Some(News::Crater(pos, crater)),
+            ChunkEvent::Prop(id, PropEvent::Crumbled(ref gone)) if self.news.is_some() => {
+                self.world.prop(id).map(|it| News::Crumbled(it.clone().into(), gone.clone()))
+            }
             _ => None,
         };
-        let mut fallen = Vec::new();
+        let plot = if let Some(News::Scenery(plot)) = news { Some(plot) } else { None };
+        let stands = |world: &World| {
+            plot.filter(|&it| world.scene().scenery(it).is_some_and(|it| it.kind.is_solid()))
+        };
+        let (stood, mut fallen) = (stands(&self.world), Vec::new());
         if self.world.apply(pos, event, &mut fallen).is_err() {
             return false;
+        }
+        if let Some(plot) = stood.filter(|_| stands(&self.world).is_none()) {
+            self.tell(|| News::Felled(plot));
         }
         if let Some(news) = news.or((!fallen.is_empty()).then_some(News::Fell(fallen))) {
             self.tell(|| news);

@@ -10,9 +10,11 @@ use crate::prediction::Prediction;
 use crate::replica::Replica;
 use ravelin_net::{Channel, Malformed, Welcome, encode};
 use ravelin_sim::building::{Piece, PieceEvent, Slot};
+use ravelin_sim::craters::Crater;
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::items::ItemPos;
 use ravelin_sim::movement::{Body, Controls};
+use ravelin_sim::props::{Fragments, Lay, Placed, Site};
 use ravelin_sim::scenery::Plot;
 use ravelin_sim::weapons::{Effect, Impact, ProjectileKind};
 use ravelin_sim::world::{ChunkPos, Overlay};
@@ -38,12 +40,20 @@ pub enum News {
     Item(ItemPos),
     /// The server changed what grows on a plot.
     Scenery(Plot),
+    /// What grew on a plot is gone.
+    Felled(Plot),
+    /// The server dug or filled the ground. This comes once for each chunk that changed.
+    Crater(ChunkPos, Crater),
+    /// Some fragments of a prop, or a whole work, broke into debris that is only drawn.
+    Crumbled(Box<Placed>, Fragments),
     /// A shot, a hit or a death. This player's own shots come at once, the rest from the server.
     Effect(Effect),
     /// A projectile met something, at the moment when that should show.
     Impact(ProjectileKind, Impact),
     /// The content or the whole session is new, so whatever was drawn is out of date.
     Restarted,
+    /// Something to tell the player, which no picture does.
+    Remark(&'static str),
     /// An action was refused, here or by the server.
     Refused(Refusal),
 }
@@ -212,6 +222,11 @@ impl Session {
     /// What an action would do now, or why it would be refused.
     pub fn check<A: Ability>(&self, ability: &A) -> Result<Plan, Refusal> {
         self.prediction.plan(&self.game, &self.replica.world, &self.game.action(ability)?)
+    }
+
+    /// Where the works of a row would go, and which of them cannot.
+    pub fn sites(&self, lay: &Lay) -> Vec<Site> {
+        lay.sites(&self.prediction.actor(&self.replica.world, self.body(), self.tick()))
     }
 
     /// Does something. It shows at once, and travels in the next input.

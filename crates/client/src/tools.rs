@@ -4,6 +4,7 @@
 mod building;
 mod editing;
 mod items;
+mod works;
 
 pub use editing::{Editing, Tile};
 pub use items::Target;
@@ -13,6 +14,7 @@ use ravelin_sim::building::{Blueprint, Clear, Kind, MaterialId};
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::items::{Address, ItemPos, Move};
 use ravelin_sim::movement::Hand;
+use ravelin_sim::props::PropKind;
 use ravelin_sim::{Look, Ray, Refusal};
 use std::collections::VecDeque;
 
@@ -55,6 +57,8 @@ pub enum Intent {
     Turned,
     /// Raises an event other than `fire`, such as `reload` or `aim`, for items to answer.
     Raise(&'static str),
+    /// Takes the plan of a field work in hand, or of the next one.
+    NextWork,
     /// Turns the ghost by a quarter.
     Rotate,
     /// Builds in the next material.
@@ -111,6 +115,9 @@ pub struct Tools {
     chest: Option<ItemPos>,
     places_anything: bool,
     placing_turn: u16,
+    /// The work that was last in hand, and where the drag of a row began.
+    work: Option<PropKind>,
+    row_from: Option<Vec3>,
     waiting: VecDeque<(Intent, View)>,
 }
 
@@ -127,6 +134,8 @@ impl Default for Tools {
             chest: None,
             places_anything: false,
             placing_turn: 0,
+            work: None,
+            row_from: None,
             waiting: VecDeque::new(),
         }
     }
@@ -196,6 +205,9 @@ impl Tools {
     ) -> Result<(), Refusal> {
         match intent {
             Intent::Trigger(down) if self.editing.is_some() => self.drag(session, down, view)?,
+            Intent::Trigger(down) if matches!(self.hand, Hand::Work(_)) => {
+                self.drag_row(session, down, view)?
+            }
             Intent::Trigger(down) => {
                 self.trigger = down;
                 if down {
@@ -208,10 +220,16 @@ impl Tools {
                     return Err(Refusal::TooSoon);
                 }
                 (self.hand, self.editing, self.places_anything) = (hand, None, false);
+                self.row_from = None;
                 if self.trigger {
                     self.pull(session, view, false)?;
                 }
             }
+            Intent::NextWork => {
+                let hand = Hand::Work(self.next_work(session).ok_or(Refusal::NothingThere)?);
+                self.carry_out(session, Intent::Hold(hand), view)?
+            }
+            Intent::Raise("aim") if self.row_from.is_some() => self.row_from = None,
             Intent::Turned => self.follow_edit(session, view),
             Intent::Raise(event) => {
                 self.raise(session, event, view).map_or(Ok(()), skip_if_cooling)?
@@ -247,6 +265,7 @@ impl Tools {
     fn pull(&mut self, session: &mut Session, view: View, pressed: bool) -> Result<(), Refusal> {
         match self.hand {
             Hand::Blueprint(kind) => self.build(session, kind, view),
+            Hand::Work(_) => Ok(()),
             Hand::Pickaxe | Hand::Slot(_) => self.pull_item(session, view, pressed),
         }
     }

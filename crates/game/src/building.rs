@@ -4,7 +4,7 @@
 mod forms;
 mod ghost;
 
-pub(crate) use forms::Forms;
+pub(crate) use forms::{Forms, finish_number};
 
 use crate::controls::Pilot;
 use crate::model::Model;
@@ -25,7 +25,7 @@ const BLOCK_CELLS: i32 = 4;
 /// How fast a collapse spreads on screen.
 const CRUMBLE_MPS: f32 = 70.0;
 /// The shader has shrunk a fallen piece to nothing by then.
-const RUBBLE_S: f32 = 1.2;
+pub(crate) const RUBBLE_S: f32 = 1.2;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Forms>()
@@ -56,7 +56,7 @@ struct Work {
 
 /// A mesh of falling pieces, and when the last has gone.
 #[derive(Component)]
-struct Rubble(Duration);
+pub(crate) struct Rubble(pub Duration);
 
 fn block_of(slot: Slot) -> Cell {
     slot.cell.div_euclid(Cell::splat(BLOCK_CELLS))

@@ -4,9 +4,9 @@ mod figure;
 
 use crate::camera::Rig;
 use crate::controls::Pilot;
+use crate::models::{Detail, Models};
 use crate::net::Net;
 use crate::paint::{self, Paints};
-use crate::props::{Detail, Props};
 use crate::{Frame, to_bevy};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -82,7 +82,7 @@ fn animate(
     mut parts: Query<(&mut Transform, &mut Visibility)>,
     (net, pilot, rig, time): (Res<Net>, Res<Pilot>, Res<Rig>, Res<Time>),
     (wardrobe, paints): (Res<Wardrobe>, Res<Paints>),
-    (mut props, mut meshes): (ResMut<Props>, ResMut<Assets<Mesh>>),
+    (mut models, mut meshes): (ResMut<Models>, ResMut<Assets<Mesh>>),
 ) {
     let (session, body) = (net.session(), net.session().body());
     let own = Seen {
@@ -124,7 +124,7 @@ fn animate(
             && let Held::Item(item) = seen.held
             && let Some(kind) = content.item(item)
         {
-            let model = props.get(content, kind.model, kind.colour, Detail::Full).clone();
+            let model = models.get(content, kind.model, kind.colour, Detail::Full).clone();
             character.pose.item_m = content[kind.model].half_size.max_element() * 2.0;
             character.figure.hand_over(&mut commands, model.upload(&mut meshes));
         }

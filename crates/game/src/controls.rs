@@ -106,6 +106,7 @@ impl Pilot {
             Control::Floor => build(Kind::Floor),
             Control::Ramp => build(Kind::Ramp),
             Control::Pyramid => build(Kind::Pyramid),
+            Control::Works => Intent::NextWork,
             Control::Rotate => Intent::Rotate,
             Control::Material => Intent::NextMaterial,
             Control::Edit => Intent::Edit,

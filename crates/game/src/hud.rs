@@ -7,12 +7,13 @@ mod messages;
 mod slots;
 mod vitals;
 mod weapons;
+mod works;
 
 use crate::camera::Rig;
 use crate::controls::Pilot;
 use crate::menu::Menu;
+use crate::models::Models;
 use crate::net::{Net, Tidings};
-use crate::props::Props;
 use crate::reload::Watcher;
 use crate::settings::SettingsFile;
 use crate::stats::Stats;
@@ -33,7 +34,7 @@ pub(crate) fn draw(
     camera: Single<(&Camera, &GlobalTransform)>,
     (net, pilot, rig, tidings): (Res<Net>, Res<Pilot>, Res<Rig>, Res<Tidings>),
     (file, menu, time): (Res<SettingsFile>, Res<Menu>, Res<Time>),
-    (mut stats, mut props, watcher): (ResMut<Stats>, ResMut<Props>, Option<Res<Watcher>>),
+    (mut stats, mut models, watcher): (ResMut<Stats>, ResMut<Models>, Option<Res<Watcher>>),
 ) -> Result {
     let began = std::time::Instant::now();
     let (canvas, session) = (Canvas::new(contexts.ctx_mut()?), net.session());
@@ -46,12 +47,13 @@ pub(crate) fn draw(
             vitals::crosshair(&canvas);
             weapons::weapon(&canvas, session, tools, view, *camera);
             weapons::state(&canvas, session);
-            building::materials(&canvas, session, tools, &mut props);
+            building::materials(&canvas, session, tools, &mut models);
             building::tools(&canvas, tools, keys);
             building::target(&canvas, session, tools, view);
-            items::hotbar(&canvas, session, tools, keys, &mut props);
+            items::hotbar(&canvas, session, tools, keys, &mut models);
             if tools.editing().is_none() {
                 items::target(&canvas, session, view, keys);
+                works::target(&canvas, session, tools, view);
             }
             messages::hints(&canvas, session, tools, view, keys);
         }

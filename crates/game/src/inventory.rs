@@ -5,8 +5,8 @@ mod tooltip;
 use crate::camera::Rig;
 use crate::controls::Pilot;
 use crate::hud::{self, Canvas};
+use crate::models::Models;
 use crate::net::Net;
-use crate::props::Props;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, PointerButton};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
@@ -47,7 +47,7 @@ fn layout(chest: Option<(ravelin::sim::items::ItemPos, u8)>) -> Vec<(Address, [f
 
 fn show(
     mut contexts: EguiContexts,
-    (mut drag, mut pilot, mut props): (Local<Drag>, ResMut<Pilot>, ResMut<Props>),
+    (mut drag, mut pilot, mut models): (Local<Drag>, ResMut<Pilot>, ResMut<Models>),
     (net, rig): (Res<Net>, Res<Rig>),
 ) -> Result {
     let (session, context) = (net.session(), contexts.ctx_mut()?);
@@ -112,7 +112,7 @@ fn show(
                 .and_then(|it| it.with_count(it.count.saturating_sub(carried))),
             address,
         ) {
-            (Some(stack), _) => canvas.stack(rect, content, &mut props, stack),
+            (Some(stack), _) => canvas.stack(rect, content, &mut models, stack),
             (None, Address::Own(index)) => index.wear().into_iter().for_each(|wear| {
                 canvas.text(
                     rect.center(),
@@ -153,7 +153,7 @@ fn show(
         (Some((_, stack)), _) => canvas.stack(
             egui::Rect::from_center_size(at, slots[0].1.size()),
             content,
-            &mut props,
+            &mut models,
             stack,
         ),
         (None, Some(stack)) => tooltip::show(&canvas, at, content, stack),

@@ -5,10 +5,10 @@ use crate::camera::Rig;
 use crate::controls::Pilot;
 use crate::graphics::Preset;
 use crate::model::{Model, Shown};
+use crate::models::{Detail, Models};
 use crate::net::{Net, Tidings};
 use crate::paint::Paints;
 use crate::patches::{Patches, Wanted, Workshop, distance_to_square};
-use crate::props::{Detail, Props};
 use crate::{Frame, to_bevy};
 use bevy::prelude::*;
 use ravelin::client::News;
@@ -43,7 +43,7 @@ fn corner((size, at): Square) -> Point {
 
 fn remesh(
     mut shop: Workshop,
-    (mut patches, mut props): (Local<Patches<Square>>, ResMut<Props>),
+    (mut patches, mut models): (Local<Patches<Square>>, ResMut<Models>),
     (net, tidings, preset, paints): (Res<Net>, Res<Tidings>, Res<Preset>, Res<Paints>),
 ) {
     let (scene, feet) = (net.session().scene(), net.session().body().position);
@@ -51,6 +51,10 @@ fn remesh(
         match *news {
             News::Item(pos) => (0..2).for_each(|size| patches.outdate(square(size, pos.level()))),
             News::Chunk(chunk) => patches.outdate_all(|it| ChunkPos::of_point(corner(it)) == chunk),
+            News::Crater(_, crater) => patches.outdate_all(|it| {
+                distance_to_square(crater.centre(), corner(it), SIDES_M[it.0])
+                    < crater.radius_m() + 1.5
+            }),
             News::Restarted => patches.outdate_all(|_| true),
             _ => {}
         }
@@ -75,10 +79,10 @@ fn remesh(
             .map(move |index| describe((1, large.key.1 * 4 + ivec2(index % 4, index / 4))));
         small.chain((parts == 0).then_some(large))
     });
-    patches.update(&mut shop, &paints.solid, wanted, |wanted| model(scene, &mut props, wanted));
+    patches.update(&mut shop, &paints.solid, wanted, |wanted| model(scene, &mut models, wanted));
 }
 
-fn model(scene: Scene, props: &mut Props, wanted: &Wanted<Square>) -> Model {
+fn model(scene: Scene, models: &mut Models, wanted: &Wanted<Square>) -> Model {
     let (content, mut items) = (scene.content(), Vec::new());
     scene.items_near(wanted.origin, wanted.origin + (SIDES_M[wanted.key.0] - 0.5), |pos, item| {
         items.push((pos, item))
@@ -94,7 +98,7 @@ fn model(scene: Scene, props: &mut Props, wanted: &Wanted<Square>) -> Model {
             (_, ..4) if large => Detail::Coarse,
             _ => Detail::Speck,
         };
-        let form = props.get(content, kind.model, kind.colour, detail);
+        let form = models.get(content, kind.model, kind.colour, detail);
         for &(pos, item) in run {
             model.stamp(
                 form,
@@ -118,7 +122,7 @@ type Preview = (ItemId, bool, u64);
 /// The preview of the item in hand, where it would be placed.
 fn ghost(
     mut shop: Workshop,
-    (mut shown, mut props): (Local<Shown<Preview>>, ResMut<Props>),
+    (mut shown, mut models): (Local<Shown<Preview>>, ResMut<Models>),
     (net, pilot, rig, paints): (Res<Net>, Res<Pilot>, Res<Rig>, Res<Paints>),
 ) {
     let (session, content) = (net.session(), net.session().game().content());
@@ -127,7 +131,7 @@ fn ghost(
     let wanted = place.map(|place| (place.item, allowed(place), content.fingerprint()));
     let entity = shown.show(&mut shop.commands, wanted, |&(item, allowed, _)| {
         let model =
-            props.get(content, content[item].model, content[item].colour, Detail::Full).clone();
+            models.get(content, content[item].model, content[item].colour, Detail::Full).clone();
         (
             model.upload(&mut shop.meshes),
             if allowed { paints.allowed.clone() } else { paints.refused.clone() },

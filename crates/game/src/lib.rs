@@ -10,6 +10,7 @@ mod inventory;
 mod items;
 mod menu;
 mod model;
+mod models;
 mod net;
 mod options;
 mod paint;
@@ -91,7 +92,13 @@ fn open(mut game: Game, options: Options) -> Result<App, Box<dyn Error>> {
         Some(net) => app
             .insert_resource(net)
             .add_plugins((controls::plugin, net::plugin, camera::plugin, stats::plugin))
-            .add_plugins((patches::plugin, weapons::plugin, props::plugin, reload::plugin))
+            .add_plugins((
+                patches::plugin,
+                weapons::plugin,
+                models::plugin,
+                props::plugin,
+                reload::plugin,
+            ))
             .add_plugins((
                 building::plugin,
                 items::plugin,

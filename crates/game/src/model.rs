@@ -12,7 +12,7 @@ pub(crate) struct Model {
     pub normals: Vec<[f32; 3]>,
     pub colours: Vec<[f32; 4]>,
     pub indices: Vec<u32>,
-    /// For pieces: the place on the piece, and its finish.
+    /// For pieces: the place on the piece; and its finish, and 1 if that has no frame.
     pub uvs: Vec<[f32; 2]>,
     pub finishes: Vec<[f32; 2]>,
     /// For rubble: the piece's centre, and when it lets go.
@@ -31,10 +31,16 @@ impl Model {
     /// Adds a convex polygon that faces away from `inside`.
     pub fn polygon(&mut self, corners: &[Vec3], inside: Vec3, colour: impl Into<LinearRgba>) {
         let normal = (corners[1] - corners[0]).cross(corners[2] - corners[1]).normalize_or(Vec3::Y);
-        let flipped = normal.dot(corners[0] - inside) < 0.0;
+        self.facet(corners, normal * normal.dot(corners[0] - inside).signum(), colour);
+    }
+
+    /// Adds a convex polygon that faces a given way.
+    pub fn facet(&mut self, corners: &[Vec3], normal: Vec3, colour: impl Into<LinearRgba>) {
+        let fan = corners.windows(2).map(|it| (it[0] - corners[0]).cross(it[1] - corners[0]));
+        let flipped = fan.sum::<Vec3>().dot(normal) < 0.0;
         let (first, colour) = (self.positions.len() as u32, colour.into());
         for &corner in corners {
-            self.vertex(corner, if flipped { -normal } else { normal }, colour);
+            self.vertex(corner, normal, colour);
         }
         for next in first + 2..first + corners.len() as u32 {
             self.indices.extend(if flipped {
@@ -108,6 +114,13 @@ impl Model {
         self.normals.extend(other.normals.iter().map(turned));
         self.colours.extend_from_slice(&other.colours);
         self.indices.extend(other.indices.iter().map(|index| first + index));
+    }
+
+    /// Turns and then moves the vertices from `first` on.
+    pub fn turn(&mut self, first: usize, rotation: Quat, offset: Vec3) {
+        let turned = |it: &[f32; 3]| rotation * Vec3::from(*it);
+        self.positions[first..].iter_mut().for_each(|it| *it = (turned(it) + offset).into());
+        self.normals[first..].iter_mut().for_each(|it| *it = turned(it).into());
     }
 
     pub fn is_empty(&self) -> bool {

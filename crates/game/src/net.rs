@@ -93,7 +93,9 @@ impl Net {
 fn host(game: Game, options: &Options) -> Result<(Host, SocketAddr), ravelin::Error> {
     let listen = ravelin::resolve(options.listen.as_deref().unwrap_or("127.0.0.1:0"))?;
     let settings = if options.practice { Settings::flat } else { Settings::rolling };
-    let host = Host::start(game, settings(options.seed), listen)?;
+    let mut settings = settings(options.seed);
+    settings.relief = options.terrain.as_ref().map(|it| it.read()).transpose()?.map(Into::into);
+    let host = Host::start(game, settings, listen)?;
     let mut address = host.address();
     println!("listening on {address}");
     match address {

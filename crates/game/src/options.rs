@@ -25,6 +25,8 @@ pub(crate) struct Options {
     /// Chooses the terrain
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
+    #[command(flatten)]
+    pub terrain: Option<ravelin::TerrainFile>,
     /// Adds this much to the round trip
     #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u16).range(..=2000))]
     pub lag: u16,

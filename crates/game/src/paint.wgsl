@@ -30,7 +30,7 @@ struct Varying {
 #endif
 #ifdef VERTEX_UVS_A
     @location(4) uv: vec2<f32>,
-    @location(5) @interpolate(flat) finish: f32,
+    @location(5) @interpolate(flat) finish: vec2<f32>,
 #endif
 }
 
@@ -73,7 +73,7 @@ fn vertex(in: Vertex) -> Varying {
 #endif
 #ifdef VERTEX_UVS_A
     out.uv = in.uv;
-    out.finish = in.uv_b.x;
+    out.finish = in.uv_b;
 #endif
     return out;
 }
@@ -86,7 +86,7 @@ fn seam(at: f32, width: f32) -> f32 {
 }
 
 // How bright a piece is at a point: 1 is planks, 2 courses of stone, 3 panels, and 0 plain.
-fn finish(kind: f32, uv: vec2<f32>, damage: f32) -> f32 {
+fn finish(kind: f32, uv: vec2<f32>, damage: f32, frameless: f32) -> f32 {
     let grid = select(select(vec2(3.0, 2.0), vec2(7.0, 10.0), kind < 2.5), vec2(2.0, 9.0), kind < 1.5);
     var at = uv * grid;
     at.x += select(0.5 * (floor(at.y) % 2.0), 0.0, kind > 2.5);
@@ -98,7 +98,7 @@ fn finish(kind: f32, uv: vec2<f32>, damage: f32) -> f32 {
     var shade = 0.82 + 0.3 * block;
     shade *= select(1.0, 1.05 - 0.22 * ribs + 0.6 * rivet, kind > 2.5);
     shade = mix(shade, select(0.42, 1.45, abs(kind - 2.0) < 0.5), joint);
-    shade = mix(shade, 0.6, frame);
+    shade = mix(shade, 0.6, frame * (1.0 - frameless));
 
     // Cracks spread from the middle as health goes, and the blocks around them darken.
     let zigzag = abs(fract(uv.yx * vec2(5.3, 4.1)) - 0.5) * 0.5;
@@ -118,7 +118,7 @@ fn fragment(in: Varying) -> @location(0) vec4<f32> {
     var colour = in.colour.rgb;
     var shade = 1.0;
 #ifdef VERTEX_UVS_A
-    shade = finish(in.finish, in.uv, in.colour.a);
+    shade = finish(in.finish.x, in.uv, in.colour.a, in.finish.y);
 #endif
 #ifdef GROUND
     // Faint facets, each a triangle of the heightfield, give the eye something to judge speed by.

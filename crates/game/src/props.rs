@@ -1,105 +1,118 @@
-//! The meshes of the content's models, for items, scenery and icons alike.
+//! Ruins, debris and field works: one mesh for each, which follows its pose.
+
+mod crumbs;
+mod ghost;
 
 use crate::model::Model;
-use crate::net::Tidings;
+use crate::net::Net;
+use crate::paint::Paints;
+use crate::patches::Workshop;
 use crate::{Frame, to_bevy};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use ravelin::sim::content::{Colour, Content, Form, ModelId, ModelPart};
-use std::f32::consts::TAU;
+use ravelin::sim::props::{Hull, Placed, Pose, PropId, PropType};
+
+/// A moving prop closes half the gap to its newest pose in this time.
+const SMOOTHING_S: f32 = 0.035;
+/// The size of one repeat of a finish.
+const PATTERN_M: Vec2 = Vec2::new(4.7, 3.7);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Props>().add_systems(Update, forget.in_set(Frame::Aim));
+    app.add_systems(Update, (draw, crumbs::scatter, ghost::preview).in_set(Frame::Draw));
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Detail {
-    Full,
-    /// The first two parts, with fewer sides.
-    Coarse,
-    /// Three triangles in the first part's colour.
-    Speck,
+/// Predicted works share one id, so their poses tell them apart.
+type Key = (PropId, Option<Pose>);
+
+struct Drawn {
+    entity: Entity,
+    form: u64,
+    /// The point of the prop that its mesh is made around.
+    pivot: Vec3,
+    seen: bool,
 }
 
-/// Each mesh is made on first use.
-#[derive(Resource, Default)]
-pub(crate) struct Props(HashMap<(ModelId, [u8; 3], Detail), Model>);
-
-fn forget(mut props: ResMut<Props>, tidings: Res<Tidings>) {
-    if tidings.restarted() {
-        props.0.clear();
-    }
-}
-
-impl Props {
-    /// `colour` is for the parts that have none of their own.
-    pub fn get(
-        &mut self,
-        content: &Content,
-        id: ModelId,
-        colour: Colour,
-        detail: Detail,
-    ) -> &Model {
-        self.0.entry((id, colour.0, detail)).or_insert_with(|| {
-            let (source, mut model) = (&content[id], Model::default());
-            let paint = |part: &ModelPart| {
-                Srgba::from_u8_array_no_alpha(part.colour.unwrap_or(colour).0).into()
+fn draw(
+    mut shop: Workshop,
+    mut drawn: Local<HashMap<Key, Drawn>>,
+    mut transforms: Query<&mut Transform>,
+    (net, paints, time): (Res<Net>, Res<Paints>, Res<Time>),
+) {
+    let (scene, mut made) = (net.session().scene(), 0);
+    let share = 1.0 - 0.5_f32.powf(time.delta_secs() / SMOOTHING_S);
+    for placed in scene.props() {
+        let key = (placed.id, (placed.id == PropId::PREDICTED).then_some(placed.pose));
+        let form = placed.form(scene.content());
+        // A few are made in every frame, so that a breach never shows half done for long.
+        if drawn.get(&key).is_none_or(|it| it.form != form) && (made < 16 || shop.budget.has_time())
+        {
+            let pivot = to_bevy(placed.pose.local(placed.centre()));
+            let mesh =
+                model(&scene.content()[placed.prop.kind], placed, pivot).upload(&mut shop.meshes);
+            let entity = shop
+                .commands
+                .spawn((mesh, paints.solid.clone(), transform(placed.pose, pivot)))
+                .id();
+            let old = drawn.insert(key, Drawn { entity, form, pivot, seen: true });
+            old.into_iter().for_each(|old| shop.commands.entity(old.entity).despawn());
+            made += 1;
+        }
+        let Some(shown) = drawn.get_mut(&key) else { continue };
+        shown.seen = true;
+        let wanted = transform(placed.pose, shown.pivot);
+        if let Some(mut at) = transforms.get_mut(shown.entity).ok().filter(|at| **at != wanted) {
+            let near = at.translation.distance(wanted.translation) < 1e-3 && !placed.prop.moving;
+            let eased = Transform::from_translation(at.translation.lerp(wanted.translation, share));
+            *at = if near {
+                wanted
+            } else {
+                eased.with_rotation(at.rotation.slerp(wanted.rotation, share))
             };
-            match detail {
-                Detail::Full => {
-                    source.parts.iter().for_each(|it| add(&mut model, it, 7, paint(it)))
-                }
-                Detail::Coarse => {
-                    source.parts.iter().take(2).for_each(|it| add(&mut model, it, 4, paint(it)))
-                }
-                Detail::Speck => {
-                    let (half, colour) = (to_bevy(source.half_size), paint(&source.parts[0]));
-                    let top = model.vertex(Vec3::Y * half.y * 2.2, Vec3::Y, colour);
-                    for side in 0..3 {
-                        let outwards = Vec2::from_angle(side as f32 / 3.0 * TAU).extend(0.0).xzy();
-                        model.vertex(
-                            outwards * half.x * 1.2,
-                            (outwards + Vec3::Y).normalize(),
-                            colour,
-                        );
-                        model.indices.extend([top, 1 + (side + 1) % 3, 1 + side]);
-                    }
-                }
-            }
-            model
-        })
+        }
     }
+    let gone = drawn.extract_if(|_, it| !std::mem::take(&mut it.seen));
+    gone.for_each(|(_, it)| shop.commands.entity(it.entity).despawn());
 }
 
-/// Every form is a stack of rings, each a height and a width as shares of the part's size.
-fn add(model: &mut Model, part: &ModelPart, round_sides: u32, colour: LinearRgba) {
-    let (sides, rings): (u32, &[(f32, f32)]) = match part.form {
-        Form::Box => (4, &[(0.0, 1.0), (1.0, part.taper)]),
-        Form::Ball if round_sides <= 4 => (5, &[(0.0, 0.0), (0.5, 1.1), (1.0, 0.0)]),
-        Form::Ball => (round_sides - 1, &[(0.0, 0.4), (0.3, 1.0), (0.72, 0.9), (1.0, 0.3)]),
-        _ => (round_sides, &[(0.0, 1.0), (1.0, part.taper)]),
-    };
-    let reach = if part.form == Form::Box { std::f32::consts::FRAC_1_SQRT_2 } else { 0.53 };
-    let point = |side: u32, (height, width): (f32, f32)| {
-        let level = Vec2::from_angle((side as f32 + 0.5) / sides as f32 * TAU) * reach * width;
-        to_bevy(part.place(part.size * ravelin::sim::glam::Vec3::new(level.x, height, level.y)))
-    };
-    let inside = point(0, (0.4, 0.0));
-    for &ring in [rings[0], rings[rings.len() - 1]].iter().filter(|ring| ring.1 > 0.0) {
-        model.polygon(
-            &(0..sides).map(|side| point(side, ring)).collect::<Vec<_>>(),
-            inside,
-            colour,
+fn transform(pose: Pose, pivot: Vec3) -> Transform {
+    let rotation = Quat::from_array(pose.rotation().to_array());
+    Transform::from_translation(to_bevy(pose.position()) + rotation * pivot).with_rotation(rotation)
+}
+
+fn model(kind: &PropType, placed: &Placed, pivot: Vec3) -> Model {
+    let mut model = Model::default();
+    placed.hulls().for_each(|hull| add(&mut model, kind, hull, pivot));
+    model
+}
+
+/// A broken face is plain, and each a little different. The others keep the prop's finish.
+fn add(model: &mut Model, kind: &PropType, hull: &Hull, pivot: Vec3) {
+    let colour =
+        LinearRgba::from(Srgba::from_u8_array_no_alpha(hull.colour.unwrap_or(kind.colour).0));
+    let finish =
+        kind.finish.filter(|_| hull.colour.is_none()).map_or(0.0, crate::building::finish_number);
+    for face in &hull.faces {
+        let (points, normal) =
+            (Vec::from_iter(face.points.iter().map(|&it| to_bevy(it))), to_bevy(face.normal));
+        let finish = if face.cut { 0.0 } else { finish };
+        // The shader darkens whatever has no finish.
+        let brightness = if face.cut {
+            1.0 + 0.4 * normal.x.abs()
+        } else if finish == 0.0 {
+            1.6
+        } else {
+            1.0
+        };
+        let corners: Vec<Vec3> = points.iter().map(|&it| it - pivot).collect();
+        model.facet(&corners, normal, (colour * brightness).with_alpha(0.0));
+        let flat = |it: &Vec3| match normal.abs().max_position() {
+            0 => it.zy(),
+            1 => it.xz(),
+            _ => it.xy(),
+        };
+        model.uvs.extend(
+            points.iter().map(|it| (flat(it) / PATTERN_M + Vec2::new(20.5, 20.2)).to_array()),
         );
-    }
-    for (pair, side) in rings.windows(2).flat_map(|pair| (0..sides).map(move |side| (pair, side))) {
-        let mut corners = vec![
-            point(side, pair[0]),
-            point(side + 1, pair[0]),
-            point(side + 1, pair[1]),
-            point(side, pair[1]),
-        ];
-        corners.dedup_by(|a, b| a.distance_squared(*b) < 1e-10);
-        model.polygon(&corners, inside, colour);
+        model.finishes.resize(model.uvs.len(), [finish, 1.0]);
     }
 }

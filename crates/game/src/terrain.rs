@@ -1,62 +1,117 @@
-//! One mesh for each chunk's ground, coarser with distance.
+//! One mesh for each chunk's ground, coarser with distance. A crater remeshes only what it touches.
 
+use crate::Frame;
 use crate::graphics::Preset;
 use crate::model::{Model, rgb};
-use crate::net::Net;
+use crate::net::{Net, Tidings};
 use crate::paint::Paints;
 use crate::patches::{Patches, Wanted, Workshop, distance_to_square};
-use crate::{Frame, to_bevy};
 use bevy::prelude::*;
+use ravelin::client::News;
 use ravelin::sim::World;
-use ravelin::sim::world::{CHUNK_M, ChunkPos};
+use ravelin::sim::world::{CHUNK_M, ChunkPos, Generator};
 
 /// Hides the cracks between chunks of different detail.
 const SKIRT_M: f32 = 1.5;
+/// Ground that has been dug is drawn in squares of this side, each with every vertex when near.
+const TILE_M: i32 = 16;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(Update, remesh.in_set(Frame::Draw));
 }
 
-/// Metres between vertices, for a chunk at some distance.
-fn spacing(preset: Preset, distance_m: f32) -> usize {
-    let limits = if preset == Preset::High { [40.0, 110.0, 200.0] } else { [-1.0, 20.0, 90.0] };
+/// A square's north-west corner and its side, in metres.
+type Square = (IVec2, i32);
+
+/// Metres between vertices, for a square at some distance.
+fn spacing(preset: Preset, distance_m: f32, dug: bool) -> usize {
+    let limits = match (preset, dug) {
+        (Preset::High, _) => [40.0, 110.0, 200.0],
+        (_, true) => [30.0, 60.0, 120.0],
+        (_, false) => [-1.0, 20.0, 90.0],
+    };
     1 << limits.iter().filter(|&&limit| distance_m > limit).count()
 }
 
 fn remesh(
     mut shop: Workshop,
-    mut patches: Local<Patches<ChunkPos>>,
-    (net, preset, paints): (Res<Net>, Res<Preset>, Res<Paints>),
+    mut patches: Local<Patches<Square>>,
+    (net, tidings, preset, paints): (Res<Net>, Res<Tidings>, Res<Preset>, Res<Paints>),
 ) {
     let (world, feet) = (net.session().scene().world(), net.session().body().position);
-    let wanted = world.chunks().map(|chunk| {
-        let (key, origin) = (chunk.pos(), chunk.pos().origin());
-        let distance_m = distance_to_square(feet, origin, CHUNK_M);
-        Wanted { key, origin, distance_m, detail: spacing(*preset, distance_m) }
+    for news in tidings.iter() {
+        // Shading reads one vertex past a square's edge.
+        let (centre, reach_m) = match *news {
+            News::Crater(_, crater) => (crater.centre(), crater.radius_m() + 1.0),
+            News::Chunk(pos) if has_own_heights(world, pos) => {
+                (pos.origin() + CHUNK_M / 2.0, CHUNK_M / 2.0 + 1.0)
+            }
+            News::Chunk(pos) => (pos.origin() + CHUNK_M / 2.0, 1.0),
+            News::Restarted => (feet, f32::MAX),
+            _ => continue,
+        };
+        let gap = |(corner, side): Square| (corner + side / 2).as_vec2() - vec2(centre.x, centre.z);
+        patches.outdate_all(|it| gap(it).abs().max_element() - it.1 as f32 / 2.0 <= reach_m);
+    }
+    let wanted = world.chunks().flat_map(|chunk| {
+        let (origin, dug) = (chunk.pos().origin(), chunk.ground_hash() != 0);
+        let tiled = dug && distance_to_square(feet, origin, CHUNK_M) < CHUNK_M;
+        let (side, first) =
+            (if tiled { TILE_M } else { 64 }, ivec2(chunk.pos().x, chunk.pos().z) * 64);
+        let (across, preset) = (64 / side, *preset);
+        (0..across * across).map(move |index| {
+            let corner = first + ivec2(index % across, index / across) * side;
+            let origin = origin.with_x(corner.x as f32).with_z(corner.y as f32);
+            let distance_m = distance_to_square(feet, origin, side as f32);
+            Wanted {
+                key: (corner, side),
+                origin,
+                distance_m,
+                detail: spacing(preset, distance_m, dug),
+            }
+        })
     });
-    patches.update(&mut shop, &paints.ground, wanted, |wanted| {
-        model(world, wanted.key, wanted.detail)
-    });
+    patches.update(&mut shop, &paints.ground, wanted, |it| model(world, it.key, it.detail as i32));
 }
 
-fn model(world: &World, pos: ChunkPos, step: usize) -> Model {
-    let origin = to_bevy(pos.origin());
-    let height = |x: i32, z: i32| world.ground(origin.x + x as f32, origin.z + z as f32);
-    let palette = Palette::default();
-    let mut model = Model::default();
-    // One more ring of vertices than the chunk has, dropped to make the skirt.
-    let side = (64 / step + 3) as i32;
+/// Whether its neighbours could not have worked its heights out before it came.
+fn has_own_heights(world: &World, pos: ChunkPos) -> bool {
+    matches!(world.generator(), Generator::Imported { .. })
+        || world.chunk(pos).is_some_and(|it| it.ground_hash() != 0)
+}
+
+fn model(world: &World, (corner, side_m): Square, step: i32) -> Model {
+    let own = world.chunk(ChunkPos { x: corner.x >> 6, z: corner.y >> 6 });
+    // Its own chunk has the vertices on its borders, and the next may not be here yet.
+    let vertex = |x: i32, z: i32| match ((corner.x & 63) + x, (corner.y & 63) + z, own) {
+        (x @ 0..=64, z @ 0..=64, Some(chunk)) => (
+            chunk.heights().cm(x as usize, z as usize),
+            chunk.heights().moved_cm(x as usize, z as usize),
+        ),
+        _ => world.vertex_cm(corner.x + x, corner.y + z),
+    };
+    let height = |x, z| f32::from(vertex(x, z).0) / 100.0;
+    let (palette, mut model) = (Palette::default(), Model::default());
+    // One more ring of vertices than the square has, dropped to make the skirt.
+    let side = side_m / step + 3;
     for (row, column) in (0..side * side).map(|index| (index / side, index % side)) {
-        let [x, z] = [column, row].map(|at| ((at - 1) * step as i32).clamp(0, 64));
-        let skirt = row.min(column) == 0 || row.max(column) == side - 1;
+        let [x, z] = [column, row].map(|at| ((at - 1) * step).clamp(0, side_m));
         let normal = Vec3::new(
             height(x - 1, z) - height(x + 1, z),
             2.0,
             height(x, z - 1) - height(x, z + 1),
         );
-        let (point, normal) = (Vec3::new(x as f32, height(x, z), z as f32), normal.normalize());
-        let colour = palette.colour(origin + point, normal);
-        let here = model.vertex(point - Vec3::Y * SKIRT_M * f32::from(skirt), normal, colour);
+        let (mut point, normal) = (Vec3::new(x as f32, height(x, z), z as f32), normal.normalize());
+        let moved_m = f32::from(vertex(x, z).1) / 100.0;
+        let colour = palette.colour(point + corner.as_vec2().extend(0.0).xzy(), normal, moved_m);
+        // A finer neighbour may show a pit that this square's edge passes over.
+        let along = if row == 0 || row == side - 1 { IVec2::X } else { IVec2::Y };
+        if row.min(column) == 0 || row.max(column) == side - 1 {
+            let near = (-8..=8)
+                .map(|by| (ivec2(x, z) + along * by).clamp(IVec2::ZERO, IVec2::splat(side_m)));
+            point.y = near.map(|it| height(it.x, it.y)).fold(point.y, f32::min) - SKIRT_M;
+        }
+        let here = model.vertex(point, normal, colour);
         if row > 0 && column > 0 {
             let above = here - side as u32;
             model.indices.extend([above - 1, here, above, above - 1, here - 1, here]);
@@ -65,18 +120,19 @@ fn model(world: &World, pos: ChunkPos, step: usize) -> Model {
     model
 }
 
-struct Palette([LinearRgba; 5]);
+struct Palette([LinearRgba; 7]);
 
 impl Default for Palette {
     fn default() -> Self {
-        Self([0x5f9e45, 0x86b84c, 0x3f8447, 0xb3b268, 0x8f8a7c].map(rgb))
+        Self([0x5f9e45, 0x86b84c, 0x3f8447, 0xb3b268, 0x8f8a7c, 0x8a6440, 0x54402e].map(rgb))
     }
 }
 
 impl Palette {
-    /// Meadow, darker in the hollows, dry on the tops, and bare where it is steep.
-    fn colour(&self, point: Vec3, normal: Vec3) -> LinearRgba {
-        let Self([grass, meadow, hollow, dry, rock]) = self;
+    /// Meadow, darker in the hollows, dry on the tops, bare where it is steep, and earth where
+    /// it has been moved.
+    fn colour(&self, point: Vec3, normal: Vec3, moved_m: f32) -> LinearRgba {
+        let Self([grass, meadow, hollow, dry, rock, earth, subsoil]) = self;
         let share = |value: f32, from: f32, to: f32| ((value - from) / (to - from)).clamp(0.0, 1.0);
         let patches =
             (point.x * 0.05 + (point.z * 0.031).sin() * 2.0).sin() * (point.z * 0.043 + 1.0).sin();
@@ -85,5 +141,7 @@ impl Palette {
             .mix(hollow, share(point.y, -3.0, -16.0))
             .mix(dry, share(point.y, 7.0, 24.0))
             .mix(rock, share(normal.y, 0.96, 0.88))
+            .mix(earth, share(moved_m.abs(), 0.01, 0.14))
+            .mix(subsoil, share(moved_m, -0.3, -2.0))
     }
 }

@@ -3,14 +3,15 @@
 
 use crate::controls::Pilot;
 use crate::model::{Model, rgb};
+use crate::models::{Detail, Models};
 use crate::net::{Net, Tidings};
 use crate::paint::Paints;
-use crate::props::{Detail, Props};
 use crate::{Frame, to_bevy};
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use ravelin::client::{News, Session};
 use ravelin::sim::weapons::{Effect, Impact};
+use ravelin::sim::world::ChunkPos;
 use ravelin::sim::{CharacterId, Look, Rng};
 
 const MAX_SPARKS: usize = 600;
@@ -155,6 +156,21 @@ fn ignite(mut sparks: ResMut<Sparks>, net: Res<Net>, pilot: Res<Pilot>, tidings:
                     );
                 }
             }
+            News::Effect(Effect::Landed(at, damage)) => {
+                let size_m = (f32::from(*damage) / 300.0).clamp(0.2, 0.9);
+                sparks.scatter(
+                    to_bevy(*at),
+                    10,
+                    [size_m, size_m * 4.0, 0.8],
+                    &[0xb9ae98, 0x968b78],
+                );
+            }
+            // Once, though it may come for four chunks.
+            &News::Crater(chunk, crater) if chunk == ChunkPos::of_point(crater.centre()) => {
+                let (centre, radius_m) = (crater.centre(), crater.radius_m().min(6.0));
+                let at = to_bevy(centre).with_y(session.scene().world().ground(centre.x, centre.z));
+                sparks.scatter(at, 12, [radius_m * 0.08, radius_m, 0.5], &[0x7a5638, 0x5b4030]);
+            }
             News::Impact(kind, impact) => {
                 match session.game().content().projectile(*kind).map_or(0.0, |it| it.blast_m) {
                     0.0 => [impact.point]
@@ -184,7 +200,7 @@ fn ignite(mut sparks: ResMut<Sparks>, net: Res<Net>, pilot: Res<Pilot>, tidings:
 
 fn draw(
     mut commands: Commands,
-    (mut sparks, mut props, mut meshes): (ResMut<Sparks>, ResMut<Props>, ResMut<Assets<Mesh>>),
+    (mut sparks, mut models, mut meshes): (ResMut<Sparks>, ResMut<Models>, ResMut<Assets<Mesh>>),
     (net, paints, time): (Res<Net>, Res<Paints>, Res<Time>),
 ) {
     let (session, content, seconds) =
@@ -211,15 +227,12 @@ fn draw(
             continue;
         };
         let (form, turn) = (
-            props.get(content, id, kind.colour, Detail::Full),
+            models.get(content, id, kind.colour, Detail::Full),
             Quat::from_rotation_arc(Vec3::Y, way),
         );
         let first = solid.positions.len();
         solid.stamp(form, Vec3::ZERO, 0.0, 1.0);
-        solid.positions[first..]
-            .iter_mut()
-            .for_each(|it| *it = (turn * Vec3::from(*it) + at - origin).into());
-        solid.normals[first..].iter_mut().for_each(|it| *it = (turn * Vec3::from(*it)).into());
+        solid.turn(first, turn, at - origin);
         if kind.air.gravity == 0.0 {
             sparks.add(
                 at - way * 0.2,

@@ -6,6 +6,7 @@ mod stage;
 
 use ravelin::sim::building::{Cell, Part, Slot};
 use ravelin::sim::glam::Vec3;
+use ravelin::sim::props::Placed;
 use ravelin::sim::{SlotIndex, World};
 use ravelin::{Realm, Settings, sandbox};
 use stage::{Bot, Stage, Window, scratch};
@@ -110,6 +111,61 @@ fn shoot_a_bot_through_a_wall_and_fire_a_rocket() {
     stage.window.xdotool("sleep 0.1");
     stage.window.snap("rocket");
     drop(bot);
+}
+
+#[test]
+fn dig_under_a_tower_breach_a_ruin_and_drag_a_row_of_sandbags() {
+    let game = with(
+        "character.starting_items = { shovel = 1, rocket_launcher = 1, hammer = 1, stone = 100 }",
+    );
+    let mut stage = Stage::new(game, Settings::rolling(1), [2.0, 3.5], &["--lag", "100"]);
+    stage.command("invulnerable ann");
+    (0..4).for_each(|level| stage.command(&format!("place wall 0 {level} 0 north")));
+    stage.window.xdotool("key 1");
+    for x in [0.6, 3.4] {
+        stage.aim([x, 0.0, 0.3]);
+        stage.window.xdotool("sleep 0.5 click 1");
+        stage.until("the shovel bites", move |realm, _| realm.world().ground(x, 0.0) < -0.2);
+        stage.window.screenshot(if x < 2.0 { "dig" } else { "dug" });
+        stage.until("it falls only when both ends are dug", move |realm, _| {
+            pieces(realm) == if x < 2.0 { 4 } else { 0 }
+        });
+    }
+
+    stage.command("ruin keep -12 0");
+    stage.command("teleport ann 4 0 9");
+    stage.aim([-8.5, 1.0, 1.5]);
+    stage.window.screenshot("ruin");
+    stage.window.xdotool("key 2 sleep 1 click 1");
+    let debris = |realm: &Realm| {
+        let loose = |it: &&Placed| !it.prop.rooted && !it.prop.fragments.is_whole();
+        realm.world().scene().props().filter(loose).map(|it| it.prop.moving).collect::<Vec<_>>()
+    };
+    stage.until("debris flies", move |realm, _| !debris(realm).is_empty());
+    stage.window.snap("breaching");
+    stage.until("it rests", move |realm, _| !debris(realm).contains(&true));
+    stage.command("teleport ann -1 0 4");
+    stage.aim([-8.5, 1.5, 1.0]);
+    stage.window.screenshot("breach");
+
+    stage.command("teleport ann 2 0 8");
+    stage.aim([-2.0, 0.0, 1.5]);
+    stage.window.xdotool("key n sleep 0.3 mousedown 1 sleep 0.3");
+    stage.aim([6.0, 0.0, 1.5]);
+    stage.window.screenshot("row-ghost");
+    stage.window.xdotool("mouseup 1");
+    let stages = |realm: &Realm| {
+        let kind = realm.content().prop_kind("sandbags").unwrap();
+        let row = realm.world().scene().props().filter(|it| it.prop.kind == kind);
+        row.map(|it| realm.content()[kind].stage(it.prop.damage)).collect::<Vec<_>>()
+    };
+    stage.until("five sites are laid", move |realm, _| stages(realm) == [0; 5]);
+    stage.command("teleport ann 2 0 5");
+    stage.aim([2.0, 0.1, 1.5]);
+    stage.window.xdotool("key 3 sleep 0.3 mousedown 1");
+    stage.until("one is finished", move |realm, _| stages(realm).contains(&2));
+    stage.window.xdotool("mouseup 1");
+    stage.window.screenshot("sandbags");
 }
 
 fn carries(realm: &Realm, slot: u8, id: &str) -> bool {

@@ -6,6 +6,7 @@ use ravelin_sim::console::{SyntaxError, Words};
 use ravelin_sim::glam::{Vec2, Vec3};
 use ravelin_sim::items::{Address, Move, Place, Take};
 use ravelin_sim::movement::{Controls, Hand};
+use ravelin_sim::props::Lay;
 use ravelin_sim::{Angle, Look, Name, Refusal, SlotIndex, Stack, Swing};
 use std::collections::VecDeque;
 
@@ -33,6 +34,7 @@ pub(crate) enum Deed {
     Sights(bool),
     Put(String, Vec3),
     Stow(String),
+    Lay(String, [Vec2; 2]),
 }
 
 impl Deed {
@@ -68,6 +70,14 @@ impl Deed {
                 words.parse("ITEM")?,
                 Vec3::new(words.metres("X")?, words.metres("Y")?, words.metres("Z")?),
             ),
+            "lay" => {
+                let (id, from) =
+                    (words.parse("WORK")?, Vec2::new(words.metres("X")?, words.metres("Z")?));
+                let to = (!words.is_empty())
+                    .then(|| Ok(Vec2::new(words.metres("X2")?, words.metres("Z2")?)));
+                Self::Lay(id, [from, to.transpose()?.unwrap_or(from)])
+            }
+            "alt" => Self::Raise("aim"),
             "stow" => Self::Stow(words.parse("ITEM")?),
             _ => return Err(SyntaxError::new(format!("a player cannot {verb:?}"))),
         })
@@ -171,6 +181,16 @@ impl Puppet {
             Deed::Put(ref id, point) => {
                 let (from, Stack { item, .. }) = find(session, id)?;
                 session.act(&Place { from, item, point, facing: view.look.yaw })?;
+            }
+            Deed::Lay(ref id, ends) => {
+                let kind = session.game().content().prop_kind(id).ok_or(Refusal::NothingThere)?;
+                let (world, feet) = (session.scene().world(), session.body().position);
+                let height = |it: Vec2| {
+                    Some(world.ground(it.x, it.y))
+                        .filter(|_| feet.y < world.ground(feet.x, feet.z) + 0.05)
+                };
+                let [from, to] = ends.map(|it| Vec3::new(it.x, height(it).unwrap_or(feet.y), it.y));
+                session.act(&Lay { kind, from, to, facing: view.look.yaw })?;
             }
             Deed::Stow(ref id) => {
                 self.press(session, Intent::Send(Address::Own(find(session, id)?.0)))

@@ -5,6 +5,7 @@ use crate::{Lab, Seat};
 use ravelin_client::Counts;
 use ravelin_server::Server;
 use ravelin_sim::content::{Content, ItemId};
+use ravelin_sim::props::Placed;
 use ravelin_sim::{Scene, Stack, TICK_HZ};
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
@@ -57,6 +58,8 @@ impl Lab {
             "pieces": count_pieces(server.realm().world().scene()),
             "items": tally_items(server.realm().world().scene()),
             "stored": tally(server.realm().content(), server.realm().world().chunks().flat_map(|it| it.items().stored())),
+            "props": list_props(server.realm().world().scene()),
+            "moving": server.realm().world().scene().props().filter(|it| it.prop.moving).count(),
             "projectiles": server.realm().projectiles(),
             "refused": refused - timings.refused_before,
             "tick_ms": spread(timings.ticks),
@@ -98,6 +101,7 @@ fn describe(seat: &mut Seat, server: &Server) -> Value {
         }),
         "pieces": session.map_or(0, |session| count_pieces(session.scene())),
         "items": session.filter(|_| !seat.is_bot()).map(|session| tally_items(session.scene())),
+        "props": session.filter(|_| !seat.is_bot()).map(|session| list_props(session.scene())),
         "in_sync": seat.is_in_sync(realm),
         "corrections": counts.corrections - before.counts.corrections,
         "mismatches": counts.mismatches - before.counts.mismatches,
@@ -113,6 +117,24 @@ fn describe(seat: &mut Seat, server: &Server) -> Value {
 
 fn count_pieces(scene: Scene) -> usize {
     scene.pieces().count()
+}
+
+/// In order of id, which is the order in which they were made.
+fn list_props(scene: Scene) -> Value {
+    let mut props: Vec<_> = scene.props().collect();
+    props.sort_by_key(|it| it.id);
+    let describe = |it: &Placed| {
+        let kind = &scene.content()[it.prop.kind];
+        json!({
+            "kind": kind.id,
+            "position": it.centre().to_array().map(|at| rounded(at.into())),
+            "mass_kg": it.mass_kg(scene.content()).round(),
+            "rooted": it.prop.rooted,
+            "health": kind.work.as_ref().map(|work| work.health.saturating_sub(it.prop.damage)),
+            "stage": kind.stage(it.prop.damage),
+        })
+    };
+    props.into_iter().map(describe).collect()
 }
 
 fn tally_items(scene: Scene) -> Value {

@@ -262,6 +262,7 @@ fn a_client_refuses_numbers_that_are_not_finite() {
     for bad in [f32::NAN, f32::INFINITY, 1e30] {
         let body = Body::at(Vec3::new(0.0, bad, 0.0));
         let header = Header {
+            motions: Vec::new(),
             tick: 9,
             next_input: 9,
             queued: 0,

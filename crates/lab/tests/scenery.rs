@@ -1,5 +1,7 @@
 //! Trees, rocks and forage: gathering, blocking and regrowth.
 
+mod fixtures;
+
 use ravelin_lab::Lab;
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::scenery::Plot;
@@ -75,5 +77,5 @@ fn untouched_scenery_costs_no_bytes() {
     let bytes = |mut lab: Lab| {
         lab.run("join ann 0 0\nwait 2\nreport").unwrap()["players"]["ann"]["world_bytes"].clone()
     };
-    assert_eq!(bytes(Lab::rolling(sandbox(), 1)), bytes(Lab::flat(sandbox(), 1)));
+    assert_eq!(bytes(Lab::rolling(sandbox(), 1)), bytes(Lab::rolling(fixtures::treeless(), 1)));
 }

@@ -4,12 +4,13 @@ use crate::{Malformed, take};
 use ravelin_sim::content::ItemId;
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::movement::{Body, Held};
+use ravelin_sim::props::{Pose, PropId};
+use ravelin_sim::weapons::STEPS_PER_M;
 use ravelin_sim::world::WORLD_HALF_M;
 use ravelin_sim::{Angle, Character, CharacterId, Look};
 use serde::{Deserialize, Serialize};
 use std::f32::consts::PI;
 
-const STEPS_PER_M: f32 = 128.0;
 const LOWEST: Vec3 = Vec3::new(-WORLD_HALF_M, Body::CEILING_M - 1023.0, -WORLD_HALF_M);
 /// The width of each field of a sighting: id, x, y, z, yaw, pitch, crouched, grounded, dead, teleports,
 /// gestures and hand.
@@ -32,6 +33,8 @@ pub struct Header {
     pub rtt_ms: u16,
     /// The owner's exact state.
     pub body: Body,
+    /// Some of the moving props in view, where they are now.
+    pub motions: Vec<(PropId, Pose)>,
     /// How many of the sightings, from the first, are of characters that come in every snapshot.
     pub near: u8,
 }

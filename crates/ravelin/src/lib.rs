@@ -35,6 +35,7 @@ mod cli;
 mod connection;
 mod files;
 mod host;
+mod terrain;
 
 pub use ravelin_client as client;
 pub use ravelin_lab as lab;
@@ -48,6 +49,7 @@ pub use host::Host;
 pub use ravelin_net::LinkStats;
 pub use ravelin_server::{Server, Settings};
 pub use ravelin_sim::{Ability, Change, Game, Happening, Realm, Refusal, practice, sandbox};
+pub use terrain::TerrainFile;
 
 /// Why hosting, joining or loading failed. It displays as a cause that a person can act on.
 #[derive(Debug, thiserror::Error)]

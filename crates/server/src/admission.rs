@@ -80,7 +80,7 @@ impl Server {
         let welcome = Welcome {
             character: id,
             player: character.player,
-            generator: self.settings.generator,
+            generator: self.realm.world().generator(),
             view_rings: self.settings.view_rings,
             subscription: session.stream.last_subscription(),
             own: session.own_state(&self.realm, character),

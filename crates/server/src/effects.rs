@@ -36,17 +36,16 @@ impl Effects {
         let full =
             frame.len() + if session.link.event_backlog == 0 { MAX_BYSTANDER_BYTES } else { 0 };
         for (audience, vital, notice) in &self.0 {
+            let in_view =
+                |&point: &_| ChunkPos::of_point(point).rings_to(own) <= session.stream.rings();
+            let has_room = *vital || frame.len() < full;
             let told = match *audience {
                 Audience::Everyone => true,
                 Audience::Only(who) => who == session.character,
                 Audience::Others(who, points) => {
-                    let in_view = |&point: &_| {
-                        ChunkPos::of_point(point).rings_to(own) <= session.stream.rings()
-                    };
-                    who != session.character
-                        && (*vital || frame.len() < full)
-                        && points.iter().any(in_view)
+                    who != session.character && has_room && points.iter().any(in_view)
                 }
+                Audience::Near(point) => has_room && in_view(&point),
             };
             if told {
                 frame.extend_from_slice(notice);

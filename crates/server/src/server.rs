@@ -1,6 +1,7 @@
 //! The server's state, and its tick as a table of contents.
 
 use crate::admission::Lobby;
+use crate::debris::Debris;
 use crate::effects::Effects;
 use crate::session::Session;
 use crate::sightings::Crowd;
@@ -32,6 +33,7 @@ pub struct Server {
     /// Encoded notices of who came and went in this tick.
     pub(crate) roster_news: Vec<u8>,
     pub(crate) outbox: Vec<Outgoing>,
+    debris: Debris,
     orders: Vec<Order>,
     totals: Totals,
     timer: Box<dyn Fn() -> Duration + Send>,
@@ -40,14 +42,20 @@ pub struct Server {
 impl Server {
     /// A server with an untouched world.
     pub fn new(game: Game, settings: Settings) -> Self {
+        game.content().prepare();
+        let realm = match settings.relief.clone() {
+            Some(relief) => Realm::on_relief(game, relief, settings.seed, settings.first_tick),
+            None => Realm::new(game, settings.generator, settings.seed, settings.first_tick),
+        };
         Self {
-            realm: Realm::new(game, settings.generator, settings.seed, settings.first_tick),
+            realm,
             settings,
             lobby: Lobby::default(),
             sessions: BTreeMap::new(),
             library: Library::default(),
             roster_news: Vec::new(),
             outbox: Vec::new(),
+            debris: Debris::default(),
             orders: Vec::new(),
             totals: Totals::default(),
             timer: Box::new(Duration::default),
@@ -96,6 +104,8 @@ impl Server {
             return Err(Refusal::because("Only content can be reloaded, not abilities"));
         }
         self.realm.reload(game)?;
+        self.realm.content().prepare();
+        self.debris = Debris::default();
         self.library.forget_snapshots();
         let notice = Notice::Content(Packed::new(&self.realm.content().files()));
         for session in self.sessions.values_mut() {
@@ -139,7 +149,7 @@ impl Server {
         self.totals.refused += outcomes.iter().filter(|outcome| outcome.is_err()).count() as u64;
         self.dismiss_the_silent();
         self.sessions.values_mut().for_each(|session| session.run_inputs(&mut self.realm));
-
+        self.debris.step(&mut self.realm);
         let verdicts = self.realm.end_tick();
 
         let started = (self.timer)();
@@ -181,7 +191,7 @@ impl Server {
         verdicts.sort_by_key(|&(character, ..)| character);
         self.library.take_changes(self.realm.world_mut());
         let effects = Effects::take(&mut self.realm);
-        let mut crowd = Crowd::new(&self.realm);
+        let mut crowd = Crowd::new(&self.realm, self.debris.moving());
 
         for (&peer, session) in &mut self.sessions {
             let mut send = |channel, bytes: Vec<u8>| {

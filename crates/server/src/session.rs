@@ -5,6 +5,7 @@ use crate::inputs::InputQueue;
 use crate::owner::Told;
 use crate::streaming::Stream;
 use ravelin_net::{Channel, LinkStats, Malformed, Request, decode, decode_inputs};
+use ravelin_sim::props::PropId;
 use ravelin_sim::{CharacterId, Realm, Tick};
 
 /// A client sends one message a tick. It may send this many, and save them up for a burst.
@@ -37,6 +38,8 @@ pub(crate) struct Session {
     pub told: Told,
     /// The last of the distant characters that it was sent.
     pub far_cursor: CharacterId,
+    /// The same for moving props.
+    pub motion_cursor: PropId,
     allowance: u32,
 }
 
@@ -50,6 +53,7 @@ impl Session {
             stream: Stream::new(now, settings),
             told: Told::default(),
             far_cursor: character,
+            motion_cursor: PropId(0),
             allowance: MESSAGE_BURST,
         }
     }

@@ -1,7 +1,8 @@
 //! What an operator can choose.
 
 use ravelin_sim::Tick;
-use ravelin_sim::world::Generator;
+use ravelin_sim::world::{Generator, Relief};
+use std::sync::Arc;
 
 /// A server's settings.
 #[derive(Clone, Debug)]
@@ -9,6 +10,8 @@ use ravelin_sim::world::Generator;
 pub struct Settings {
     /// What the terrain comes from.
     pub generator: Generator,
+    /// Imported terrain, which takes the generator's place.
+    pub relief: Option<Arc<Relief>>,
     /// Decides everything else that is left to chance.
     pub seed: u64,
     /// A client holds the square of chunks within this many of its own.
@@ -26,6 +29,7 @@ impl Settings {
     pub fn rolling(seed: u64) -> Self {
         Self {
             generator: Generator::Rolling { seed },
+            relief: None,
             seed,
             view_rings: 4,
             chunk_bytes_per_s: 256_000,

@@ -3,11 +3,13 @@
 use crate::session::Session;
 use ravelin_net::{Header, MAX_DATAGRAM_BYTES, Sighting, append};
 use ravelin_sim::glam::Vec3;
+use ravelin_sim::props::{Pose, PropId};
+use ravelin_sim::weapons::SENT_EVERY;
 use ravelin_sim::world::ChunkPos;
 use ravelin_sim::{CharacterId, Realm};
 
-/// A client gets a snapshot every second tick. Half of the clients take each tick.
-const TICKS_PER_SNAPSHOT: u64 = 2;
+/// The most moving props in one snapshot. More than that take turns.
+const MOST_MOTIONS: usize = 16;
 /// A character that is not near is in every third snapshot.
 const FAR_EVERY: usize = 3;
 const NEAR_M: f32 = 32.0;
@@ -24,25 +26,31 @@ struct Member {
 /// Every character in one tick, each encoded once.
 pub(crate) struct Crowd {
     members: Vec<Member>,
+    /// In order of id.
+    motions: Vec<(ChunkPos, PropId, Pose)>,
     /// Reused for each client: squared distances and indices, and indices.
     near: Vec<(f32, usize)>,
     far: Vec<usize>,
 }
 
 impl Crowd {
-    pub fn new(realm: &Realm) -> Self {
+    pub fn new(realm: &Realm, moving: impl Iterator<Item = PropId>) -> Self {
+        let world = realm.world();
+        let motions =
+            moving.filter_map(|id| Some((world.home_of(id)?, id, world.prop(id)?.pose))).collect();
         let members = realm.characters().map(|(id, character)| Member {
             id,
             position: character.body.position,
             chunk: ChunkPos::of_point(character.body.position),
             sighting: Sighting::encode(id, character),
         });
-        Self { members: members.collect(), near: Vec::new(), far: Vec::new() }
+        Self { members: members.collect(), motions, near: Vec::new(), far: Vec::new() }
     }
 
     /// A client's snapshot, if one is due in this tick.
     pub fn snapshot_for(&mut self, session: &mut Session, realm: &Realm) -> Option<Vec<u8>> {
-        if !(realm.now().0 + u64::from(session.character.0)).is_multiple_of(TICKS_PER_SNAPSHOT) {
+        // Half of the clients take each tick.
+        if !(realm.now().0 + u64::from(session.character.0)).is_multiple_of(SENT_EVERY) {
             return None;
         }
         let viewer = realm.character(session.character)?;
@@ -57,6 +65,7 @@ impl Crowd {
             slack: session.inputs.newest.1,
             rtt_ms: session.link.rtt.as_millis().min(60_000) as u16,
             body: viewer.body.clone(),
+            motions: self.motions_for(session, ChunkPos::of_point(viewer.body.position)),
             near: 0,
         };
         append(&mut bytes, &header);
@@ -81,6 +90,16 @@ impl Crowd {
             session.far_cursor = self.members[index].id;
         }
         Some(bytes)
+    }
+
+    fn motions_for(&self, session: &mut Session, own: ChunkPos) -> Vec<(PropId, Pose)> {
+        let (earlier, later) =
+            self.motions.split_at(self.motions.partition_point(|it| it.1 <= session.motion_cursor));
+        let in_view =
+            later.iter().chain(earlier).filter(|it| it.0.rings_to(own) <= session.stream.rings());
+        let motions: Vec<_> = in_view.map(|&(_, id, pose)| (id, pose)).take(MOST_MOTIONS).collect();
+        session.motion_cursor = motions.last().map_or(session.motion_cursor, |it| it.0);
+        motions
     }
 
     /// Sorts those in view into near and far.

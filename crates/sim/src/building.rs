@@ -24,7 +24,7 @@ pub use pattern::Pattern;
 pub use piece::{Finish, Material, MaterialId, Piece, PieceEvent};
 pub use pieces::Pieces;
 pub use placement::{Blueprint, Ghost};
-pub(crate) use search::Search;
+pub(crate) use search::{Graph, Search};
 pub use shape::{Shape, ShapeId, THICKNESS_M};
 pub use shapes::Shapes;
 pub(crate) use structure::NodeRef;

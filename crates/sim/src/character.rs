@@ -10,7 +10,7 @@ use std::fmt;
 pub struct CharacterId(pub u16);
 
 /// Names a player for good, such as the builder of a piece.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PlayerId(pub u32);
 
 impl PlayerId {
@@ -79,6 +79,8 @@ pub struct Character {
     pub invulnerable: bool,
     /// Its player's round trip, as the server measures it.
     pub rtt: std::time::Duration,
+    /// The bed that it respawns at, and that bed's chunk.
+    pub home: Option<(crate::world::ChunkPos, crate::props::PropId)>,
     pub(crate) respawns_at: crate::Tick,
     /// Counts its actions and wraps, so that viewers can animate each.
     pub gestures: u8,

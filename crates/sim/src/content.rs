@@ -2,6 +2,7 @@
 
 mod fields;
 mod items;
+mod loot;
 mod models;
 mod tables;
 mod tuning;
@@ -9,10 +10,13 @@ mod tuning;
 pub use fields::Colour;
 pub(crate) use fields::Fields;
 pub use items::{ItemId, ItemType, Modifiers, Rarity, Wear};
+pub(crate) use loot::Loot;
 pub use models::{Form, Model, ModelId, ModelPart};
 pub use tuning::{BuildingRules, CharacterRules, ItemRules, PickaxeRules};
 
 use crate::building::{Kind, Material, MaterialId, Part, Pattern, Shape, ShapeId, Shapes};
+use crate::craters::TerrainRules;
+use crate::props::{DebrisRules, PropKind, PropType, Ruin};
 use crate::random::mix_text;
 use crate::scenery::SceneryType;
 use crate::weapons::{CombatRules, ProjectileKind, ProjectileType, Weapon};
@@ -78,7 +82,13 @@ pub struct Content {
     pub items: ItemRules,
     /// Who can be hurt, and what follows.
     pub combat: CombatRules,
+    /// Limits on digging, and the shovel.
+    pub terrain: TerrainRules,
+    /// Budgets for debris, and the rules of field works.
+    pub debris: DebrisRules,
     pub(crate) tallest_scenery_m: f32,
+    props: Vec<PropType>,
+    ruins: Vec<Ruin>,
     weapons: Vec<Weapon>,
     projectiles: Vec<ProjectileType>,
     item_types: Vec<ItemType>,
@@ -130,6 +140,19 @@ impl Content {
         let weapons = tables
             .entries("weapon", Weapon::LIMIT, |id, it| Weapon::read(id, it, &items, &projectiles));
         let combat = tables.section("combat", |it| CombatRules::read(it, &items));
+        let mut props = tables
+            .entries("prop", PropType::LIMIT, |id, it| PropType::read(id, it, &models, &items));
+        let works = tables.entries("work", PropType::LIMIT, |id, it| {
+            if props.iter().any(|prop| prop.id == id) {
+                it.fail("id", "a [prop] has this id already");
+            }
+            PropType::read_work(id, it, &models, &items)
+        });
+        props.extend(works);
+        let ruins =
+            tables.entries("ruin", Ruin::LIMIT, |id, it| Ruin::read(id, it, &props, &items));
+        let terrain = tables.section("terrain", TerrainRules::read);
+        let debris = tables.section("debris", DebrisRules::read);
         let (item_types, items) = (items, tables.section("items", ItemRules::read));
         tables.finish()?;
         let fingerprint = files.iter().fold(0, |hash, file| mix_text(hash, &file.text));
@@ -141,6 +164,10 @@ impl Content {
             items,
             tallest_scenery_m: scenery.iter().map(|it| it.solid.max.y).fold(0.0, f32::max),
             combat,
+            terrain,
+            debris,
+            props,
+            ruins,
             weapons,
             projectiles,
             item_types,
@@ -197,6 +224,30 @@ impl Content {
         self.scenery.iter()
     }
 
+    /// The prop or the work with a string id.
+    pub fn prop_kind(&self, id: &str) -> Option<PropKind> {
+        self.props().find(|(_, prop)| prop.id == id).map(|(kind, _)| kind)
+    }
+
+    /// The prop or the work under a number that has not been checked yet.
+    pub fn prop(&self, kind: PropKind) -> Option<&PropType> {
+        self.props.get(usize::from(kind.0))
+    }
+
+    /// Every type of prop and then of work, in the order of the files.
+    pub fn props(&self) -> impl Iterator<Item = (PropKind, &PropType)> {
+        (0..=u16::MAX).map(PropKind).zip(&self.props)
+    }
+
+    /// Works out how every prop comes apart, so that no tick has to.
+    pub fn prepare(&self) {
+        self.props.iter().filter_map(PropType::fracture).for_each(|it| _ = it.links());
+    }
+
+    pub(crate) fn ruins(&self) -> impl Iterator<Item = &Ruin> {
+        self.ruins.iter()
+    }
+
     /// The material with a string id.
     pub fn material_id(&self, id: &str) -> Option<MaterialId> {
         self.materials().find(|(_, material)| material.id == id).map(|(id, _)| id)
@@ -229,6 +280,7 @@ index_by! {
     ItemId => item_types: ItemType,
     MaterialId => materials: Material,
     ModelId => models: Model,
+    PropKind => props: PropType,
 }
 
 impl Index<ShapeId> for Content {

@@ -55,6 +55,17 @@ pub enum Happening {
     },
     /// Pieces lost their way to the ground.
     Collapsed(Vec<(Slot, Piece)>),
+    /// Debris or a work came down hard on something.
+    Landed {
+        /// What fell.
+        prop: crate::props::PropId,
+        /// Where it struck.
+        point: glam::Vec3,
+        /// The speed that it lost.
+        speed_mps: f32,
+        /// Its weight.
+        mass_kg: f32,
+    },
 }
 
 /// The rules of one game. The server, the client, the lab and the window each take one.

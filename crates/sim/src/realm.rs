@@ -1,21 +1,26 @@
 //! One running game, as the authority holds it.
 
 mod acting;
+mod bodies;
+mod bursts;
 mod combat;
+mod fracturing;
+mod ground;
 mod health;
 mod reload;
 mod upkeep;
 
-use crate::building::{Contests, Piece, PieceEvent, Slot, check_support};
+use crate::building::{CELL_M, Contests, Piece, PieceEvent, Slot, check_support};
 use crate::content::Content;
 use crate::movement::{Body, Controls, within_world};
-use crate::world::Generator;
+use crate::props::PropId;
+use crate::world::{Generator, Relief};
 use crate::{
     ActionId, Character, CharacterId, Game, Happening, Inventory, Name, PlayerId, Refusal, Rng,
     Tick, Verdict, World,
 };
 use glam::{Vec2, Vec3};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 /// New characters start within this distance of the origin, on each axis.
@@ -35,6 +40,11 @@ pub struct Realm {
     contests: Contests,
     upkeep: upkeep::Upkeep,
     combat: combat::Combat,
+    craters: crate::craters::Queue,
+    bursts: VecDeque<bursts::Burst>,
+    next_prop: PropId,
+    /// The props that are moving or waiting to, each with the push that it has not taken yet.
+    awake: BTreeMap<PropId, Vec3>,
     verdicts: Vec<(CharacterId, ActionId, Verdict)>,
     happenings: Vec<Happening>,
 }
@@ -43,7 +53,7 @@ impl Realm {
     /// An untouched world with nobody in it. `seed` decides everything that is left to chance.
     pub fn new(game: Game, generator: Generator, seed: u64, now: Tick) -> Self {
         Self {
-            world: World::new(game.content().clone(), generator),
+            world: World::whole(game.content().clone(), generator, None),
             game: Arc::new(game),
             now,
             rng: Rng::new(seed),
@@ -55,9 +65,20 @@ impl Realm {
             contests: Contests::default(),
             upkeep: upkeep::Upkeep::default(),
             combat: combat::Combat::default(),
+            craters: Default::default(),
+            bursts: VecDeque::new(),
+            next_prop: PropId::FIRST_FREE,
+            awake: BTreeMap::new(),
             verdicts: Vec::new(),
             happenings: Vec::new(),
         }
+    }
+
+    /// The same on imported terrain.
+    pub fn on_relief(game: Game, relief: Arc<Relief>, seed: u64, now: Tick) -> Self {
+        let generator = Generator::Imported { seed };
+        let world = World::whole(game.content().clone(), generator, Some(relief));
+        Self { world, ..Self::new(game, generator, seed, now) }
     }
 
     /// Its rules.
@@ -166,7 +187,16 @@ impl Realm {
     pub fn change_piece(&mut self, slot: Slot, event: PieceEvent) {
         let fallen = self.world.change_piece(slot, event);
         if matches!(event, PieceEvent::Built(_) | PieceEvent::Reshaped(_) | PieceEvent::Destroyed) {
-            self.settle_items(fallen.iter().map(|&(slot, _)| slot).chain([slot]));
+            self.after_collapse(Some(slot), fallen);
+        }
+    }
+
+    /// Lets whatever rested on a changed slot, or on fallen pieces, find its rest again.
+    fn after_collapse(&mut self, changed: Option<Slot>, fallen: Vec<(Slot, Piece)>) {
+        let slots = || fallen.iter().map(|&(slot, _)| slot).chain(changed);
+        self.settle_items(slots());
+        if self.world.scene().has_props() {
+            slots().for_each(|slot| self.wake_props(slot.origin(), slot.origin() + CELL_M));
         }
         if !fallen.is_empty() {
             self.happenings.push(Happening::Collapsed(fallen));
@@ -185,6 +215,8 @@ impl Realm {
     pub fn end_tick(&mut self) -> Vec<(CharacterId, ActionId, Verdict)> {
         self.combat.history.record(self.now, &self.characters);
         self.fly_projectiles();
+        self.burst_on_the_world();
+        self.dig_craters();
         // What a listener causes is reported on the next tick, so reactions cannot loop.
         let game = self.game.clone();
         for happening in std::mem::take(&mut self.happenings) {
@@ -215,6 +247,7 @@ impl Realm {
             shield: 0,
             invulnerable: false,
             rtt: std::time::Duration::ZERO,
+            home: None,
             respawns_at: Tick(0),
             gestures: 0,
         }

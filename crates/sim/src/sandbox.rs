@@ -2,7 +2,9 @@
 
 use crate::building::{self, Build, Clear, Door, Edit, Repair};
 use crate::content::{ContentError, ContentFile};
+use crate::craters::{self, Dig, Fill};
 use crate::items::{self, Consume, Move, Place, Take};
+use crate::props::{self, Dismantle, Hammer, Lay, Rest};
 use crate::scenery::Forage;
 use crate::weapons::{Fire, Reload};
 use crate::{Game, Swing, console};
@@ -25,7 +27,9 @@ pub fn sandbox() -> Game {
             "shapes.toml",
             "scenery.toml",
             "weapons.toml",
-            "models.toml"
+            "models.toml",
+            "props.toml",
+            "works.toml"
         );
         let mut game = Game::new(files).expect("the built-in content is sound");
         game.add_ability::<Build>()
@@ -41,7 +45,15 @@ pub fn sandbox() -> Game {
             .add_item_ability::<Consume>()
             .add_item_ability::<Fire>()
             .add_item_ability::<Reload>()
-            .add_ability::<Forage>();
+            .add_ability::<Forage>()
+            .add_item_ability::<Dig>()
+            .add_item_ability::<Fill>()
+            .add_ability::<Lay>()
+            .add_item_ability::<Hammer>()
+            .add_item_ability::<Dismantle>()
+            .add_ability::<Rest>();
+        craters::register_commands(&mut game);
+        props::register_commands(&mut game);
         items::register_commands(&mut game);
         building::register_commands(&mut game);
         console::register_character_commands(&mut game);
@@ -54,7 +66,9 @@ pub fn sandbox() -> Game {
 pub fn practice(mut game: Game) -> Result<Game, ContentError> {
     let free =
         |(_, material): (_, &building::Material)| format!("material.{}.cost = 0\n", material.id);
+    let works = game.content().props().filter(|(_, it)| it.work.is_some());
     let text = game.content().materials().map(free).collect::<String>()
+        + &works.map(|(_, it)| format!("work.{}.cost = {{}}\n", it.id)).collect::<String>()
         + include_str!("../content/practice.toml");
     game.add_content([ContentFile::new("practice", text)])?;
     Ok(game)

@@ -43,6 +43,11 @@ impl Plot {
         Self { x: chunk.x * 8 + i32::from(index % 8), z: chunk.z * 8 + i32::from(index / 8) }
     }
 
+    /// Its middle, at height 0.
+    pub fn middle(self) -> Vec3 {
+        (Vec3::new(self.x as f32, 0.0, self.z as f32) + Vec3::new(0.5, 0.0, 0.5)) * PLOT_M as f32
+    }
+
     /// Its chunk, and its index there.
     pub fn locate(self) -> (ChunkPos, u8) {
         (ChunkPos { x: self.x >> 3, z: self.z >> 3 }, ((self.z & 7) * 8 + (self.x & 7)) as u8)
@@ -76,8 +81,11 @@ impl Scenery<'_> {
 
 impl World {
     /// What the generator puts on a plot, whatever has happened to it since.
-    pub(crate) fn sown(&self, plot: Plot) -> Option<Scenery<'_>> {
-        if !plot.locate().0.is_in_world() {
+    pub fn sown(&self, plot: Plot) -> Option<Scenery<'_>> {
+        let chunk = plot.locate().0;
+        let beside =
+            |(site, _): (Plot, u64)| site.x.abs_diff(plot.x).max(site.z.abs_diff(plot.z)) <= 1;
+        if !chunk.is_in_world() || self.generator().ruin_site(chunk).is_some_and(beside) {
             return None;
         }
         let (habitat, seed) = self.generator().habitat(plot.x * PLOT_M + 4, plot.z * PLOT_M + 4)?;

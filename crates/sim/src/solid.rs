@@ -1,6 +1,7 @@
 //! Convex solids, and the one query that rays, cameras and characters all make: sweep a box.
 
-use glam::Vec3;
+use crate::props::Hull;
+use glam::{Quat, Vec3};
 
 /// A box that starts less deep than this is still held back, so rounding cannot let it through.
 pub(crate) const SHALLOW_M: f32 = 0.03;
@@ -31,6 +32,7 @@ pub(crate) struct Contact {
 pub(crate) struct Solid {
     pub min: Vec3,
     pub max: Vec3,
+    pub corners: Box<[Vec3]>,
     planes: Box<[Plane]>,
 }
 
@@ -41,10 +43,23 @@ impl Solid {
             polygon.iter().flat_map(|&point| [point + half_depth, point - half_depth]).collect();
         let next = polygon.iter().cycle().skip(1);
         let mut edges: Vec<Vec3> = polygon.iter().zip(next).map(|(&a, &b)| b - a).collect();
-        let mut axes = vec![edges[0].cross(edges[1]), Vec3::Y, Vec3::X, Vec3::Z];
+        let normal = edges[0].cross(edges[1]);
         edges.push(half_depth);
-        axes.extend(edges.iter().flat_map(|edge| Vec3::AXES.map(|axis| edge.cross(axis))));
+        Self::convex(corners, vec![normal], &edges)
+    }
 
+    /// A hull, turned about its origin.
+    pub fn of_hull(hull: &Hull, rotation: Quat) -> Self {
+        let sides =
+            hull.faces.iter().flat_map(|it| it.points.iter().zip(it.points.iter().cycle().skip(1)));
+        let edges: Vec<Vec3> = sides.map(|(&a, &b)| rotation * (b - a)).collect();
+        let normals = hull.faces.iter().map(|it| rotation * it.normal).collect();
+        Self::convex(hull.corners.iter().map(|&it| rotation * it).collect(), normals, &edges)
+    }
+
+    fn convex(corners: Vec<Vec3>, mut axes: Vec<Vec3>, edges: &[Vec3]) -> Self {
+        axes.extend([Vec3::Y, Vec3::X, Vec3::Z]);
+        axes.extend(edges.iter().flat_map(|edge| Vec3::AXES.map(|axis| edge.cross(axis))));
         let mut planes: Vec<Plane> = Vec::new();
         for axis in axes.into_iter().filter_map(Vec3::try_normalize) {
             for normal in [axis, -axis] {
@@ -57,6 +72,7 @@ impl Solid {
         Self {
             min: corners.iter().copied().fold(Vec3::MAX, Vec3::min),
             max: corners.iter().copied().fold(Vec3::MIN, Vec3::max),
+            corners: corners.into(),
             planes: planes.into(),
         }
     }

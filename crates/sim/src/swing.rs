@@ -7,7 +7,7 @@ use crate::world::Surface;
 use crate::{Ability, Actor, Look, Plan, Ray, Refusal, Stack, items, scenery};
 use serde::{Deserialize, Serialize};
 
-/// Strikes the first character, piece, tree, rock or item in the way.
+/// Strikes the first character, piece, prop, tree, rock or item in the way.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Swing {
     /// The direction from the eye.
@@ -56,6 +56,12 @@ impl Ability for Swing {
             (_, Some(target @ Surface::Character(..))) => {
                 plan.attacks.push(Attack::Blow(target, pickaxe.character_damage));
                 Ok(())
+            }
+            (_, Some(target @ Surface::Prop(id, _))) => {
+                plan.attacks.push(Attack::Blow(target, pickaxe.damage));
+                let kind = scene.world().prop(id).map(|it| &content[it.prop.kind]);
+                let mut yields = kind.into_iter().flat_map(|it| &it.yields);
+                yields.try_for_each(|&(item, count)| plan.give(actor, Stack::new(item, count)))
             }
             (_, Some(Surface::Scenery(plot))) => {
                 let mut modifiers = actor.inventory.modifiers(content);

@@ -8,9 +8,9 @@ mod projectile;
 mod rewind;
 
 pub use abilities::{Attack, Fire, Reload};
-pub(crate) use blast::blast;
+pub(crate) use blast::{blast_figures, blast_world};
 pub use effect::{Audience, Effect, Impact, ProjectileId, Struck};
 pub use kinds::{CombatRules, ProjectileKind, ProjectileType, Weapon};
 pub use projectile::{Projectile, launch_timing};
 pub(crate) use rewind::History;
-pub use rewind::{BodyPart, Figure, Moment, Rewound};
+pub use rewind::{BodyPart, Figure, Moment, Rewound, SENT_EVERY, STEPS_PER_M};

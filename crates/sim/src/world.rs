@@ -2,21 +2,27 @@
 
 mod casts;
 mod chunk;
+mod heights;
+mod relief;
 mod scene;
 mod terrain;
 
 pub use casts::{Hit, Surface};
 pub(crate) use chunk::floor;
 pub use chunk::{CHUNK_M, Chunk, ChunkEvent, ChunkPos, ChunkSnapshot, WORLD_HALF_M};
+pub use heights::Heights;
+pub(crate) use heights::Residuals;
+pub use relief::Relief;
 pub use scene::{Overlay, Scene};
-pub use terrain::{Generator, Heights};
+pub use terrain::Generator;
 
 use crate::Ray;
 use crate::building::{NodeRef, Piece, PieceEvent, Search, Slot};
 use crate::content::Content;
+use crate::props::PropIndex;
+use heights::Ground;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
-use terrain::Ground;
 
 /// An event or a snapshot that does not fit the world or the content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,21 +42,43 @@ impl Chunks {
     }
 }
 
+#[derive(Clone, Debug)]
+struct Origin {
+    relief: Option<Arc<Relief>>,
+}
+
 /// Terrain and what stands on it. The server's is whole, and a client's is the part in view.
 #[derive(Clone, Debug)]
 pub struct World {
     pub(crate) content: Arc<Content>,
     pub(crate) chunks: Chunks,
     pub(crate) search: Search<NodeRef>,
+    pub(crate) prop_index: PropIndex,
     generator: Generator,
+    /// What only the authority generates chunks from.
+    origin: Option<Origin>,
     journal: Vec<(ChunkPos, ChunkEvent)>,
 }
 
 impl World {
     /// A world that nobody has touched.
     pub fn new(content: Arc<Content>, generator: Generator) -> Self {
-        let (chunks, search) = Default::default();
-        Self { content, chunks, search, generator, journal: Vec::new() }
+        let (chunks, search, prop_index, origin, journal) = Default::default();
+        Self { content, chunks, search, prop_index, generator, origin, journal }
+    }
+
+    /// The same for the authority, which also generates ruins and holds any imported terrain.
+    pub(crate) fn whole(
+        content: Arc<Content>,
+        generator: Generator,
+        relief: Option<Arc<Relief>>,
+    ) -> Self {
+        Self { origin: Some(Origin { relief }), ..Self::new(content, generator) }
+    }
+
+    /// Its imported terrain. A client has none.
+    pub fn relief(&self) -> Option<&Arc<Relief>> {
+        self.origin.as_ref()?.relief.as_ref()
     }
 
     /// The content that its ids refer to.
@@ -83,6 +111,13 @@ impl World {
         self.ground_in(ChunkPos::of_point(glam::Vec3::new(x, 0.0, z))).height(x, z)
     }
 
+    /// The height of the vertex at whole metres, and how far that is above where it began.
+    pub fn vertex_cm(&self, x: i32, z: i32) -> (i16, i16) {
+        // The world's last row and column belong to the chunks before them.
+        let [chunk_x, chunk_z] = [x, z].map(|at| (at - i32::from(at == WORLD_HALF_M as i32)) >> 6);
+        self.ground_in(ChunkPos { x: chunk_x, z: chunk_z }).vertex_cm(x, z)
+    }
+
     /// The distance along a ray to the terrain, if that is within `length_m`.
     pub fn raycast_terrain(&self, ray: Ray, length_m: f32) -> Option<f32> {
         terrain::raycast(|point| point.y - self.ground(point.x, point.z), ray, length_m)
@@ -90,24 +125,32 @@ impl World {
 
     /// A chunk, loaded as generated if it was not loaded.
     pub fn open(&mut self, pos: ChunkPos) -> &Chunk {
-        self.open_mut(pos)
+        let index = self.chunks.index(pos).unwrap_or_else(|| self.insert(self.generate(pos)));
+        &self.chunks.list[index]
     }
 
     /// Replaces a chunk with a snapshot of it. A snapshot that does not fit changes nothing.
     pub fn load(&mut self, pos: ChunkPos, snapshot: &ChunkSnapshot) -> Result<(), Misfit> {
-        Chunk::from_snapshot(pos, self.generator, snapshot, &self.content).map(|it| self.insert(it))
+        Chunk::from_snapshot(pos, self.generator, snapshot, &self.content)
+            .map(|it| _ = self.insert(it))
     }
 
-    pub(crate) fn insert(&mut self, chunk: Chunk) {
-        let pos = chunk.pos();
-        let slots: Vec<Slot> = chunk.pieces.iter().map(|(slot, _)| slot.within(pos)).collect();
-        *self.open_mut(pos) = chunk;
-        slots.into_iter().for_each(|slot| self.link(slot));
+    /// Adds a chunk in place of any that is there, and returns its index.
+    pub(crate) fn insert(&mut self, chunk: Chunk) -> usize {
+        let (pos, slots) = (chunk.pos(), Vec::from_iter(chunk.pieces.iter().map(|(slot, _)| slot)));
+        self.unload(pos);
+        chunk.props.all.values().for_each(|placed| self.prop_index.add(pos, placed));
+        self.chunks.by_pos.insert(pos, self.chunks.list.len());
+        self.chunks.list.push(chunk);
+        slots.into_iter().for_each(|slot| self.link(slot.within(pos)));
+        self.chunks.list.len() - 1
     }
 
     /// Forgets a chunk.
     pub fn unload(&mut self, pos: ChunkPos) {
         if let Some(index) = self.chunks.by_pos.remove(&pos) {
+            let props = &self.chunks.list[index].props;
+            props.all.values().for_each(|placed| self.prop_index.remove(pos, placed));
             self.chunks.list.swap_remove(index);
             if let Some(moved) = self.chunks.list.get(index) {
                 self.chunks.by_pos.insert(moved.pos(), index);
@@ -124,7 +167,12 @@ impl World {
         fallen: &mut Vec<(Slot, Piece)>,
     ) -> Result<(), Misfit> {
         let index = self.chunks.index(pos).ok_or(Misfit)?;
-        self.chunks.list[index].apply(event, &self.content, fallen)?;
+        let chunk = &mut self.chunks.list[index];
+        let prop = if let ChunkEvent::Prop(id, _) = event { Some(id) } else { None };
+        prop.and_then(|id| chunk.props.all.get(id)).inspect(|it| self.prop_index.remove(pos, it));
+        let outcome = chunk.apply(event, &self.content, fallen);
+        prop.and_then(|id| chunk.props.all.get(id)).inspect(|it| self.prop_index.add(pos, it));
+        outcome?;
         if let ChunkEvent::Piece(slot, PieceEvent::Built(_) | PieceEvent::Reshaped(_)) = event {
             self.link(slot.within(pos));
         }
@@ -152,16 +200,18 @@ impl World {
     pub(crate) fn ground_in(&self, pos: ChunkPos) -> Ground<'_> {
         match self.chunk(pos) {
             Some(chunk) => Ground::Held(pos, chunk.heights()),
-            None => Ground::Generated(self.generator),
+            None => {
+                self.relief().map_or(Ground::Generated(self.generator), |it| Ground::Imported(it))
+            }
         }
     }
 
-    fn open_mut(&mut self, pos: ChunkPos) -> &mut Chunk {
-        let Chunks { list, by_pos } = &mut self.chunks;
-        let index = *by_pos.entry(pos).or_insert_with(|| {
-            list.push(Chunk::new(pos, self.generator));
-            list.len() - 1
-        });
-        &mut list[index]
+    /// A chunk as it is before anyone touches it.
+    pub(crate) fn generate(&self, pos: ChunkPos) -> Chunk {
+        let mut chunk = Chunk::new(pos, self.generator, self.relief().map(Arc::as_ref));
+        if self.origin.is_some() {
+            self.sow_ruin(&mut chunk);
+        }
+        chunk
     }
 }

@@ -1,7 +1,8 @@
 //! The generator's output is part of the protocol, so it is pinned.
 
+use ravelin_sim::glam::Vec3;
 use ravelin_sim::world::{ChunkPos, Generator};
-use ravelin_sim::{World, sandbox};
+use ravelin_sim::{Realm, Tick, World, sandbox};
 
 #[test]
 fn rolling_terrain_matches_its_golden_hashes() {
@@ -12,6 +13,20 @@ fn rolling_terrain_matches_its_golden_hashes() {
         heights.fold(0_u64, |hash, cm| hash.wrapping_mul(1_000_003) ^ cm as u16 as u64)
     };
     assert_eq!([hash(1), hash(u64::MAX)], [3604039285714194943, 14133933090962829795]);
+}
+
+#[test]
+fn scenery_and_ruins_match_their_golden_hashes() {
+    let mut realm = Realm::new(sandbox(), Generator::Rolling { seed: 1 }, 1, Tick(0));
+    ChunkPos { x: 0, z: 0 }.square(6).for_each(|pos| _ = realm.world_mut().open(pos));
+    let (scene, corner) = (realm.world().scene(), Vec3::splat(400.0));
+    let scenery =
+        scene.scenery_near(-corner, corner).map(|it| format!("{} {}", it.kind.id, it.level));
+    let props = scene.props().map(|it| format!("{:?} {:?}", it.id, it.pose));
+    let hash = |text: String| {
+        text.bytes().fold(0_u64, |hash, it| hash.wrapping_mul(1_000_003) ^ u64::from(it))
+    };
+    assert_eq!([hash(scenery.collect()), hash(props.collect())], [0, 0]);
 }
 
 #[test]

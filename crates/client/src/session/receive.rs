@@ -75,6 +75,10 @@ impl Session {
         self.counts.snapshots += 1;
         self.flights.rtt = Duration::from_millis(header.rtt_ms.into());
         self.others.observe(now, tick, usize::from(header.near), sightings);
+        // One that was overtaken would move them back.
+        if tick >= self.prediction.base_tick() {
+            header.motions.iter().for_each(|&(id, pose)| self.replica.world.move_prop(id, pose));
+        }
         self.prediction.acknowledge(InputNumber(next_input.0 + u64::from(header.queued)));
         self.prediction.rebase(OwnState { tick, next_input, body: header.body });
         let newest = InputNumber(widen(header.newest_input, next.0));

@@ -1,13 +1,16 @@
 //! What the crosshair can use, and what the player does with the things that they carry.
 
 use super::{Tools, View, skip_if_cooling};
-use crate::Session;
+use crate::{News, Session};
 use ravelin_sim::building::Door;
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::items::{Address, Drop, Item, ItemPos, Move, Place, Take};
+use ravelin_sim::props::Rest;
 use ravelin_sim::scenery::{Forage, Plot};
 use ravelin_sim::{Angle, Look, Ray, Refusal, Rng, SlotIndex, Stack, Swing};
 
+/// How far the crosshair is followed for an item that is no weapon.
+const TOOL_RANGE_M: f32 = 8.0;
 const THROW_M: f32 = 1.2;
 /// A sixteenth of a turn.
 pub(super) const PLACING_TURN: u16 = 1 << 12;
@@ -22,6 +25,8 @@ pub enum Target {
     Forage(Plot),
     /// A door, with the state that it would get.
     Door(Door),
+    /// A bed to respawn at.
+    Bed(Rest),
 }
 
 impl View {
@@ -35,6 +40,7 @@ impl View {
         let item =
             scene.pick_item(self.ray(), free_m).map(|(_, pos, item)| Target::Item(pos, item));
         item.or(plant.map(|(_, it)| Target::Forage(it.plot)))
+            .or_else(|| self.bed(session).map(Target::Bed))
             .or_else(|| self.door(session).map(Target::Door))
     }
 }
@@ -147,7 +153,7 @@ impl Tools {
     ) -> Option<Result<(), Refusal>> {
         let held = self.hand.stack(session.inventory());
         let weapon = held.and_then(|(_, stack)| session.game().content().weapon(stack.item));
-        let look = weapon.map_or(view.look, |weapon| view.converged(session, weapon.range_m));
+        let look = view.converged(session, weapon.map_or(TOOL_RANGE_M, |it| it.range_m));
         session.raise(event, held.map(|(index, _)| index), look)
     }
 
@@ -159,6 +165,10 @@ impl Tools {
             Some(Target::Item(pos, _)) => take(session, pos)?,
             Some(Target::Forage(plot)) => session.act(&Forage { plot })?,
             Some(Target::Door(door)) => session.act(&door)?,
+            Some(Target::Bed(rest)) => {
+                session.act(&rest)?;
+                session.tell(News::Remark("You will wake here"));
+            }
             None => self.raise(session, "use", view).map_or(Ok(()), skip_if_cooling)?,
         }
         Ok(())

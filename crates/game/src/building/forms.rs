@@ -22,17 +22,22 @@ impl Forms {
         let material = &content[piece.material];
         let colour = LinearRgba::from(Srgba::from_u8_array_no_alpha(material.colour.0)).to_vec3();
         let damage = f32::from(piece.damage) / f32::from(piece.health_range(content)[1]);
-        let finish = match material.finish {
-            Finish::Planks => 1.0,
-            Finish::Courses => 2.0,
-            _ => 3.0,
-        };
+        let finish = finish_number(material.finish);
         model.place_form(form, offset);
         model.uvs.extend_from_slice(&form.uvs);
         model
             .colours
             .extend(form.colours.iter().map(|it| (colour * it[0]).extend(damage).to_array()));
         model.finishes.extend(form.finishes.iter().map(|it| [it[0] * finish, 0.0]));
+    }
+}
+
+/// What the shader calls a finish.
+pub(crate) fn finish_number(finish: Finish) -> f32 {
+    match finish {
+        Finish::Planks => 1.0,
+        Finish::Courses => 2.0,
+        _ => 3.0,
     }
 }
 

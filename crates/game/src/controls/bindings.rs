@@ -47,6 +47,7 @@ controls! {
     Floor "Floor" ["KeyX"],
     Ramp "Ramp" ["KeyC"],
     Pyramid "Pyramid" ["KeyV"],
+    Works "Field works" ["KeyN"],
     Rotate "Rotate" ["KeyR"],
     Material "Change material" ["MouseRight"],
     Edit "Edit, confirm" ["KeyG"],

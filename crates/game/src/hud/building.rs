@@ -2,7 +2,7 @@
 
 use super::canvas::{ACCENT, Canvas};
 use crate::controls::{Bindings, Control};
-use crate::props::Props;
+use crate::models::Models;
 use bevy_egui::egui::{Align2, Color32, vec2};
 use ravelin::client::{Session, Tools, View};
 use ravelin::sim::building::Kind;
@@ -56,7 +56,7 @@ pub(super) fn tools(canvas: &Canvas, tools: &Tools, keys: &Bindings) {
     }
 }
 
-pub(super) fn materials(canvas: &Canvas, session: &Session, tools: &Tools, props: &mut Props) {
+pub(super) fn materials(canvas: &Canvas, session: &Session, tools: &Tools, models: &mut Models) {
     let content = session.game().content();
     let count = content.materials().count() as f32;
     for (id, material) in content.materials() {
@@ -64,7 +64,7 @@ pub(super) fn materials(canvas: &Canvas, session: &Session, tools: &Tools, props
         let rect = canvas.rect(Align2::RIGHT_BOTTOM, [x, -146.0], [76.0, 32.0]);
         canvas.plate(rect, id == tools.material());
         let swatch = canvas.rect(Align2::RIGHT_BOTTOM, [x + 5.0, -141.0], [22.0; 2]);
-        canvas.icon(swatch, content, props, &content[material.item]);
+        canvas.icon(swatch, content, models, &content[material.item]);
         let held = session.inventory().count(material.item);
         let amount = if material.cost == 0 { "free".to_owned() } else { held.to_string() };
         let at = |y| rect.left_top() + vec2(31.0, y) * canvas.unit;

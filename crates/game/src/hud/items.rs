@@ -3,7 +3,7 @@
 use super::canvas::{ACCENT, Canvas};
 use super::slots::rarity;
 use crate::controls::{Bindings, Control};
-use crate::props::Props;
+use crate::models::Models;
 use bevy_egui::egui::{Align2, Color32, vec2};
 use ravelin::client::{Session, Target, Tools, View};
 use ravelin::sim::SlotIndex;
@@ -15,7 +15,7 @@ pub(super) fn hotbar(
     session: &Session,
     tools: &Tools,
     keys: &Bindings,
-    props: &mut Props,
+    models: &mut Models,
 ) {
     let content = session.game().content();
     for (index, control) in SlotIndex::HOTBAR.map(SlotIndex).zip(Control::HOTBAR) {
@@ -26,7 +26,7 @@ pub(super) fn hotbar(
         );
         canvas.plate(rect, tools.hand() == Hand::Slot(index));
         if let Some(stack) = session.inventory().get(index) {
-            canvas.stack(rect, content, props, stack);
+            canvas.stack(rect, content, models, stack);
         }
         canvas.text(
             rect.left_top() + vec2(4.0, 2.0) * canvas.unit,
@@ -58,6 +58,7 @@ pub(super) fn target(canvas: &Canvas, session: &Session, view: View, keys: &Bind
         Some(Target::Door(door)) => {
             prompt(if door.open { "Open" } else { "Close" }, "", Color32::WHITE)
         }
+        Some(Target::Bed(_)) => prompt("Respawn here", "", Color32::WHITE),
         _ => {}
     }
     if let Some(Surface::Scenery(plot)) =

@@ -6,9 +6,11 @@ use crate::controls::{Bindings, Control};
 use crate::to_bevy;
 use bevy_egui::egui::{Align2, Color32};
 use ravelin::client::{News, Session, Tools, View};
+use ravelin::sim::craters::Dig;
 use ravelin::sim::glam::Vec3;
 use ravelin::sim::items::Consume;
 use ravelin::sim::movement::Hand;
+use ravelin::sim::props::Hammer;
 use ravelin::sim::weapons::Fire;
 use ravelin::sim::{Granted, Ray};
 
@@ -23,8 +25,10 @@ impl Toast {
     pub fn show(&mut self, canvas: &Canvas, news: &[News], seconds: f32) {
         self.1 -= seconds;
         for news in news {
-            if let News::Refused(refusal) = news {
-                *self = Self(refusal.to_string(), TOAST_S);
+            match news {
+                News::Refused(refusal) => *self = Self(refusal.to_string(), TOAST_S),
+                News::Remark(remark) => *self = Self((*remark).to_owned(), TOAST_S),
+                _ => {}
             }
         }
         if self.1 > 0.0 {
@@ -115,6 +119,23 @@ pub(super) fn hints(
             (Control::Material, "material"),
             (Control::Edit, "edit"),
         ],
+        (None, Hand::Work(_)) => {
+            vec![
+                (Control::Fire, "drag to lay"),
+                (Control::Rotate, "rotate"),
+                (Control::Works, "next work"),
+            ]
+        }
+        _ if held.is_some_and(|it| it.grants::<Granted<Dig>>()) => {
+            vec![(Control::Fire, "dig"), (Control::Aim, "fill")]
+        }
+        _ if held.is_some_and(|it| it.grants::<Granted<Hammer>>()) => {
+            vec![
+                (Control::Fire, "build up"),
+                (Control::Aim, "dismantle"),
+                (Control::Works, "field works"),
+            ]
+        }
         _ if tools.placing(session, view).is_some() => {
             vec![(Control::Fire, "place"), (Control::Rotate, "rotate")]
         }
@@ -130,7 +151,12 @@ pub(super) fn hints(
             vec![(Control::Fire, verb), (Control::Place, "place"), (Control::Drop, "drop")]
         }
         (None, _) => {
-            vec![(Control::Fire, "swing"), (Control::Edit, "edit"), (Control::Repair, "repair")]
+            vec![
+                (Control::Fire, "swing"),
+                (Control::Edit, "edit"),
+                (Control::Repair, "repair"),
+                (Control::Works, "field works"),
+            ]
         }
     };
     hints.push((Control::Inventory, "inventory"));

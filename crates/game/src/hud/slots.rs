@@ -1,7 +1,7 @@
 //! One slot: its rarity, a picture of its item's model, its count and its wear.
 
 use super::canvas::Canvas;
-use crate::props::{Detail, Props};
+use crate::models::{Detail, Models};
 use bevy::math::{EulerRot, Quat, Vec2, Vec3, Vec3Swizzles};
 use bevy_egui::egui::{self, Align2, Color32, Rect, Rgba, vec2};
 use ravelin::sim::Stack;
@@ -18,7 +18,7 @@ pub(crate) fn rarity(rarity: Rarity) -> (&'static str, Color32) {
 }
 
 impl Canvas {
-    pub fn stack(&self, rect: Rect, content: &Content, props: &mut Props, stack: Stack) {
+    pub fn stack(&self, rect: Rect, content: &Content, models: &mut Models, stack: Stack) {
         let kind = &content[stack.item];
         let (colour, inner) = (rarity(kind.rarity).1, rect.shrink(2.0 * self.unit));
         self.painter.rect_filled(inner, 3.0 * self.unit, colour.gamma_multiply(0.35));
@@ -27,7 +27,7 @@ impl Canvas {
             self.unit,
             colour,
         );
-        self.icon(rect.shrink(7.0 * self.unit), content, props, kind);
+        self.icon(rect.shrink(7.0 * self.unit), content, models, kind);
         if stack.count > 1 {
             let corner = rect.right_bottom() - vec2(4.0, 4.0) * self.unit;
             self.text(corner, Align2::RIGHT_BOTTOM, &stack.count.to_string(), 11.0, Color32::WHITE);
@@ -43,8 +43,8 @@ impl Canvas {
     }
 
     /// The model from three quarters, far triangles first.
-    pub fn icon(&self, rect: Rect, content: &Content, props: &mut Props, kind: &ItemType) {
-        let model = props.get(content, kind.icon, kind.colour, Detail::Full);
+    pub fn icon(&self, rect: Rect, content: &Content, models: &mut Models, kind: &ItemType) {
+        let model = models.get(content, kind.icon, kind.colour, Detail::Full);
         // Something long lies on the diagonal, where it is drawn largest.
         let half = content[kind.icon].half_size;
         let tilt = if half.y > 1.6 * half.x && !kind.grants::<ravelin::sim::items::Place>() {

@@ -25,6 +25,8 @@ pub(super) struct Serve {
     view: u8,
     #[command(flatten)]
     content: ContentDir,
+    #[command(flatten)]
+    terrain: Option<crate::TerrainFile>,
 }
 
 enum Event {
@@ -39,6 +41,7 @@ impl Serve {
         let _ = log.with_ansi(io::stderr().is_terminal()).try_init();
         let game = self.content.add_to(game)?;
         let mut settings = Settings::rolling(self.seed);
+        settings.relief = self.terrain.map(|it| it.read()).transpose()?.map(Into::into);
         settings.view_rings = self.view;
         let host = Host::start(game.clone(), settings, resolve(&self.listen)?)?;
 

@@ -1,7 +1,7 @@
 //! What players can do to pieces.
 
 use super::{MaterialId, Piece, PieceEvent, ShapeId, Slot, check_support};
-use crate::{Ability, Actor, Plan, PlayerId, Refusal, Tick, Ticks};
+use crate::{Ability, Actor, Plan, Refusal, Tick, Ticks};
 use serde::{Deserialize, Serialize};
 
 /// Places a piece.
@@ -136,6 +136,5 @@ impl Ability for Clear {
 fn own_piece(actor: &Actor, slot: Slot) -> Result<Piece, Refusal> {
     actor.reach(slot.centre(), actor.scene.content().building.reach_m)?;
     let piece = actor.scene.piece(slot).ok_or(Refusal::NothingThere)?;
-    let allowed = piece.builder == actor.player || piece.builder == PlayerId::NOBODY;
-    if allowed { Ok(piece) } else { Err(Refusal::NotYours) }
+    actor.may_alter(piece.builder).map(|()| piece)
 }

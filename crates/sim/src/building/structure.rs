@@ -6,6 +6,7 @@ use super::search::Graph;
 use super::{Footing, Piece, PieceEvent, Slot, footing};
 use crate::World;
 use crate::world::{ChunkEvent, Chunks};
+use glam::Vec3;
 
 /// A node, by its chunk's index and its own. Valid until a piece or a chunk is removed.
 #[derive(Clone, Copy, Debug)]
@@ -111,6 +112,21 @@ impl World {
         let fallen = self.bring_down(&all, false);
         self.search.release();
         fallen
+    }
+
+    /// The same, for the pieces in some boxes whose ground has changed.
+    pub(crate) fn review_footings(&mut self, boxes: &[[Vec3; 2]]) -> Vec<(Slot, Piece)> {
+        let (mut near, mut unanchored) = (Vec::new(), Vec::new());
+        for &[min, max] in boxes {
+            self.scene().pieces_near(min, max, |slot, piece| near.push((slot, piece.shape)));
+        }
+        for (slot, shape) in near {
+            let anchor = footing(self, slot, &self.content[shape]) != Footing::Above;
+            let Some(found) = self.chunks.find(slot) else { continue };
+            let was = std::mem::replace(&mut self.chunks.node(found).anchor, anchor);
+            unanchored.extend((was && !anchor).then_some(found));
+        }
+        self.bring_down(&unanchored, false)
     }
 
     fn bring_down(&mut self, sides: &[NodeRef], still_anchored: bool) -> Vec<(Slot, Piece)> {

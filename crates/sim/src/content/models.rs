@@ -1,9 +1,10 @@
-//! `[model.ID]`: the look of items and scenery, as a few simple solids.
+//! `[model.ID]`: the look of items, scenery and props, as a few simple solids.
 
 use super::Fields;
 use super::fields::Colour;
 use glam::Vec3;
 use serde::Deserialize;
+use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 
 const MAX_PARTS: usize = 32;
 
@@ -65,6 +66,32 @@ impl ModelPart {
     pub fn place(&self, point: Vec3) -> Vec3 {
         let [east, south] = self.lean.map(f32::to_radians);
         self.at + point.rotate_z(-east).rotate_x(south)
+    }
+
+    /// Its faces, wound either way. Every form is a stack of rings, each a height and a width as
+    /// shares of its size.
+    pub fn polygons(&self, round_sides: u32) -> Vec<Vec<Vec3>> {
+        let (sides, rings): (u32, &[(f32, f32)]) = match self.form {
+            Form::Box => (4, &[(0.0, 1.0), (1.0, self.taper)]),
+            Form::Ball if round_sides <= 4 => (5, &[(0.0, 0.0), (0.5, 1.1), (1.0, 0.0)]),
+            Form::Ball => (round_sides - 1, &[(0.0, 0.4), (0.3, 1.0), (0.72, 0.9), (1.0, 0.3)]),
+            Form::Cylinder => (round_sides, &[(0.0, 1.0), (1.0, self.taper)]),
+        };
+        let reach = if self.form == Form::Box { FRAC_1_SQRT_2 } else { 0.53 };
+        let point = |side: u32, (height, width): (f32, f32)| {
+            let (sin, cos) = libm::sincosf(((side % sides) as f32 + 0.5) / sides as f32 * TAU);
+            self.place(self.size * Vec3::new(cos * reach * width, height, sin * reach * width))
+        };
+        let ends = [rings[0], rings[rings.len() - 1]].into_iter().filter(|ring| ring.1 > 0.0);
+        let caps = ends.map(|ring| (0..sides).map(|side| point(side, ring)).collect());
+        let quads = rings.windows(2).flat_map(|pair| (0..sides).map(move |side| (pair, side)));
+        let quad = |(pair, side): (&[(f32, f32)], u32)| {
+            let corners = [(side, 0), (side + 1, 0), (side + 1, 1), (side, 1)];
+            let mut corners = corners.map(|(side, ring)| point(side, pair[ring])).to_vec();
+            corners.dedup_by(|a, b| a.distance_squared(*b) < 1e-10);
+            corners
+        };
+        caps.chain(quads.map(quad)).collect()
     }
 }
 

@@ -2,8 +2,10 @@
 
 use crate::building::{PieceEvent, Slot};
 use crate::content::{Content, ItemId};
+use crate::craters::Crater;
 use crate::items::{ItemEvent, ItemPos};
 use crate::movement::{Body, Channel, States};
+use crate::props::WorkChange;
 use crate::scenery::Plot;
 use crate::weapons::{Attack, Moment, Rewound};
 use crate::world::ChunkPos;
@@ -61,7 +63,13 @@ impl<'a> Actor<'a> {
         if self.body.eye().distance(point) <= reach_m { Ok(()) } else { Err(Refusal::TooFar) }
     }
 
-    /// The same, and also refuses a point that is behind a piece or the terrain.
+    /// Refuses what another player built.
+    pub fn may_alter(&self, builder: PlayerId) -> Result<(), Refusal> {
+        let allowed = builder == self.player || builder == PlayerId::NOBODY;
+        if allowed { Ok(()) } else { Err(Refusal::NotYours) }
+    }
+
+    /// The same as [`reach`](Self::reach), and also refuses a point that is behind a piece, a prop or the terrain.
     pub fn see(&self, point: Vec3, reach_m: f32) -> Result<(), Refusal> {
         self.reach(point, reach_m)?;
         let (direction, length_m) = (point - self.body.eye()).normalize_and_length();
@@ -80,6 +88,10 @@ pub enum Change {
     Item(ItemPos, ItemEvent),
     /// To what grows on a plot: its damage afterwards.
     Scenery(Plot, u16),
+    /// To the ground. It is not predicted.
+    Ground(Crater),
+    /// To a field work in a chunk. Only laying one is predicted.
+    Work(ChunkPos, WorkChange),
 }
 
 impl Change {
@@ -89,6 +101,8 @@ impl Change {
             Self::Piece(slot, _) => ChunkPos::of_cell(slot.cell),
             Self::Item(pos, _) => pos.chunk,
             Self::Scenery(plot, _) => plot.locate().0,
+            Self::Ground(crater) => ChunkPos::of_point(crater.centre()),
+            Self::Work(chunk, _) => *chunk,
         }
     }
 }

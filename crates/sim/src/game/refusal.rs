@@ -57,6 +57,10 @@ pub enum Refusal {
     Fixed,
     #[error("The connection lost that action")]
     Lost,
+    #[error("The ground will not give here")]
+    Bedrock,
+    #[error("Finish it with a hammer first")]
+    Unfinished,
     /// A game's own reason.
     #[error("{0}")]
     Other(String),

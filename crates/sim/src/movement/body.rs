@@ -15,6 +15,8 @@ pub enum Hand {
     Pickaxe,
     /// The plan of a piece.
     Blueprint(Kind),
+    /// The plan of a field work.
+    Work(crate::props::PropKind),
     /// Whatever is in a slot of the hotbar.
     Slot(SlotIndex),
 }
@@ -41,7 +43,7 @@ impl Hand {
     /// What that looks like.
     pub fn held(self, inventory: &Inventory) -> Held {
         match self {
-            Self::Blueprint(_) => Held::Blueprint,
+            Self::Blueprint(_) | Self::Work(_) => Held::Blueprint,
             _ => self.stack(inventory).map_or(Held::Pickaxe, |(_, stack)| Held::Item(stack.item)),
         }
     }

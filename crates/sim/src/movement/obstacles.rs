@@ -4,6 +4,7 @@
 use crate::Scene;
 use crate::building::Kind;
 use crate::solid::{Contact, Solid};
+use crate::world::Surface;
 use glam::Vec3;
 use smallvec::SmallVec;
 
@@ -55,35 +56,19 @@ impl<'a> Obstacles<'a> {
         let margin = Vec3::new(reach_m + 0.1, 2.0 * reach_m + STEP_M, reach_m + 0.1);
         let (min, max) = (-half.with_y(0.0) - margin, half.with_y(2.0 * half.y) + margin);
         let mut list = SmallVec::new();
-        let mut group = 0;
-        let mut consider = |solids: &'a [Solid], origin: Vec3, lift_m| {
-            let near = |it: &&Solid| {
-                (origin + it.min).cmple(max).all() && (origin + it.max).cmpge(min).all()
+        let (mut group, mut last) = (0, None);
+        scene.solids_near(feet + min, feet + max, |solid, origin, surface| {
+            group += u32::from(last.replace(surface) != Some(surface));
+            let lift_m = match surface {
+                Surface::Piece(_, piece) => match scene.content()[piece.shape].kind {
+                    Kind::Wall => 0.0,
+                    Kind::Floor => LIFTS_M[0],
+                    Kind::Ramp | Kind::Pyramid => LIFTS_M[1],
+                },
+                _ => 0.0,
             };
-            group += 1;
-            list.extend(solids.iter().filter(near).map(|solid| Obstacle {
-                solid,
-                origin,
-                group,
-                lift_m,
-            }));
-        };
-        scene.pieces_near(feet + min, feet + max, |slot, piece| {
-            let shape = &scene.content()[piece.shape];
-            let lift_m = match shape.kind {
-                Kind::Wall => 0.0,
-                Kind::Floor => LIFTS_M[0],
-                Kind::Ramp | Kind::Pyramid => LIFTS_M[1],
-            };
-            consider(shape.solids(piece.open), slot.origin() - feet, lift_m);
+            list.push(Obstacle { solid, origin: origin - feet, group, lift_m });
         });
-        for scenery in scene.scenery_near(feet + min, feet + max).filter(|it| it.kind.is_solid()) {
-            consider(
-                std::slice::from_ref(&scenery.kind.solid),
-                scenery.position(scene.world()) - feet,
-                0.0,
-            );
-        }
         Self { scene, feet, list }
     }
 

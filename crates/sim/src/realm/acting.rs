@@ -120,6 +120,8 @@ impl Realm {
                 Change::Piece(slot, event) => self.change_piece_in_play(slot, event),
                 Change::Item(pos, event) => self.change_item(pos, event),
                 Change::Scenery(plot, damage) => self.change_scenery(plot, damage),
+                Change::Ground(crater) => self.deform(crater),
+                Change::Work(_, ref change) => self.change_work(who, change),
             }
         }
         attacks.iter().for_each(|attack| self.attack(who, id, attack));

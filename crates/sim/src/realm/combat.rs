@@ -1,15 +1,16 @@
 //! Shots and projectiles, as the authority.
 
 use super::Realm;
+use super::bursts::Burst;
 use super::health::Harm;
 use crate::building::PieceEvent;
 use crate::content::ItemId;
 use crate::weapons::{
     Attack, Audience, BodyPart, Effect, Figure, History, Impact, Moment, Projectile, ProjectileId,
-    Rewound, blast, launch_timing,
+    Rewound, launch_timing,
 };
 use crate::world::Surface;
-use crate::{ActionId, CharacterId, Ray, Scene, TICK_SECONDS};
+use crate::{ActionId, CharacterId, Ray, TICK_SECONDS};
 use glam::Vec3;
 
 /// Past this many in flight, the oldest end to make room.
@@ -84,7 +85,7 @@ impl Realm {
         let (item, rays, seen_at) = match *attack {
             Attack::Blow(target, damage) => {
                 return self.strike(
-                    Source { by, weapon: None, from, from_safety },
+                    Some(Source { by, weapon: None, from, from_safety }),
                     &[(target, 1.0)],
                     [damage; 2],
                 );
@@ -105,7 +106,7 @@ impl Realm {
                 Effect::Shot(by, ends),
             ));
             let targets: Vec<_> = hits.iter().flatten().map(|hit| (hit.surface, 1.0)).collect();
-            return self.strike(source, &targets, [weapon.damage, weapon.piece_damage]);
+            return self.strike(Some(source), &targets, [weapon.damage, weapon.piece_damage]);
         };
         let lag_ticks =
             if kind.round.is_some() { self.now.0 as f64 - seen.moment.ticks() } else { 0.0 };
@@ -197,33 +198,34 @@ impl Realm {
                 .push((audience, Effect::Impact(flight.id, by, flight.projectile.kind, impact)));
         }
         let damage = [weapon.damage, weapon.piece_damage];
+        let crater_m = [kind.crater_m, f32::from(damage[1]) * kind.crater_cm_per_damage / 100.0];
         if kind.blast_m > 0.0 && impact.exit.is_none() {
-            let targets = blast(self.world.scene(), self.figures(), impact.point, kind.blast_m);
-            self.strike(Source { from: impact.point, ..flight.source }, &targets, damage);
+            let (source, centre) =
+                (Some(Source { from: impact.point, ..flight.source }), impact.point);
+            self.burst(Burst { source, centre, radius_m: kind.blast_m, damage, crater_m });
         } else if let Some(surface) = surface {
             let share = if kind.round.is_some() {
                 f32::from(impact.speed_mps) / kind.speed_mps
             } else {
                 1.0
             };
-            self.strike(flight.source, &[(surface, share)], damage);
+            self.strike(Some(flight.source), &[(surface, share)], damage);
+            if surface == Surface::Terrain && impact.exit.is_none() {
+                self.dent(Some(flight.source), impact.point, crater_m, share);
+            }
         }
     }
 
-    fn figures(&self) -> impl Iterator<Item = Figure> + '_ {
-        let living = self.characters().filter(|(_, it)| !it.body.dead);
-        living.map(|(id, it)| Figure { id, feet: it.body.position, crouched: it.body.crouched })
-    }
-
-    /// Deals shares of a damage to characters and to pieces. One victim's pellets are one hit.
-    fn strike(
+    /// Deals shares of a damage to characters and to things. One victim's pellets are one hit.
+    pub(super) fn strike(
         &mut self,
-        source: Source,
+        source: Option<Source>,
         targets: &[(Surface, f32)],
-        [to_body, to_piece]: [u16; 2],
+        [to_body, to_thing]: [u16; 2],
     ) {
         let mut victims: Vec<(Figure, BodyPart, f32)> = Vec::new();
         for &(target, share) in targets {
+            let to_thing = (f32::from(to_thing) * share).round() as u16;
             match target {
                 Surface::Character(figure, part) => {
                     let damage = f32::from(to_body)
@@ -237,21 +239,27 @@ impl Realm {
                         None => victims.push((figure, part, damage)),
                     }
                 }
-                Surface::Piece(slot, _)
-                    if source.from_safety && !self.content().combat.is_safe(slot.centre()) => {}
-                Surface::Piece(slot, _) => {
-                    let damage = (f32::from(to_piece) * share).round() as u16;
-                    if let Some(event) =
-                        PieceEvent::of_damage(Scene::new(&self.world, None), slot, damage, self.now)
-                    {
-                        self.change_piece_in_play(slot, event);
-                    }
+                Surface::Piece(slot, _) if self.may_damage(source, slot.centre()) => {
+                    let event = PieceEvent::of_damage(self.world.scene(), slot, to_thing, self.now);
+                    event.into_iter().for_each(|event| self.change_piece_in_play(slot, event));
                 }
-                Surface::Terrain | Surface::Scenery(_) => {}
+                Surface::Prop(id, point) if self.may_damage(source, point) => {
+                    self.damage_prop(id, point, to_thing)
+                }
+                Surface::Scenery(plot)
+                    if to_thing > 0 && self.may_damage(source, plot.middle()) =>
+                {
+                    let scenery = self.world.scene().scenery(plot);
+                    let after =
+                        scenery.map(|it| it.damage.saturating_add(to_thing).min(it.kind.health));
+                    after.into_iter().for_each(|damage| self.change_scenery(plot, damage));
+                }
+                _ => {}
             }
         }
         for (figure, part, damage) in victims {
-            self.harm(figure.id, damage.round() as u16, Harm::Attack(source, figure, part));
+            let harm = source.map_or(Harm::Other, |source| Harm::Attack(source, figure, part));
+            self.harm(figure.id, damage.round() as u16, harm);
         }
     }
 }

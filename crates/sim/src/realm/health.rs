@@ -3,6 +3,7 @@
 use super::Realm;
 use super::combat::Source;
 use crate::items::{Item, ItemEvent, ItemPos, Items};
+use crate::movement::within_world;
 use crate::weapons::{Audience, BodyPart, Effect, Figure, Struck};
 use crate::{CharacterId, Happening, SlotIndex, Stack};
 use glam::Vec3;
@@ -84,7 +85,13 @@ impl Realm {
     pub(super) fn respawn_the_dead(&mut self) {
         let due = self.characters().filter(|(_, it)| it.body.dead && it.respawns_at <= self.now);
         for id in due.map(|(id, _)| id).collect::<Vec<_>>() {
-            let (point, content) = (self.spawn_point(None), self.content().clone());
+            let home = self.character(id).and_then(|it| self.world.prop(it.home?.1));
+            let bed = home.filter(|it| it.is_finished(self.content()));
+            let bed = bed.map(|it| {
+                within_world(self.world.scene(), it.centre().with_y(it.bounds[1].y + 0.05))
+            });
+            let (point, content) =
+                (bed.unwrap_or_else(|| self.spawn_point(None)), self.content().clone());
             let Some(character) = self.characters.get_mut(&id) else { continue };
             (character.health, character.body.dead) = (content.character.health, false);
             character.body.refresh();

@@ -4,6 +4,7 @@
 use super::Realm;
 use crate::building::Piece;
 use crate::content::{Content, ItemId};
+use crate::props::Props;
 use crate::world::{Chunk, Misfit};
 use crate::{Game, Inventory, Refusal, Stack, Verdict, World};
 use std::sync::Arc;
@@ -18,7 +19,8 @@ impl Realm {
     /// Takes on another game's content. If that lacks something which is in use, nothing changes.
     pub fn reload(&mut self, game: Game) -> Result<(), Refusal> {
         let (old, new) = (self.content().clone(), game.content().clone());
-        let mut world = World::new(new.clone(), self.world.generator());
+        let mut world =
+            World::whole(new.clone(), self.world.generator(), self.world.relief().cloned());
         for chunk in self.world.chunks() {
             world.insert(convert_chunk(chunk, &old, &new)?);
         }
@@ -39,7 +41,7 @@ impl Realm {
         (self.world, self.game) = (world, Arc::new(game));
         // A shape may have lost an edge that something rested on.
         let fallen = self.world.review_structures();
-        self.settle_items(fallen.iter().map(|&(slot, _)| slot));
+        self.after_collapse(None, fallen);
         Ok(())
     }
 }
@@ -67,6 +69,12 @@ fn convert_inventory(
 fn convert_chunk(chunk: &Chunk, old: &Content, new: &Content) -> Result<Chunk, Refusal> {
     let mut converted = chunk.clone();
     converted.items = chunk.items.converted(new, |item| convert_item(item, old, new))?;
+    let mut props = chunk.props.snapshot();
+    for (_, prop) in &mut props {
+        let id = &old[prop.kind].id;
+        prop.kind = new.prop_kind(id).ok_or_else(|| in_use("prop", id))?;
+    }
+    converted.props = Props::from_snapshot(&props, new)?;
     for (slot, piece) in chunk.pieces.iter() {
         let (shape, material) = (&old[piece.shape], &old[piece.material].id);
         let piece = Piece {

@@ -4,7 +4,7 @@
 use super::Realm;
 use crate::building::{CELL_M, Slot, THICKNESS_M};
 use crate::content::ItemType;
-use crate::items::{ItemEvent, ItemPos};
+use crate::items::{Item, ItemEvent, ItemPos};
 use crate::scenery::Plot;
 use crate::world::{ChunkEvent, ChunkPos};
 use crate::{TICK_HZ, Tick, Ticks};
@@ -41,7 +41,11 @@ impl Realm {
 
     /// Sets the damage of what grows on a plot, which then mends after its regrowth time.
     pub fn change_scenery(&mut self, plot: Plot, damage: u16) {
-        let Some(regrowth) = self.world.sown(plot).map(|it| it.kind.regrowth) else { return };
+        let Some(sown) = self.world.sown(plot) else { return };
+        let (regrowth, foot) = (sown.kind.regrowth, sown.position(&self.world));
+        if damage >= sown.kind.health {
+            self.wake_props(foot + sown.kind.solid.min, foot + sown.kind.solid.max);
+        }
         let (chunk, index) = plot.locate();
         self.world.record(chunk, ChunkEvent::Scenery(index, damage), &mut Vec::new());
         self.schedule(plot, (damage > 0).then_some(self.now + regrowth));
@@ -86,16 +90,24 @@ impl Realm {
         let columns: BTreeSet<[i32; 2]> =
             near_items.map(|slot| [slot.cell.x, slot.cell.z]).collect();
         for [x, z] in columns {
-            let (scene, corner) = (self.world.scene(), Vec3::new(x as f32, 0.0, z as f32) * CELL_M);
-            let mut moved = Vec::new();
-            scene.items_near(corner - THICKNESS_M, corner + CELL_M + THICKNESS_M, |pos, item| {
-                let rested = scene.rested(item, pos, item.position(scene.world(), pos).y);
-                moved.extend((rested != item).then_some((pos, rested)));
-            });
-            moved
-                .into_iter()
-                .for_each(|(pos, item)| self.change_item(pos, ItemEvent::Changed(item)));
+            let corner = Vec3::new(x as f32, 0.0, z as f32) * CELL_M;
+            self.settle(corner - THICKNESS_M, corner + CELL_M + THICKNESS_M, |_| true);
         }
+    }
+
+    /// The same for those in a box that rest on something other than the terrain.
+    pub(super) fn settle_items_in(&mut self, min: Vec3, max: Vec3) {
+        self.settle(min, max, |item| item.height.is_some());
+    }
+
+    fn settle(&mut self, min: Vec3, max: Vec3, may_move: fn(&Item) -> bool) {
+        let (scene, mut moved) = (self.world.scene(), Vec::new());
+        scene.items_near(min, max, |pos, item| {
+            let rested = may_move(&item)
+                .then(|| scene.rested(item, pos, item.position(scene.world(), pos).y));
+            moved.extend(rested.filter(|&it| it != item).map(|it| (pos, it)));
+        });
+        moved.into_iter().for_each(|(pos, item)| self.change_item(pos, ItemEvent::Changed(item)));
     }
 
     fn expiry_s(&mut self, pos: ItemPos) -> Option<&mut u32> {
@@ -112,12 +124,13 @@ impl Realm {
         regrowing.extend(at.map(|at| (at, plot)));
     }
 
-    /// Whether it has been felled, and a piece or furniture now stands where it did.
+    /// Whether it has been felled, and a piece, a prop or furniture now stands where it did.
     fn is_built_on(&self, plot: Plot) -> bool {
         let (scene, mut built) = (self.world.scene(), false);
         if let Some(sown) = self.world.sown(plot).filter(|_| scene.scenery(plot).is_none()) {
             let (foot, solid) = (sown.position(&self.world), &sown.kind.solid);
             scene.pieces_near(foot + solid.min, foot + solid.max, |_, _| built = true);
+            scene.props_near(foot + solid.min, foot + solid.max, |_| built = true);
             scene.items_near(foot + solid.min, foot + solid.max, |_, item| {
                 built |= item.turn.is_some()
             });

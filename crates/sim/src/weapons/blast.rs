@@ -5,39 +5,60 @@ use crate::world::Surface;
 use crate::{Ray, Scene};
 use glam::Vec3;
 
-/// Each target, with its share of the full damage.
-pub(crate) fn blast(
+/// A target's share of the full damage, if the burst reaches that point of it.
+fn share(scene: Scene, burst: (Vec3, f32), point: Vec3, target: Surface) -> Option<(Surface, f32)> {
+    let (origin, radius_m) = burst;
+    let (direction, length_m) = (point - origin).normalize_and_length();
+    let is_target = |surface| match (surface, target) {
+        (Surface::Prop(a, _), Surface::Prop(b, _)) => a == b,
+        _ => surface == target,
+    };
+    let reached = || {
+        scene.raycast(Ray { origin, direction }, length_m).is_none_or(|it| is_target(it.surface))
+    };
+    (length_m < radius_m && reached()).then_some((target, 1.0 - length_m / radius_m))
+}
+
+/// Each character that is reached, with its share.
+pub(crate) fn blast_figures(
     scene: Scene,
     figures: impl Iterator<Item = Figure>,
     centre: Vec3,
     radius_m: f32,
 ) -> Vec<(Surface, f32)> {
-    let share = |point: Vec3, target: Surface| {
-        let (direction, length_m) = (point - centre).normalize_and_length();
-        let cover = || {
-            scene
-                .raycast(Ray { origin: centre, direction }, length_m)
-                .filter(|hit| hit.surface != target)
-        };
-        (length_m < radius_m && cover().is_none()).then_some((target, 1.0 - length_m / radius_m))
-    };
-    let mut reached = Vec::new();
-    for figure in figures {
+    let reach = |figure: Figure| {
         // Whichever part shows is hurt, so a low wall does not save a head.
         let points = figure.hitboxes().map(|(_, min, max)| centre.clamp(min + 0.02, max - 0.02));
-        let shares = points
-            .into_iter()
-            .filter_map(|point| share(point, Surface::Character(figure, BodyPart::Body)));
-        reached.extend(shares.max_by(|a, b| a.1.total_cmp(&b.1)));
-    }
-    scene.pieces_near(centre - radius_m, centre + radius_m, |slot, piece| {
+        let target = Surface::Character(figure, BodyPart::Body);
+        let shares =
+            points.into_iter().filter_map(|it| share(scene, (centre, radius_m), it, target));
+        shares.max_by(|a, b| a.1.total_cmp(&b.1))
+    };
+    figures.filter_map(reach).collect()
+}
+
+/// The same for pieces, props and scenery.
+pub(crate) fn blast_world(scene: Scene, centre: Vec3, radius_m: f32) -> Vec<(Surface, f32)> {
+    let (min, max, mut reached) = (centre - radius_m, centre + radius_m, Vec::new());
+    let share = |point, target| share(scene, (centre, radius_m), point, target);
+    let nearer =
+        |a: &Vec3, b: &Vec3| a.distance_squared(centre).total_cmp(&b.distance_squared(centre));
+    scene.pieces_near(min, max, |slot, piece| {
         let polygons = scene.content()[piece.shape].polygons();
-        let nearest =
-            polygons.map(|polygon| slot.origin() + nearest_on(&polygon, centre - slot.origin()));
-        let nearest = nearest
-            .min_by(|a, b| a.distance_squared(centre).total_cmp(&b.distance_squared(centre)));
-        reached.extend(nearest.and_then(|point| share(point, Surface::Piece(slot, piece))));
+        let points = polygons.map(|it| slot.origin() + nearest_on(&it, centre - slot.origin()));
+        reached.extend(points.min_by(nearer).and_then(|it| share(it, Surface::Piece(slot, piece))));
     });
+    scene.props_near(min, max, |placed| {
+        // A point in the air above a prop's foot, since the foot itself may be in the ground.
+        let [low, high] = placed.bounds;
+        let point = centre.clamp(low.with_y((low.y + 0.5).min(high.y)), high);
+        let points = [point, point.with_y(high.y)];
+        reached.extend(points.into_iter().find_map(|it| share(it, Surface::Prop(placed.id, it))));
+    });
+    for scenery in scene.scenery_near(min, max) {
+        let point = scenery.position(scene.world()) + Vec3::Y * 0.5;
+        reached.extend(share(point, Surface::Scenery(scenery.plot)));
+    }
     reached
 }
 

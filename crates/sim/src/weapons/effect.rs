@@ -49,6 +49,8 @@ pub enum Effect {
     Hurt(Vec3),
     /// Someone died, perhaps by another's hand and with a weapon.
     Died(CharacterId, Option<CharacterId>, Option<ItemId>),
+    /// Debris came down at a point, hard enough for this much damage.
+    Landed(Vec3, u16),
 }
 
 impl Effect {
@@ -69,7 +71,7 @@ impl Effect {
                     && it.exit.is_none_or(|exit| sane(exit.0))
             }
             Self::Hit(struck) => sane(struck.figure.feet),
-            Self::Hurt(from) => sane(*from),
+            Self::Hurt(point) | Self::Landed(point, _) => sane(*point),
             Self::Died(_, _, item) => item.is_none_or(|item| content.item(item).is_some()),
         }
     }
@@ -82,6 +84,8 @@ pub enum Audience {
     Only(CharacterId),
     /// Everyone else who has either of two points in view.
     Others(CharacterId, [Vec3; 2]),
+    /// Everyone who has a point in view.
+    Near(Vec3),
     /// Every player.
     Everyone,
 }

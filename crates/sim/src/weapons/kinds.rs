@@ -24,6 +24,10 @@ pub struct ProjectileType {
     pub round: Option<Round>,
     /// How far its burst does damage, or 0.
     pub blast_m: f32,
+    /// The radius of its crater in ground of hardness 1, or 0.
+    pub crater_m: f32,
+    /// That crater's depth for each point of its weapon's damage to pieces.
+    pub crater_cm_per_damage: f32,
     /// The share of its speed that it keeps in a bounce. With 0 it ends at its first hit.
     pub bounce: f32,
     /// It ends, and bursts if it can, after this long.
@@ -51,6 +55,8 @@ impl ProjectileType {
             air: Air { drag, gravity: fields.number_or("gravity", 0.0..=10.0, 1.0) },
             round: (round.calibre_mm > 0.0).then_some(round),
             blast_m: fields.number_or("blast_m", 0.0..=20.0, 0.0),
+            crater_m: fields.number_or("crater_m", 0.0..=20.0, 0.0),
+            crater_cm_per_damage: fields.number_or("crater_cm_per_damage", 0.0..=3.0, 0.3),
             bounce: fields.number_or("bounce", 0.0..=1.0, 0.0),
             lifetime_s: fields.number_or("lifetime_s", 0.05..=30.0, 3.0),
             model: ModelId::read(fields, "model", models),

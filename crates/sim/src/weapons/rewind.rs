@@ -14,9 +14,10 @@ const KEPT_TICKS: usize = 64;
 /// Beyond the round trip, a claim may reach back this far for interpolation, and for the queue.
 const INTERPOLATION_TICKS: f64 = 7.0;
 const QUEUE_TICKS: f64 = 7.0;
-/// Snapshots carry every second tick, to this precision.
-const SENT_EVERY: u64 = 2;
-const STEPS_PER_M: f32 = 128.0;
+/// A client gets a snapshot on every second tick. Rewind is exact because it knows that.
+pub const SENT_EVERY: u64 = 2;
+/// The precision of the positions in those.
+pub const STEPS_PER_M: f32 = 128.0;
 
 /// A tick with its fraction, in 256ths.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -55,6 +56,10 @@ pub struct Figure {
 }
 
 impl Figure {
+    pub(crate) fn of(id: CharacterId, body: &Body) -> Self {
+        Self { id, feet: body.position, crouched: body.crouched }
+    }
+
     /// Each hitbox, as the corners of an upright box.
     pub fn hitboxes(self) -> [(BodyPart, Vec3, Vec3); 3] {
         let top = 2.0 * Body::half_size(self.crouched).y;

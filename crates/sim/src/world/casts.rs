@@ -3,6 +3,7 @@
 use super::{ChunkPos, Generator, Scene};
 use crate::Ray;
 use crate::building::{Kind, Pattern, Piece, Slot, THICKNESS_M};
+use crate::props::PropId;
 use crate::scenery::{Plot, Scenery};
 use crate::solid::{Contact, Solid};
 use crate::weapons::{BodyPart, Figure};
@@ -21,6 +22,8 @@ pub enum Surface {
     Piece(Slot, Piece),
     /// A tree or a rock.
     Scenery(Plot),
+    /// A prop, at a point of it.
+    Prop(PropId, Vec3),
     /// Someone's hitbox. Only a [`Rewound`](crate::weapons::Rewound) view has these.
     Character(Figure, BodyPart),
 }
@@ -84,6 +87,9 @@ impl<'a> Scene<'a> {
         if min.y <= piece_top {
             let solids = |piece: Piece| self.content()[piece.shape].solids(piece.open);
             nearest = self.first_piece(ray, left_m(nearest), half_m, solids).or(nearest);
+        }
+        if self.has_props() {
+            nearest = self.first_prop(ray, left_m(nearest), half_m).or(nearest);
         }
         if scenery
             && world.generator() != Generator::Flat
@@ -158,6 +164,22 @@ impl<'a> Scene<'a> {
                             .filter(|best: &Hit| best.distance_m <= hit.distance_m)
                             .unwrap_or(hit),
                     );
+                }
+            });
+            nearest
+        })
+    }
+
+    fn first_prop(self, ray: Ray, length_m: f32, half_m: f32) -> Option<Hit> {
+        legs(ray, length_m).find_map(|leg| {
+            let (mut nearest, (min, max)) = (None::<Hit>, leg.bounds(half_m));
+            self.props_near(min, max, |placed| {
+                let meets = |it| leg.meets(it, placed.pose.position(), half_m, Surface::Terrain);
+                for hit in placed.solids_near(min, max).filter_map(meets) {
+                    if nearest.is_none_or(|best| hit.distance_m < best.distance_m) {
+                        let surface = Surface::Prop(placed.id, ray.at(hit.distance_m));
+                        nearest = Some(Hit { surface, ..hit });
+                    }
                 }
             });
             nearest

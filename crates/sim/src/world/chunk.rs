@@ -1,9 +1,11 @@
 //! One 64 m square of the world, its snapshot, and the events that change it.
 
-use super::{Generator, Heights, Misfit};
+use super::{Generator, Heights, Misfit, Relief, Residuals};
 use crate::building::{Cell, LocalSlot, Piece, PieceEvent, Pieces, Slot};
 use crate::content::Content;
+use crate::craters::Crater;
 use crate::items::{ItemEvent, ItemKey, Items, ItemsSnapshot};
+use crate::props::{Placed, Prop, PropEvent, PropId, Props};
 use crate::random::mix;
 use crate::scenery::Plot;
 use glam::Vec3;
@@ -88,6 +90,10 @@ pub enum ChunkEvent {
     Item(ItemKey, ItemEvent),
     /// What grows on a plot has this much damage now.
     Scenery(u8, u16),
+    /// The ground is dug or filled.
+    Crater(Crater),
+    /// Something happened to one prop.
+    Prop(PropId, PropEvent),
 }
 
 /// How a chunk differs from what the generator makes. Equal chunks have equal snapshots.
@@ -98,6 +104,10 @@ pub struct ChunkSnapshot {
     pieces: Vec<(u32, Piece)>,
     items: Option<ItemsSnapshot>,
     scenery: Vec<(u8, u16)>,
+    /// Only in an imported world.
+    base: Option<Residuals>,
+    moves: Option<Residuals>,
+    props: Vec<(PropId, Prop)>,
 }
 
 /// One square of the world.
@@ -111,13 +121,18 @@ pub struct Chunk {
     pub(crate) items: Items,
     /// The damage on each plot that has any.
     pub(crate) scenery: BTreeMap<u8, u16>,
+    pub(crate) props: Props,
     version: u32,
+    /// Whether it has had no event since it was generated.
+    pub(crate) pristine: bool,
 }
 
 impl Chunk {
-    pub(super) fn new(pos: ChunkPos, generator: Generator) -> Self {
-        let (heights, pieces, items, scenery) = Default::default();
-        Self { pos, generator, heights, pieces, items, scenery, version: 0 }
+    pub(super) fn new(pos: ChunkPos, generator: Generator, relief: Option<&Relief>) -> Self {
+        let (pieces, items, scenery, props) = Default::default();
+        let imported = relief.map(|it| Heights::sampled(pos, |x, z| it.height_cm(x, z)));
+        let heights = imported.map(OnceLock::from).unwrap_or_default();
+        Self { pos, generator, heights, pieces, items, scenery, props, version: 0, pristine: true }
     }
 
     /// Where it is.
@@ -127,7 +142,32 @@ impl Chunk {
 
     /// Its terrain.
     pub fn heights(&self) -> &Heights {
-        self.heights.get_or_init(|| Heights::generate(self.generator, self.pos))
+        self.heights
+            .get_or_init(|| Heights::sampled(self.pos, |x, z| self.generator.height_cm(x, z)))
+    }
+
+    fn heights_mut(&mut self) -> &mut Heights {
+        self.heights();
+        self.heights.get_mut().expect("they have just been made")
+    }
+
+    /// How its vertices have moved, if any has. Asking does not make its heights.
+    pub(crate) fn moves(&self) -> Option<Residuals> {
+        self.heights.get()?.moves()
+    }
+
+    pub(crate) fn restore_moves(&mut self, moves: &Residuals) -> Result<(), Misfit> {
+        self.heights_mut().restore(moves)
+    }
+
+    /// A hash of how its ground has been dug, and 0 if it has not.
+    pub fn ground_hash(&self) -> u64 {
+        self.heights.get().map_or(0, Heights::hash)
+    }
+
+    /// The props that it owns.
+    pub fn props(&self) -> impl Iterator<Item = &Placed> {
+        self.props.all.values()
     }
 
     /// No terrain in it is higher. Asking does not make its heights.
@@ -154,12 +194,18 @@ impl Chunk {
     pub fn checksum(&self) -> u32 {
         let plot = |hash, (&index, &damage)| mix(hash ^ u64::from(index) << 16 ^ u64::from(damage));
         let scenery = self.scenery.iter().fold(self.version.into(), plot);
-        mix(mix(mix(scenery) ^ self.pieces.hash()) ^ self.items.hash()) as u32
+        let layers = [self.pieces.hash(), self.items.hash(), self.ground_hash(), self.props.hash];
+        layers.into_iter().fold(mix(scenery), |hash, layer| mix(hash ^ layer)) as u32
     }
 
     /// Whether the generator would make it again, so that it can be unloaded.
     pub fn is_untouched(&self) -> bool {
-        self.pieces.is_empty() && self.items.is_empty() && self.scenery.is_empty()
+        let is_bare = self.pieces.is_empty()
+            && self.items.is_empty()
+            && self.scenery.is_empty()
+            && self.props.all.is_empty()
+            && self.ground_hash() == 0;
+        self.pristine || is_bare && self.generator.ruin_site(self.pos).is_none()
     }
 
     /// All that a client needs to hold it.
@@ -172,7 +218,10 @@ impl Chunk {
         }
         let items = (!self.items.is_empty()).then(|| self.items.snapshot());
         let scenery = self.scenery.iter().map(|(&index, &damage)| (index, damage)).collect();
-        ChunkSnapshot { version: self.version, pieces, items, scenery }
+        let base =
+            matches!(self.generator, Generator::Imported { .. }).then(|| self.heights().base());
+        let (moves, props) = (self.moves(), self.props.snapshot());
+        ChunkSnapshot { version: self.version, pieces, items, scenery, base, moves, props }
     }
 
     pub(super) fn from_snapshot(
@@ -184,7 +233,12 @@ impl Chunk {
         if !pos.is_in_world() {
             return Err(Misfit);
         }
-        let mut chunk = Self::new(pos, generator);
+        let mut chunk = Self::new(pos, generator, None);
+        if let Some(base) = &snapshot.base {
+            chunk.heights = Heights::carried(base)?.into();
+        }
+        snapshot.moves.iter().try_for_each(|moves| chunk.restore_moves(moves))?;
+        chunk.props = Props::from_snapshot(&snapshot.props, content)?;
         let mut next = 0_u32;
         for &(gap, piece) in &snapshot.pieces {
             let slot = LocalSlot(next.saturating_add(gap));
@@ -197,7 +251,7 @@ impl Chunk {
         for &(index, damage) in &snapshot.scenery {
             chunk.apply(&ChunkEvent::Scenery(index, damage), content, &mut Vec::new())?;
         }
-        chunk.version = snapshot.version;
+        (chunk.version, chunk.pristine) = (snapshot.version, false);
         Ok(chunk)
     }
 
@@ -213,12 +267,18 @@ impl Chunk {
             ChunkEvent::Scenery(Plot::PER_CHUNK.., _) => return Err(Misfit),
             ChunkEvent::Scenery(index, 0) => _ = self.scenery.remove(&index),
             ChunkEvent::Scenery(index, damage) => _ = self.scenery.insert(index, damage),
+            ChunkEvent::Crater(crater) if !crater.is_plausible() => return Err(Misfit),
+            ChunkEvent::Crater(crater) => {
+                let pos = self.pos;
+                self.heights_mut().deform(pos, crater, &content.terrain)
+            }
+            ChunkEvent::Prop(id, ref event) => self.props.apply(id, event, content)?,
             ChunkEvent::Fell(slot) => {
                 self.pieces.get(slot).ok_or(Misfit)?;
                 self.pieces.fell(slot, |slot, piece| fallen.push((slot.within(self.pos), piece)));
             }
         }
-        self.version = self.version.wrapping_add(1);
+        (self.version, self.pristine) = (self.version.wrapping_add(1), false);
         Ok(())
     }
 

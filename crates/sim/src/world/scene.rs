@@ -1,10 +1,12 @@
 //! The world as one player sees it: what is confirmed, plus what they have done since.
 
-use super::{ChunkPos, World};
+use super::{ChunkPos, Surface, World};
 use crate::building::{Cell, LocalSlot, Part, Piece, Slot, THICKNESS_M};
 use crate::content::Content;
 use crate::items::{Item, ItemEvent, ItemPos, Items};
+use crate::props::{Placed, PropId, WorkChange};
 use crate::scenery::Plot;
+use crate::solid::Solid;
 use crate::{Change, Stack};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -16,6 +18,7 @@ pub struct Overlay {
     pub(crate) items: FxHashMap<ItemPos, Option<Item>>,
     pub(crate) stored: FxHashMap<(ItemPos, u8), Option<Stack>>,
     pub(crate) scenery: FxHashMap<Plot, u16>,
+    pub(crate) works: Vec<Placed>,
 }
 
 impl Overlay {
@@ -34,7 +37,20 @@ impl Overlay {
                 _ = self.stored.insert((pos, index), stack)
             }
             Change::Scenery(plot, damage) => _ = self.scenery.insert(plot, damage),
+            Change::Work(_, WorkChange::Laid(ref prop)) => self.works.push(Placed::new(
+                &world.content,
+                PropId::PREDICTED,
+                prop.clone(),
+                prop.pose,
+            )),
+            // What these do is the server's to work out.
+            Change::Work(..) | Change::Ground(_) => {}
         }
+    }
+
+    /// The works that it lays.
+    pub fn works(&self) -> &[Placed] {
+        &self.works
     }
 
     /// The places whose items it changes, with what then lies at each.
@@ -126,6 +142,48 @@ impl<'a> Scene<'a> {
     /// Visits every piece that may reach into a box.
     pub fn pieces_near(self, min: Vec3, max: Vec3, visit: impl FnMut(Slot, Piece)) {
         self.pieces_in(Slot::cell_at(min - THICKNESS_M), Slot::cell_at(max + THICKNESS_M), visit);
+    }
+
+    /// Visits the solids that may reach into a box, each with the point that it is measured from
+    /// and what it is a part of. The order is the same on every machine.
+    pub(crate) fn solids_near(
+        self,
+        min: Vec3,
+        max: Vec3,
+        mut visit: impl FnMut(&'a Solid, Vec3, Surface),
+    ) {
+        self.fixtures_near(min, max, &mut visit);
+        self.props_near(min, max, |it| {
+            let (origin, solids) = (it.pose.position(), it.solids_near(min, max));
+            solids.for_each(|solid| visit(solid, origin, Surface::Prop(it.id, origin)));
+        });
+    }
+
+    /// The same for pieces and scenery alone, with each solid as its corners.
+    pub fn corners_near(
+        self,
+        min: Vec3,
+        max: Vec3,
+        mut visit: impl FnMut(&'a [Vec3], Vec3, Surface),
+    ) {
+        self.fixtures_near(min, max, |solid, origin, surface| {
+            visit(&solid.corners, origin, surface)
+        });
+    }
+
+    fn fixtures_near(self, min: Vec3, max: Vec3, mut visit: impl FnMut(&'a Solid, Vec3, Surface)) {
+        let mut offer = |solid: &'a Solid, origin: Vec3, surface| {
+            if (origin + solid.min).cmple(max).all() && (origin + solid.max).cmpge(min).all() {
+                visit(solid, origin, surface);
+            }
+        };
+        self.pieces_near(min, max, |slot, piece| {
+            let solids = self.content()[piece.shape].solids(piece.open).iter();
+            solids.for_each(|solid| offer(solid, slot.origin(), Surface::Piece(slot, piece)));
+        });
+        for it in self.scenery_near(min, max).filter(|it| it.kind.is_solid()) {
+            offer(&it.kind.solid, it.position(self.world), Surface::Scenery(it.plot));
+        }
     }
 
     /// Every item, in no particular order.

@@ -1,6 +1,6 @@
 //! The ground: whole centimetres at vertices one metre apart, from an integer generator.
 
-use super::{ChunkPos, floor};
+use super::Relief;
 use crate::Ray;
 use crate::random::mix;
 use crate::scenery::Habitat;
@@ -27,6 +27,11 @@ pub enum Generator {
         /// Chooses the hills.
         seed: u64,
     },
+    /// Heights from a [`Relief`], which travel in each chunk's snapshot.
+    Imported {
+        /// Chooses the scenery.
+        seed: u64,
+    },
 }
 
 impl Generator {
@@ -43,17 +48,25 @@ impl Generator {
 
     /// No point is higher than this.
     pub(super) fn highest_m(self) -> f32 {
-        if self == Self::Flat {
-            0.0
-        } else {
-            OCTAVES.iter().map(|&(_, cm)| cm).sum::<i64>() as f32 / 100.0
+        match self {
+            Self::Flat => 0.0,
+            Self::Rolling { .. } => OCTAVES.iter().map(|&(_, cm)| cm).sum::<i64>() as f32 / 100.0,
+            Self::Imported { .. } => Relief::MOST_M,
+        }
+    }
+
+    /// What its scenery and ruins come from. A flat world has none.
+    pub fn seed(self) -> Option<u64> {
+        match self {
+            Self::Flat => None,
+            Self::Rolling { seed } | Self::Imported { seed } => Some(seed),
         }
     }
 
     /// What kind of country a point is in, and the seed of its scenery. Nothing grows on flat
     /// worlds, or where players start.
     pub fn habitat(self, x: i32, z: i32) -> Option<(Habitat, u64)> {
-        let Self::Rolling { seed } = self else { return None };
+        let seed = self.seed()?;
         let (woods, stones) = (noise(!seed, 7, x + 37, z + 91), noise(seed ^ 1, 6, x + 11, z + 53));
         let habitat = match (woods, stones) {
             (_, 34_000..) => Habitat::Rocky,
@@ -82,73 +95,6 @@ fn noise(seed: u64, scale: u32, x: i32, z: i32) -> i64 {
     let north = blend(corner(0, 0), corner(1, 0), share(x));
     let south = blend(corner(0, 1), corner(1, 1), share(x));
     blend(north, south, share(z))
-}
-
-/// One chunk's vertices. The borders are duplicated, so it needs no neighbour.
-#[derive(Clone, Debug)]
-pub struct Heights {
-    cm: Box<[i16]>,
-    highest_cm: i16,
-}
-
-impl Heights {
-    /// Vertices along one side.
-    pub const SIDE: usize = 65;
-
-    pub(super) fn generate(generator: Generator, pos: ChunkPos) -> Self {
-        let side = Self::SIDE as i32;
-        let vertex =
-            |index| generator.height_cm(pos.x * 64 + index % side, pos.z * 64 + index / side);
-        let cm: Box<[i16]> = (0..side * side).map(vertex).collect();
-        Self { highest_cm: cm.iter().copied().max().unwrap_or(0), cm }
-    }
-
-    pub(super) fn highest_m(&self) -> f32 {
-        f32::from(self.highest_cm) / 100.0
-    }
-
-    /// The vertex `x` metres east and `z` metres south of the chunk's origin.
-    pub fn cm(&self, x: usize, z: usize) -> i16 {
-        self.cm[z * Self::SIDE + x]
-    }
-}
-
-/// The terrain of one chunk, whether or not that is loaded.
-#[derive(Clone, Copy)]
-pub(crate) enum Ground<'a> {
-    Held(ChunkPos, &'a Heights),
-    Generated(Generator),
-}
-
-impl Ground<'_> {
-    /// No point is higher than this.
-    pub fn highest(self) -> f32 {
-        match self {
-            Self::Held(_, heights) => heights.highest_m(),
-            Self::Generated(generator) => generator.highest_m(),
-        }
-    }
-
-    /// Each square metre is two triangles, split from its north-west to its south-east corner.
-    pub fn height(self, x: f32, z: f32) -> f32 {
-        let (west, north) = (floor(x), floor(z));
-        let vertex = |dx: i32, dz: i32| {
-            let (x, z) = (west.saturating_add(dx), north.saturating_add(dz));
-            f32::from(match self {
-                Self::Generated(generator) => generator.height_cm(x, z),
-                // On the far border, the vertices beyond it have no weight.
-                Self::Held(pos, heights) => {
-                    let [x, z] =
-                        [x - pos.x * 64, z - pos.z * 64].map(|at| at.clamp(0, 64) as usize);
-                    heights.cm(x, z)
-                }
-            })
-        };
-        let (u, v) = (x - west as f32, z - north as f32);
-        let (first, last) = (vertex(0, 0), vertex(1, 1));
-        let middle = if u > v { vertex(1, 0) } else { vertex(0, 1) };
-        (first + (middle - first) * u.max(v) + (last - middle) * u.min(v)) / 100.0
-    }
 }
 
 /// Marches until `clearance` turns negative, then narrows in on the crossing.

@@ -1,0 +1,28 @@
+//! The cost of the work in hand, and the health of the one under the crosshair.
+
+use super::canvas::{ACCENT, Canvas};
+use bevy_egui::egui::Color32;
+use ravelin::client::{Session, Tools, View};
+
+pub(super) fn target(canvas: &Canvas, session: &Session, tools: &Tools, view: View) {
+    let content = session.game().content();
+    if let Some(lay) = tools.laying(session, view) {
+        let (kind, sites) = (&content[lay.kind], session.sites(&lay));
+        let count = sites.iter().filter(|it| it.refusal.is_none()).count().max(1);
+        let costs = kind.work.iter().flat_map(|it| &it.cost);
+        let costs = costs.map(|&(item, each)| {
+            format!(" · {} {}", usize::from(each) * count, content[item].name.to_lowercase())
+        });
+        canvas.under_crosshair(
+            110.0,
+            &format!("{} × {count}{}", kind.name, costs.collect::<String>()),
+            Color32::WHITE,
+        );
+        let refusal = sites.iter().find_map(|it| it.refusal.as_ref());
+        refusal.into_iter().for_each(|it| canvas.under_crosshair(124.0, &it.to_string(), ACCENT));
+    } else if let Some(placed) = session.scene().pick_work(view.ray()) {
+        let kind = &content[placed.prop.kind];
+        let full = kind.work.as_ref().map_or(1, |it| it.health);
+        canvas.health(&kind.name, full.saturating_sub(placed.prop.damage), full);
+    }
+}

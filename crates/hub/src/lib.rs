@@ -1,0 +1,1 @@
+//! Ravelin's HTTPS hub for accounts, servers and seats, and its client.

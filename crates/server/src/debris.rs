@@ -1,0 +1,240 @@
+//! Rigid bodies for the props that are moving. One that rests is taken out of the simulation, so it
+//! costs nothing, and an empty simulation is never stepped.
+
+mod shapes;
+mod surroundings;
+
+use rapier3d::prelude::{
+    ColliderBuilder, ColliderHandle, LockedAxes, PhysicsWorld, Pose as Isometry, RigidBodyBuilder,
+    RigidBodyHandle,
+};
+use ravelin_sim::glam::Vec3;
+use ravelin_sim::props::{Axis, Placed, Pose, PropId};
+use ravelin_sim::world::Surface;
+use ravelin_sim::{CharacterId, Realm, TICK_HZ, TICK_SECONDS};
+use shapes::Shapes;
+use std::collections::BTreeMap;
+use surroundings::Surroundings;
+
+/// Heavier than real, as for characters, so that a fall looks as quick as theirs.
+const GRAVITY_MPS2: f32 = 16.0;
+const MOST_SPEED_MPS: f32 = 25.0;
+/// Losing this much speed in one tick is a landing, and having it is enough to hurt.
+const HARD_MPS: f32 = 3.5;
+/// A body this fast wakes those that it is about to meet.
+const WAKING_MPS: f32 = 1.5;
+/// A body rests once no point of it has moved `STILL_M` for `STILL_TICKS`. The allowance grows with
+/// its age, so that none can rock for ever.
+const STILL_M: f32 = 0.02;
+const STILL_TICKS: u32 = 24;
+const PATIENT_TICKS: u32 = 4 * TICK_HZ;
+/// Once it has moved this far from where it rested, whatever lay on it there is woken.
+const LEFT_M: f32 = 0.05;
+/// A body counts once more against the budget for each this many hulls.
+const HULLS_PER_SHARE: usize = 8;
+
+struct Body {
+    handle: RigidBodyHandle,
+    collider: ColliderHandle,
+    form: u64,
+    shares: usize,
+    /// Where it rested and its box there, until it has left.
+    start: Option<(Pose, [Vec3; 2])>,
+    /// Where it has lain still, and since which age.
+    still: (Pose, u32),
+    age: u32,
+    velocity: Vec3,
+    /// Each is hurt once by one fall.
+    victims: Vec<CharacterId>,
+}
+
+#[derive(Default)]
+pub(crate) struct Debris {
+    physics: Option<PhysicsWorld>,
+    bodies: BTreeMap<PropId, Body>,
+    surroundings: Surroundings,
+    shapes: Shapes,
+}
+
+impl Debris {
+    pub fn moving(&self) -> impl Iterator<Item = PropId> + '_ {
+        self.bodies.keys().copied()
+    }
+
+    pub fn step(&mut self, realm: &mut Realm) {
+        if realm.awake_props().next().is_none() {
+            (self.physics, self.bodies, self.surroundings) = Default::default();
+            return;
+        }
+        let mut physics = self.physics.take().unwrap_or_else(|| {
+            let mut physics = PhysicsWorld::new();
+            physics.gravity = Vec3::NEG_Y * GRAVITY_MPS2;
+            physics.integration_parameters.dt = TICK_SECONDS;
+            physics.integration_parameters.normalized_max_linear_velocity = MOST_SPEED_MPS;
+            physics
+        });
+        self.follow_changes(&mut physics, realm);
+        self.admit(&mut physics, realm);
+        let reach = |(&id, body): (&PropId, &Body)| {
+            let margin = physics.bodies[body.handle].linvel().abs() * 2.0 * TICK_SECONDS + 0.3;
+            realm.world().prop(id).map(|it| [it.bounds[0] - margin, it.bounds[1] + margin])
+        };
+        let boxes: Vec<_> = self.bodies.iter().filter_map(reach).collect();
+        let is_body = |id| self.bodies.contains_key(&id);
+        self.surroundings.cover(&mut physics, &mut self.shapes, realm.world(), &boxes, is_body);
+        physics.step();
+        for id in self.moving().collect::<Vec<_>>() {
+            self.report(&mut physics, realm, id);
+        }
+        self.physics = Some(physics);
+    }
+
+    /// Drops the bodies that have gone or changed shape. The latter come back with their speed.
+    fn follow_changes(&mut self, physics: &mut PhysicsWorld, realm: &Realm) {
+        self.bodies.retain(|&id, body| {
+            let Some(placed) = realm.world().prop(id).filter(|it| it.prop.moving) else {
+                physics.remove_body(body.handle);
+                return false;
+            };
+            if std::mem::replace(&mut body.form, placed.form(realm.content())) != body.form {
+                physics.remove_collider(body.collider);
+                body.collider = physics
+                    .insert_collider(collider(&mut self.shapes, realm, placed), Some(body.handle));
+                body.still.1 = body.age;
+            }
+            true
+        });
+    }
+
+    /// Starts the waiting props that the budget has room for, and passes on every push.
+    fn admit(&mut self, physics: &mut PhysicsWorld, realm: &mut Realm) {
+        let mut spent: usize = self.bodies.values().map(|it| it.shares).sum();
+        let waiting = realm.awake_props().map(|it| it.0).filter(|id| !self.bodies.contains_key(id));
+        let waiting: Vec<PropId> = waiting.take(1024).collect();
+        for placed in waiting.into_iter().filter_map(|id| realm.world().prop(id)) {
+            if spent >= realm.content().debris.active_bodies {
+                break;
+            }
+            let work = realm.content()[placed.prop.kind].work.as_ref();
+            let locks = work.into_iter().flat_map(|it| &it.locks).map(|&it| lock(it));
+            let body = RigidBodyBuilder::dynamic()
+                .pose(isometry(placed.pose))
+                .locked_axes(locks.collect())
+                .angular_damping(0.6)
+                .can_sleep(false);
+            let (handle, collider) =
+                physics.insert(body, collider(&mut self.shapes, realm, placed));
+            let body = Body {
+                handle,
+                collider,
+                form: placed.form(realm.content()),
+                shares: 1 + placed.hulls().count() / HULLS_PER_SHARE,
+                start: Some((placed.pose, placed.bounds)),
+                still: (placed.pose, 0),
+                age: 0,
+                velocity: Vec3::ZERO,
+                victims: Vec::new(),
+            };
+            spent += body.shares;
+            self.bodies.insert(placed.id, body);
+        }
+        for (id, push) in realm.awake_props().filter(|it| *it.1 != Vec3::ZERO) {
+            let Some(body) = self.bodies.get_mut(&id) else { continue };
+            let rigid = &mut physics.bodies[body.handle];
+            let axes =
+                [Axis::X, Axis::Y, Axis::Z].map(|it| !rigid.locked_axes().contains(lock(it)));
+            let push = std::mem::take(push) * Vec3::from(axes.map(f32::from));
+            (body.velocity, body.still.1) = (rigid.linvel() + push, body.age);
+            rigid.set_linvel(body.velocity, true);
+        }
+    }
+
+    /// Tells the rules what one body did in this step.
+    fn report(&mut self, physics: &mut PhysicsWorld, realm: &mut Realm, id: PropId) {
+        let (Some(body), Some(placed)) = (self.bodies.get_mut(&id), realm.world().prop(id)) else {
+            return;
+        };
+        let (rigid, [min, max]) = (&mut physics.bodies[body.handle], placed.bounds);
+        // Ground that is filled over a body, or that it has been pressed through, lifts it.
+        let middle = rigid.center_of_mass();
+        let sunk_m = realm.world().ground(middle.x, middle.z) - middle.y;
+        if sunk_m > 0.0 && !rigid.locked_axes().contains(lock(Axis::Y)) {
+            rigid.set_translation(rigid.translation() + Vec3::Y * (sunk_m + 0.01), true);
+            rigid.set_linvel(rigid.linvel().with_y(0.0), true);
+        }
+        let pose = Pose::new(rigid.translation(), *rigid.rotation());
+        let moved_m = |from: Pose| {
+            [min, max, min.with_y(max.y)]
+                .map(|it| from.place(pose.local(it)).distance(it))
+                .into_iter()
+                .fold(0.0, f32::max)
+        };
+        body.age += 1;
+        if moved_m(body.still.0) > STILL_M * (1 + body.age / PATIENT_TICKS).pow(2) as f32 {
+            body.still = (pose, body.age);
+        }
+        let sleeps = body.age - body.still.1 >= STILL_TICKS;
+        let left = body.start.take_if(|(start, _)| moved_m(*start) > LEFT_M);
+        let (before, now) = (std::mem::replace(&mut body.velocity, rigid.linvel()), rigid.linvel());
+        let (kind, handle, own) = (placed.prop.kind, body.handle, body.collider);
+
+        realm.move_prop(id, pose, sleeps);
+        left.into_iter().for_each(|(_, [min, max])| realm.stir(min, max));
+        if now.length() > HARD_MPS {
+            realm.crush(id, now.length(), &mut body.victims);
+        }
+        if now.length() > WAKING_MPS {
+            let ahead = now * 4.0 * TICK_SECONDS;
+            realm.wake_props(min.min(min + ahead), max.max(max + ahead));
+        }
+        let lost_mps = before.length() - now.length();
+        if lost_mps > HARD_MPS {
+            let foot = middle.with_y(min.y);
+            let pairs = physics.contact_pairs_with(own).filter(|it| it.has_any_active_contact());
+            let others =
+                pairs.map(|it| if it.collider1 == own { it.collider2 } else { it.collider1 });
+            let body_of =
+                |other| self.bodies.iter().find(|it| it.1.collider == other).map(|it| *it.0);
+            let surface = |other| {
+                self.surroundings
+                    .surface(other)
+                    .or_else(|| Some(Surface::Prop(body_of(other)?, foot)))
+            };
+            // A ruin does not grind itself down.
+            let strikes = |surface| match surface {
+                Surface::Prop(id, _) if realm.world().prop(id)?.prop.kind == kind => {
+                    Some(Surface::Terrain)
+                }
+                Surface::Prop(id, _) => Some(Surface::Prop(id, foot)),
+                other => Some(other),
+            };
+            let on: Vec<Surface> = others.filter_map(surface).filter_map(strikes).collect();
+            realm.land_prop(id, foot, lost_mps, &on);
+        }
+        if sleeps {
+            physics.remove_body(handle);
+            self.bodies.remove(&id);
+        }
+    }
+}
+
+fn collider(shapes: &mut Shapes, realm: &Realm, placed: &Placed) -> ColliderBuilder {
+    ColliderBuilder::new(shapes.of_prop(placed))
+        .density(realm.content()[placed.prop.kind].kg_per_m3)
+        .friction(0.8)
+}
+
+fn isometry(pose: Pose) -> Isometry {
+    Isometry::from_parts(pose.position(), pose.rotation())
+}
+
+fn lock(axis: Axis) -> LockedAxes {
+    match axis {
+        Axis::X => LockedAxes::TRANSLATION_LOCKED_X,
+        Axis::Y => LockedAxes::TRANSLATION_LOCKED_Y,
+        Axis::Z => LockedAxes::TRANSLATION_LOCKED_Z,
+        Axis::TurnX => LockedAxes::ROTATION_LOCKED_X,
+        Axis::TurnY => LockedAxes::ROTATION_LOCKED_Y,
+        Axis::TurnZ => LockedAxes::ROTATION_LOCKED_Z,
+    }
+}

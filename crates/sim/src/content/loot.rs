@@ -1,0 +1,54 @@
+//! A loot table: each line is rolled by itself.
+
+use super::{Content, Fields, ItemId, ItemType};
+use crate::{Rng, Stack};
+use serde::Deserialize;
+
+const MAX_LINES: usize = 40;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Line {
+    item: String,
+    #[serde(default = "one")]
+    count: [u16; 2],
+    #[serde(default = "always")]
+    percent: u8,
+}
+
+fn one() -> [u16; 2] {
+    [1, 1]
+}
+
+fn always() -> u8 {
+    100
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Loot(Vec<(ItemId, Line)>);
+
+impl Loot {
+    pub fn read(fields: &mut Fields, key: &'static str, items: &[ItemType]) -> Self {
+        let find = |line: &Line| items.iter().position(|it| it.id == line.item);
+        let check = |line: &Line| match line.count {
+            _ if find(line).is_none() => Some("there is no such item"),
+            _ if line.percent > 100 => Some("a `percent` is at most 100"),
+            [least, most] => {
+                (least == 0 || least > most).then_some("a `count` is [least, most], from 1")
+            }
+        };
+        let lines =
+            if fields.has(key) { fields.list(key, 0..=MAX_LINES, check) } else { Vec::new() };
+        Self(lines.into_iter().filter_map(|it| Some((ItemId(find(&it)? as u16), it))).collect())
+    }
+
+    /// At most one stack for each line.
+    pub fn roll(&self, content: &Content, rng: &mut Rng) -> Vec<Stack> {
+        let roll = |(item, Line { count: [least, most], percent, .. }): &(ItemId, Line)| {
+            let count = least + rng.below(usize::from(most - least) + 1) as u16;
+            let stack = Stack::new(*item, count.min(content[*item].stack_limit));
+            (rng.below(100) < usize::from(*percent)).then_some(stack)
+        };
+        self.0.iter().filter_map(roll).collect()
+    }
+}

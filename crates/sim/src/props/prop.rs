@@ -1,0 +1,146 @@
+//! One prop, as it is sent and saved.
+
+use super::PropKind;
+use crate::PlayerId;
+use crate::content::Content;
+use crate::world::WORLD_HALF_M;
+use glam::{IVec3, Quat, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// Names a prop for good, whichever chunk it is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct PropId(pub u64);
+
+impl PropId {
+    /// A work that the server has not confirmed yet.
+    pub const PREDICTED: Self = Self(0);
+}
+
+/// A position to the millimetre, and a rotation. Both are integers, so every machine has the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Pose {
+    mm: [i32; 3],
+    turn: [i16; 4],
+}
+
+impl Pose {
+    /// The nearest pose.
+    pub fn new(position: Vec3, rotation: Quat) -> Self {
+        let turn = rotation.to_array().map(|it| (it * f32::from(i16::MAX)).round() as i16);
+        Self { mm: (position * 1000.0).round().as_ivec3().to_array(), turn }
+    }
+
+    /// Where its model's origin is.
+    pub fn position(self) -> Vec3 {
+        IVec3::from(self.mm).as_vec3() / 1000.0
+    }
+
+    /// How its model is turned.
+    pub fn rotation(self) -> Quat {
+        Quat::from_vec4(Vec4::from(self.turn.map(f32::from)).normalize_or(Vec4::W))
+    }
+
+    /// Where a point of its model is in the world.
+    pub fn place(self, point: Vec3) -> Vec3 {
+        self.position() + self.rotation() * point
+    }
+
+    /// Where a point of the world is in its model.
+    pub fn local(self, point: Vec3) -> Vec3 {
+        self.rotation().inverse() * (point - self.position())
+    }
+
+    pub(crate) fn is_plausible(self) -> bool {
+        self.position().abs().max_element() < WORLD_HALF_M + 100.0
+    }
+}
+
+/// A set of fragments, as runs: each a first number and the one after its last.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Fragments(Vec<(u16, u16)>);
+
+impl Fragments {
+    /// All that any prop has.
+    pub fn whole() -> Self {
+        Self(vec![(0, u16::MAX)])
+    }
+
+    /// Whether nothing has been taken out.
+    pub fn is_whole(&self) -> bool {
+        self.0 == [(0, u16::MAX)]
+    }
+
+    /// Whether it has a fragment.
+    pub fn contains(&self, fragment: u16) -> bool {
+        self.covers(fragment..fragment.saturating_add(1))
+    }
+
+    pub(super) fn covers(&self, range: Range<u16>) -> bool {
+        let run = self.0.get(self.0.partition_point(|run| run.1 <= range.start));
+        run.is_some_and(|run| run.0 <= range.start && range.end <= run.1)
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = u16> + '_ {
+        self.0.iter().flat_map(|run| run.0..run.1)
+    }
+
+    fn is_ordered(&self) -> bool {
+        self.0.iter().flat_map(|run| [run.0, run.1]).is_sorted_by(|a, b| a < b)
+    }
+}
+
+impl FromIterator<u16> for Fragments {
+    fn from_iter<I: IntoIterator<Item = u16>>(numbers: I) -> Self {
+        let mut numbers: Vec<u16> = numbers.into_iter().filter(|&it| it < u16::MAX).collect();
+        numbers.sort_unstable();
+        let runs = numbers.chunk_by(|a, b| b - a <= 1);
+        Self(runs.map(|run| (run[0], run[run.len() - 1] + 1)).collect())
+    }
+}
+
+/// Something that stands off the grid.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Prop {
+    /// Its type.
+    pub kind: PropKind,
+    /// Where it rests, or where it last did.
+    pub pose: Pose,
+    /// What is left of it.
+    pub fragments: Fragments,
+    /// For a work, the health that it lacks. Otherwise, the damage towards its next fragment.
+    pub damage: u16,
+    /// Who laid it.
+    pub builder: PlayerId,
+    /// Whether the ground holds it. Otherwise it is a body, which can fall and be pushed.
+    pub rooted: bool,
+    /// Whether it is falling or waiting to. Its pose then travels in snapshots.
+    pub moving: bool,
+}
+
+impl Prop {
+    /// A whole one, that belongs to nobody.
+    pub fn new(content: &Content, kind: PropKind, pose: Pose) -> Self {
+        let (fragments, rooted) = (Fragments::whole(), content[kind].rooted);
+        Self { kind, pose, fragments, damage: 0, builder: PlayerId::NOBODY, rooted, moving: false }
+    }
+
+    pub(super) fn fits(&self, content: &Content) -> bool {
+        content.prop(self.kind).is_some() && self.pose.is_plausible() && self.fragments.is_ordered()
+    }
+}
+
+/// What happens to one prop.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum PropEvent {
+    /// It appears, comes to rest, or loses a part that goes on as another.
+    Set(Box<Prop>),
+    /// It has this much damage now.
+    Damaged(u16),
+    /// Some of it breaks into debris that is only drawn. It is gone if that was all.
+    Crumbled(Fragments),
+    /// It is gone, or belongs to another chunk now.
+    Removed,
+}

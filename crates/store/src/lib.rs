@@ -1,0 +1,1 @@
+//! Ravelin's accounts and saves in SQLite or PostgreSQL.
