@@ -2,8 +2,8 @@
 
 use crate::Session;
 use ravelin_net::{
-    Arrival, Channel, Credential, Hello, Malformed, Notice, Outgoing, PROTOCOL_VERSION, Peer,
-    encode, take,
+    Arrival, Channel, Credential, Fingerprint, Hello, LOGGED_OUT, Malformed, Notice, Outgoing,
+    PROTOCOL_VERSION, Peer, Request, Ticket, encode, take,
 };
 use ravelin_sim::movement::Controls;
 use ravelin_sim::{Game, Name};
@@ -13,6 +13,9 @@ use std::time::Instant;
 pub struct Client {
     game: Game,
     name: Name,
+    /// Without one, it joins as a guest.
+    pass: Option<(Ticket, Fingerprint)>,
+    logging_out: bool,
     peer: Option<Peer>,
     session: Option<Session>,
     /// Chunk parts that overtook the welcome. Flow control does not bound them, so this does.
@@ -25,10 +28,53 @@ pub struct Client {
 const MAX_EARLY_PARTS: usize = 4096;
 
 impl Client {
-    /// A client that will join under a name once its transport connects.
+    /// A client that will join as a guest under a name once its transport connects.
     pub fn new(game: Game, name: Name) -> Self {
         let (peer, session, early_parts, ended, keeps_news, outbox) = Default::default();
-        Self { game, name, peer, session, early_parts, ended, keeps_news, outbox }
+        Self {
+            game,
+            name,
+            pass: None,
+            logging_out: false,
+            peer,
+            session,
+            early_parts,
+            ended,
+            keeps_news,
+            outbox,
+        }
+    }
+
+    /// Makes it join with a ticket, and only the server that has a certain certificate.
+    pub fn with_ticket(self, ticket: Ticket, server: Fingerprint) -> Self {
+        Self { pass: Some((ticket, server)), ..self }
+    }
+
+    /// Asks the server to save the character and close the connection. It makes no more inputs.
+    pub fn log_out(&mut self) {
+        match self.peer.filter(|_| self.session.is_some()) {
+            _ if std::mem::replace(&mut self.logging_out, true) => {}
+            Some(peer) => self.outbox.push(Outgoing::Message(
+                peer,
+                Channel::Events,
+                encode(&Request::LogOut).into(),
+            )),
+            None => self.leave("left"),
+        }
+    }
+
+    /// Whether it has asked to log out.
+    pub fn is_logging_out(&self) -> bool {
+        self.logging_out
+    }
+
+    /// Whether the server has confirmed that, which it does only after the save.
+    pub fn is_logged_out(&self) -> bool {
+        self.ended() == Some(LOGGED_OUT)
+    }
+
+    pub(crate) fn pin(&self) -> Option<Fingerprint> {
+        self.pass.as_ref().map(|it| it.1)
     }
 
     /// Makes it keep [`News`](crate::News) until that is taken, as a window needs.
@@ -72,7 +118,9 @@ impl Client {
 
     /// Lets time pass. `steer` is called before each input that falls due, and may act.
     pub fn advance(&mut self, now: Instant, steer: impl FnMut(&mut Session) -> Controls) {
-        if let (Some(session), Some(peer), None) = (&mut self.session, self.peer, &self.ended) {
+        if let (Some(session), Some(peer), None, false) =
+            (&mut self.session, self.peer, &self.ended, self.logging_out)
+        {
             session.advance(now, steer, |channel, bytes| {
                 self.outbox.push(Outgoing::Message(peer, channel, bytes.into()));
             });
@@ -95,7 +143,10 @@ impl Client {
             version: PROTOCOL_VERSION,
             game: self.game.fingerprint(),
             content: self.game.content().fingerprint(),
-            credential: Credential::Name(self.name.clone()),
+            credential: self
+                .pass
+                .clone()
+                .map_or(Credential::Name(self.name.clone()), |it| Credential::Ticket(it.0)),
         };
         self.peer = Some(peer);
         self.outbox.push(Outgoing::Message(peer, Channel::Events, encode(&hello).into()));

@@ -17,5 +17,6 @@ pub use client::Client;
 pub use flights::Flying;
 pub use others::Other;
 pub use quic::QuicClient;
+pub use ravelin_net::Ally;
 pub use session::{Counts, News, Session};
 pub use tools::{Editing, Intent, Preferences, Target, Tile, Tools, View};

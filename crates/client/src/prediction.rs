@@ -25,6 +25,7 @@ const MOST_RESENT: u64 = 240;
 
 pub(crate) struct Prediction {
     pub player: PlayerId,
+    pub allies: Vec<PlayerId>,
     pub body: Body,
     pub inventory: Inventory,
     pub overlay: Overlay,
@@ -56,6 +57,7 @@ impl Prediction {
     pub fn new(player: PlayerId, base: OwnState) -> Self {
         Self {
             player,
+            allies: Vec::new(),
             body: base.body.clone(),
             inventory: Inventory::default(),
             overlay: Overlay::default(),
@@ -261,6 +263,7 @@ impl Prediction {
             scene,
             now,
             player: self.player,
+            allies: &self.allies,
             body,
             inventory: &self.inventory,
             health: self.health,

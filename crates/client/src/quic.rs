@@ -21,7 +21,7 @@ impl QuicClient {
         server: SocketAddr,
         seed: Option<u64>,
     ) -> Result<Self, QuicError> {
-        Ok(Self { client, endpoint: Endpoint::client(now, server, seed)?, server })
+        Ok(Self { endpoint: Endpoint::client(now, server, client.pin(), seed)?, client, server })
     }
 
     /// Takes one UDP payload from the server.

@@ -8,7 +8,7 @@ use crate::flights::Flights;
 use crate::others::{Other, Others};
 use crate::prediction::Prediction;
 use crate::replica::Replica;
-use ravelin_net::{Channel, Malformed, Welcome, encode};
+use ravelin_net::{Ally, Channel, Malformed, Welcome, encode};
 use ravelin_sim::building::{Piece, PieceEvent, Slot};
 use ravelin_sim::craters::Crater;
 use ravelin_sim::glam::Vec3;
@@ -86,6 +86,7 @@ pub struct Session {
     replica: Replica,
     prediction: Prediction,
     others: Others,
+    party: Vec<Ally>,
     flights: Flights,
     /// The action that began the channel under way.
     channelled: Option<Action>,
@@ -112,6 +113,7 @@ impl Session {
             others: Others::new(now, welcome.own.tick),
             prediction: Prediction::new(welcome.player, receive::plausible(welcome.own)?),
             game,
+            party: Vec::new(),
             flights: Flights::default(),
             channelled: None,
             clock: None,
@@ -173,6 +175,11 @@ impl Session {
     /// The other characters in view, where they are drawn now.
     pub fn others(&self) -> impl Iterator<Item = Other<'_>> {
         self.others.at(self.now)
+    }
+
+    /// The rest of this player's party.
+    pub fn party(&self) -> &[Ally] {
+        &self.party
     }
 
     /// The server's tick when the next input runs there.

@@ -173,6 +173,10 @@ fn read(
             pilot.tools.push(intent, rig.view(net.session(), pilot.look()));
         }
     };
+    // What was typed on the title screen is not meant for the game.
+    if net.is_added() {
+        events.clear();
+    }
     for event in events.read() {
         let sorting = pilot.is_sorting(net.session()) && !menu.open;
         let intent = match (event, Binding::of(event)) {

@@ -4,6 +4,7 @@ mod building;
 mod canvas;
 mod items;
 mod messages;
+mod party;
 mod slots;
 mod vitals;
 mod weapons;
@@ -21,11 +22,11 @@ use crate::weapons::Sparks;
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
-pub(crate) use canvas::Canvas;
+pub(crate) use canvas::{ACCENT, Canvas};
 pub(crate) use slots::rarity;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, draw);
+    app.add_systems(EguiPrimaryContextPass, draw.in_set(crate::Frame::Draw));
 }
 
 pub(crate) fn draw(
@@ -44,6 +45,7 @@ pub(crate) fn draw(
     } else if !menu.open {
         if !pilot.is_sorting(session) {
             messages::names(&canvas, session, *camera);
+            party::markers(&canvas, session, *camera);
             vitals::crosshair(&canvas);
             weapons::weapon(&canvas, session, tools, view, *camera);
             weapons::state(&canvas, session);

@@ -20,7 +20,7 @@ const HELP: &str =
     "Drag to move, or out to drop.  Right-drag takes half.  Shift-click equips or sends across.";
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, show.after(hud::draw));
+    app.add_systems(EguiPrimaryContextPass, show.after(hud::draw).in_set(crate::Frame::Draw));
 }
 
 /// Where a drag began, and what it carries.

@@ -22,18 +22,20 @@ mod settings;
 mod shapes;
 mod sky;
 mod stats;
+mod task;
 mod terrain;
+mod title;
 mod weapons;
 
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use clap::Parser;
+use net::{Net, Way};
 use options::Options;
 use ravelin::Game;
-use std::error::Error;
 use std::process::ExitCode;
 
-/// The steps of a frame, in order.
+/// The steps of a frame, in order. They run only while the player is in a world.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 enum Frame {
     Read,
@@ -59,7 +61,7 @@ pub fn run(game: Game) -> ExitCode {
     }
 }
 
-fn open(mut game: Game, options: Options) -> Result<App, Box<dyn Error>> {
+fn open(mut game: Game, options: Options) -> Result<App, task::Failure> {
     if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|it| it.is_empty()) {
         return Err(
             "there is no display to open a window on; to host without one, run `ravelin serve`"
@@ -71,9 +73,19 @@ fn open(mut game: Game, options: Options) -> Result<App, Box<dyn Error>> {
     let watched = options.content.clone().filter(|_| !options.shapes);
     let watcher = watched.map(|dir| reload::Watcher::start(game.clone(), dir, finish));
     options.content.iter().try_for_each(|dir| ravelin::add_content_dir(&mut game, dir))?;
-    // Before the window, so that a wrong address fails at once and in one line.
-    let game = finish(game)?;
-    let net = (!options.shapes).then(|| net::Net::start(game.clone(), &options)).transpose()?;
+    let (own_game, game) = (game.clone(), finish(game)?);
+    // A guest joins before the window opens, so that a wrong address fails at once and in one line.
+    let way = match (&options.connect, options.name.clone()) {
+        (Some(address), Some(name)) => Some(Way::Guest(name, ravelin::resolve(address)?, None)),
+        (_, name) if options.practice => {
+            Some(Way::practice(&game, &options, name.map_or("player".parse(), Ok)?)?)
+        }
+        _ => None,
+    };
+    let net = way.map(|way| Net::join(game.clone(), &options, way)).transpose()?;
+    let title = (!options.shapes)
+        .then(|| title::Title::new(own_game, options.clone(), &settings))
+        .transpose()?;
 
     let window = Window { title: "Ravelin".into(), resolution: options.size.into(), ..default() };
     let plugins = DefaultPlugins
@@ -87,10 +99,19 @@ fn open(mut game: Game, options: Options) -> Result<App, Box<dyn Error>> {
         .configure_sets(Update, (Frame::Read, Frame::Exchange, Frame::Aim, Frame::Draw).chain())
         .insert_resource(settings)
         .insert_resource(options);
-    match net {
+    match title {
         None => app.insert_resource(shapes::Viewer::new(game)).add_plugins(shapes::plugin),
-        Some(net) => app
-            .insert_resource(net)
+        Some(title) => app
+            .insert_resource(title)
+            .configure_sets(
+                Update,
+                (Frame::Read, Frame::Exchange, Frame::Aim, Frame::Draw)
+                    .run_if(resource_exists::<Net>),
+            )
+            .configure_sets(
+                bevy_egui::EguiPrimaryContextPass,
+                Frame::Draw.run_if(resource_exists::<Net>),
+            )
             .add_plugins((controls::plugin, net::plugin, camera::plugin, stats::plugin))
             .add_plugins((
                 patches::plugin,
@@ -106,8 +127,9 @@ fn open(mut game: Game, options: Options) -> Result<App, Box<dyn Error>> {
                 scenery::plugin,
                 characters::plugin,
             ))
-            .add_plugins((hud::plugin, inventory::plugin, menu::plugin)),
+            .add_plugins((hud::plugin, inventory::plugin, menu::plugin, title::plugin)),
     };
+    net.into_iter().for_each(|net| _ = app.insert_resource(net));
     watcher.into_iter().for_each(|watcher| _ = app.insert_resource(watcher));
     Ok(app)
 }

@@ -1,7 +1,9 @@
-//! The menu behind Escape: sensitivities, preferences and keys. It also frees the mouse.
+//! The menu behind Escape: controls, friends and the account. It also frees the mouse.
+
+mod friends;
 
 use crate::controls::{Binding, Control, Pilot};
-use crate::net::Net;
+use crate::net::{Net, Way};
 use crate::settings::{Sensitivity, Settings, SettingsFile};
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions};
@@ -10,16 +12,28 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Menu>()
         .add_systems(Update, hold_mouse)
-        .add_systems(EguiPrimaryContextPass, show);
+        .add_systems(EguiPrimaryContextPass, show.in_set(crate::Frame::Draw));
 }
 
 #[derive(Resource, Default)]
 pub(crate) struct Menu {
     pub open: bool,
+    /// Whether the game ends once the player has logged out.
+    pub quitting: bool,
+    page: Page,
+    friends: friends::Friends,
     /// The control, and which of its two bindings, that the next press goes to.
     listening: Option<(Control, usize)>,
     /// The click that set a binding must not also press the button under it.
     swallowing: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Controls,
+    Friends,
+    Account,
 }
 
 impl Menu {
@@ -40,12 +54,13 @@ impl Menu {
 
 fn hold_mouse(
     mut cursor: Single<&mut CursorOptions>,
-    (menu, pilot, net): (Res<Menu>, Res<Pilot>, Res<Net>),
+    (menu, pilot, net): (Res<Menu>, Res<Pilot>, Option<Res<Net>>),
     window: Single<&Window>,
     mut held: Local<bool>,
 ) {
     // A grab fails until the window has the focus.
-    let wanted = !menu.open && !pilot.is_sorting(net.session()) && window.focused;
+    let wanted =
+        !menu.open && net.is_some_and(|it| !pilot.is_sorting(it.session())) && window.focused;
     if std::mem::replace(&mut *held, wanted) != wanted {
         cursor.visible = !wanted;
         cursor.grab_mode = if wanted { CursorGrabMode::Locked } else { CursorGrabMode::None };
@@ -55,43 +70,32 @@ fn hold_mouse(
 fn show(
     mut contexts: EguiContexts,
     (mut menu, mut file, mut net): (ResMut<Menu>, ResMut<SettingsFile>, ResMut<Net>),
-    mut rejoin_failure: Local<Option<String>>,
-    mut exit: MessageWriter<AppExit>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let window = |title: &str| {
         let window = egui::Window::new(title.to_owned()).collapsible(false).resizable(false);
         window.anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0])
     };
-    if let Some(failure) = net.connection.failure() {
+    if net.connection.client().is_logging_out() {
         menu.open = true;
-        window("Disconnected").show(context, |ui| {
-            ui.label(rejoin_failure.as_ref().unwrap_or(&failure));
-            if ui.button("Join again").clicked() {
-                *rejoin_failure = net.rejoin().err().map(|cause| cause.to_string());
-                menu.open = rejoin_failure.is_some();
-            }
-            if ui.button("Quit").clicked() {
-                eprintln!("{failure}");
-                exit.write(AppExit::error());
+        window("Logging out").show(context, |ui| {
+            ui.label("Waiting for the server to save. After a fight, that takes some seconds.");
+            if ui.button("Do not wait").clicked() {
+                net.connection.client_mut().leave("you did not wait for the save");
             }
         });
     } else if menu.open {
         window("Ravelin").show(context, |ui| {
-            preferences(ui, &mut file.settings);
+            page(ui, &mut menu, &mut file, &net.way);
             ui.separator();
-            keys(ui, &mut menu, &file.settings);
-            ui.separator();
-            if let Some(failure) = &file.failure {
-                ui.colored_label(egui::Color32::LIGHT_RED, failure);
-            }
             ui.horizontal(|ui| {
                 menu.open &= !ui.button("Resume").clicked();
-                if ui.button("Restore defaults").clicked() {
-                    file.settings = Settings::default();
+                menu.quitting = ui.button("Quit").clicked();
+                if ui.button("Log out").clicked() || menu.quitting {
+                    net.connection.client_mut().log_out();
                 }
-                if ui.button("Quit").clicked() {
-                    exit.write(AppExit::Success);
+                if menu.page == Page::Controls && ui.button("Restore defaults").clicked() {
+                    file.settings = Settings::default();
                 }
             });
         });
@@ -101,6 +105,32 @@ fn show(
         file.save_if_changed();
     }
     Ok(())
+}
+
+fn page(ui: &mut egui::Ui, menu: &mut Menu, file: &mut SettingsFile, way: &Way) {
+    if let Way::Member(.., service) = way {
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut menu.page, Page::Controls, "Controls");
+            ui.selectable_value(&mut menu.page, Page::Friends, "Friends");
+            // The host's own account has no password.
+            service
+                .is_none()
+                .then(|| ui.selectable_value(&mut menu.page, Page::Account, "Account"));
+        });
+        ui.separator();
+    }
+    match (menu.page, way) {
+        (Page::Friends, Way::Member(account, _, service)) => {
+            menu.friends.party(ui, account, service.as_deref())
+        }
+        (Page::Account, Way::Member(account, ..)) => menu.friends.account(ui, account),
+        _ => {
+            preferences(ui, &mut file.settings);
+            ui.separator();
+            keys(ui, menu, &file.settings);
+            file.failure.iter().for_each(|it| _ = ui.colored_label(egui::Color32::LIGHT_RED, it));
+        }
+    }
 }
 
 fn preferences(ui: &mut egui::Ui, settings: &mut Settings) {

@@ -7,24 +7,30 @@ use ravelin::sim::Name;
 use std::path::PathBuf;
 
 /// Plays Ravelin, on a server of its own or on someone else's
-#[derive(Parser, Resource)]
+#[derive(Clone, Parser, Resource)]
 #[command(version, after_help = "Example: ravelin-game --practice --lag 200 --loss 2")]
 pub(crate) struct Options {
-    /// Joins a server, as HOST or HOST:PORT
-    #[arg(long, value_name = "ADDR", conflicts_with_all = ["listen", "practice", "seed", "content"])]
+    /// Opens the Join screen on an invite or an address. With --name, joins a practice game as a guest
+    #[arg(long, value_name = "INVITE", conflicts_with_all = ["listen", "practice", "play", "seed", "content"])]
     pub connect: Option<String>,
-    /// Lets others join this game at a UDP address, such as 0.0.0.0:7777
+    /// Goes straight into the saved world on this machine
+    #[arg(long, conflicts_with = "practice")]
+    pub play: bool,
+    /// The folder of that world [default: the platform's data folder]
+    #[arg(long, value_name = "DIR")]
+    pub data: Option<PathBuf>,
+    /// With --play or --practice, lets others join at an address such as 0.0.0.0:7777
     #[arg(long, value_name = "ADDR")]
     pub listen: Option<String>,
-    /// Your name. A server keeps one character for each [default: guest-NNNN]
+    /// Your name in your own world, or as a guest [default: player]
     #[arg(long)]
     pub name: Option<Name>,
     /// Flat ground, free building, every weapon, and a key that clears your builds
     #[arg(long)]
     pub practice: bool,
-    /// Chooses the terrain
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    pub seed: u64,
+    /// Chooses the terrain of a new world
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
     #[command(flatten)]
     pub terrain: Option<ravelin::TerrainFile>,
     /// Adds this much to the round trip
@@ -46,7 +52,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "FILE")]
     pub settings: Option<PathBuf>,
     /// Opens the viewer of building shapes, instead of a game
-    #[arg(long, conflicts_with_all = ["connect", "listen", "practice"])]
+    #[arg(long, conflicts_with_all = ["connect", "listen", "practice", "play"])]
     pub shapes: bool,
     /// Prints the frame rate and the game's own time per frame, as a line of JSON each second
     #[arg(long)]

@@ -17,7 +17,9 @@ const SHADER: &str = "embedded://ravelin_game/paint.wgsl";
 
 pub(crate) fn plugin(app: &mut App) {
     embedded_asset!(app, "paint.wgsl");
-    app.add_plugins(MaterialPlugin::<Paint>::default()).add_systems(Startup, mix);
+    app.add_plugins(MaterialPlugin::<Paint>::default())
+        .add_systems(Startup, mix)
+        .add_systems(Update, set_fog.run_if(resource_added::<Net>));
 }
 
 /// The variants of the shader.
@@ -111,18 +113,12 @@ pub(crate) struct Paints {
     pub overlay: MeshMaterial3d<Paint>,
 }
 
-pub(crate) fn mix(
-    mut commands: Commands,
-    mut assets: ResMut<Assets<Paint>>,
-    preset: Res<Preset>,
-    net: Option<Res<Net>>,
-) {
-    let fog_m = net.map_or(1000.0, |net| f32::from(net.session().view_rings()) * CHUNK_M);
+pub(crate) fn mix(mut commands: Commands, mut assets: ResMut<Assets<Paint>>, preset: Res<Preset>) {
     let mut paint = |style, tint: Color| {
         let shadows = *preset == Preset::High && matches!(style, Style::Solid | Style::Ground);
         MeshMaterial3d(assets.add(Paint {
             tint: tint.to_linear().to_vec4(),
-            fog: HORIZON.to_linear().to_vec3().extend(fog_m),
+            fog: HORIZON.to_linear().to_vec3().extend(1000.0),
             sun: SUN.extend(0.0),
             variant: Variant { style, shadows },
         }))
@@ -135,4 +131,11 @@ pub(crate) fn mix(
         refused: paint(Style::Ghost, Color::srgba(1.0, 0.22, 0.18, 0.4)),
         overlay: paint(Style::Overlay, Color::WHITE),
     });
+}
+
+/// The fog hides the end of what the server sends.
+fn set_fog(mut assets: ResMut<Assets<Paint>>, net: Res<Net>) {
+    for (_, paint) in assets.iter_mut() {
+        paint.fog.w = f32::from(net.session().view_rings()) * CHUNK_M;
+    }
 }

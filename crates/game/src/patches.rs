@@ -21,7 +21,7 @@ const FIRST_FRAMES: u32 = 40;
 
 pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(Budget { began: Instant::now(), frames: 0 })
-        .add_systems(Update, begin.before(Frame::Read));
+        .add_systems(Update, begin.before(Frame::Read).run_if(resource_exists::<crate::net::Net>));
 }
 
 #[derive(Resource)]

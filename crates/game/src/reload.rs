@@ -11,7 +11,7 @@ use std::time::Duration;
 const POLL: Duration = Duration::from_millis(400);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, apply.run_if(resource_exists::<Watcher>));
+    app.add_systems(Update, apply.in_set(crate::Frame::Aim).run_if(resource_exists::<Watcher>));
 }
 
 #[derive(Resource)]
@@ -52,7 +52,7 @@ impl Watcher {
 
 fn apply(mut watcher: ResMut<Watcher>, net: Res<Net>) {
     let change = watcher.changes.get_mut().ok().and_then(|changes| changes.try_recv().ok());
-    let Some((change, host)) = change.zip(net.host.as_ref()) else { return };
+    let Some((change, host)) = change.zip(net.way.host()) else { return };
     let reload = |game| match host.with(|server| server.reload(game)) {
         Ok(outcome) => outcome.map_err(|refusal| refusal.to_string()),
         Err(error) => Err(error.to_string()),

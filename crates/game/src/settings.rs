@@ -2,6 +2,7 @@
 
 use crate::controls::Bindings;
 use bevy::prelude::*;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -72,32 +73,41 @@ impl SettingsFile {
         let path = path
             .or_else(usual)
             .ok_or("there is no home folder for settings; name a file with --settings")?;
-        let settings: Settings = match fs::read_to_string(&path) {
-            Ok(text) => {
-                toml::from_str(&text).map_err(|cause| format!("{}: {cause}", path.display()))?
-            }
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Settings::default(),
-            Err(cause) => return Err(format!("cannot read {}: {cause}", path.display())),
-        };
+        let settings: Settings = read_toml(&path)?;
         Ok(Self { saved: settings.clone(), settings, failure: None, path })
     }
 
     pub fn save_if_changed(&mut self) {
         if self.settings != self.saved {
             self.saved = self.settings.clone();
-            let outcome = write(&self.path, &self.settings);
-            self.failure =
-                outcome.err().map(|cause| format!("Cannot save {}: {cause}", self.path.display()));
+            self.failure = write_toml(&self.path, &self.settings).err();
         }
+    }
+
+    /// Another file in the same folder.
+    pub fn beside(&self, name: &str) -> PathBuf {
+        self.path.with_file_name(name)
+    }
+}
+
+/// A missing file gives the defaults.
+pub(crate) fn read_toml<T: DeserializeOwned + Default>(path: &Path) -> Result<T, String> {
+    match fs::read_to_string(path) {
+        Ok(text) => toml::from_str(&text).map_err(|cause| format!("{}: {cause}", path.display())),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(T::default()),
+        Err(cause) => Err(format!("cannot read {}: {cause}", path.display())),
     }
 }
 
 /// Through a second file, so that a crash cannot leave half of one.
-fn write(path: &Path, settings: &Settings) -> io::Result<()> {
-    let draft = path.with_extension("new");
-    path.parent().into_iter().try_for_each(fs::create_dir_all)?;
-    fs::write(&draft, toml::to_string(settings).map_err(io::Error::other)?)?;
-    fs::rename(draft, path)
+pub(crate) fn write_toml(path: &Path, value: &impl Serialize) -> Result<(), String> {
+    let write = || {
+        let draft = path.with_extension("new");
+        path.parent().into_iter().try_for_each(fs::create_dir_all)?;
+        fs::write(&draft, toml::to_string(value).map_err(io::Error::other)?)?;
+        fs::rename(draft, path)
+    };
+    write().map_err(|cause| format!("Cannot save {}: {cause}", path.display()))
 }
 
 #[cfg(test)]

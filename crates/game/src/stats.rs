@@ -12,7 +12,7 @@ use std::time::Duration;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Stats>()
-        .add_systems(Update, end.after(Frame::Draw))
+        .add_systems(Update, end.after(Frame::Draw).run_if(resource_exists::<Net>))
         // These systems form a chain, so other threads would add only their wake-up time.
         .edit_schedule(Update, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
 }

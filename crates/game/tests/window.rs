@@ -231,7 +231,8 @@ fn local_play_reloads_a_changed_content_file() {
     std::fs::create_dir_all(scratch("live-mod")).unwrap();
     let write = |text: &str| std::fs::write(scratch("live-mod/mod.toml"), text).unwrap();
     write("character.walk_mps = 6");
-    let window = Window::open("960x540", &["--content", scratch("live-mod").to_str().unwrap()]);
+    let window =
+        Window::open("960x540", &["--play", "--content", scratch("live-mod").to_str().unwrap()]);
     window.next_stats();
     write("character.walk_mps = -6");
     window.screenshot("reload-mistake");

@@ -2,6 +2,7 @@
 
 use ravelin_lab::Lab;
 use ravelin_sim::glam::Vec3;
+use ravelin_sim::props::Placed;
 use ravelin_sim::weapons::{Attack, Moment};
 use ravelin_sim::{ActionId, InputNumber, Ray, sandbox};
 
@@ -50,13 +51,12 @@ fn main() {
         while seconds[seconds.len() - 1]["moving"] != 0 {
             seconds.push(lab.run("wait 1\nreport").unwrap());
         }
-        let (after, count) = (&seconds[seconds.len() - 1], |it: &serde_json::Value| {
-            it["props"].as_array().unwrap().len()
-        });
+        let after = &seconds[seconds.len() - 1];
+        let is_debris = |it: &&Placed| !it.prop.rooted && !it.prop.fragments.is_whole();
         println!(
             "| {seed} | {} | {} | {:.1} | {:.1} | {} |",
             before["pieces"].as_u64().unwrap() - after["pieces"].as_u64().unwrap(),
-            count(after) as i64 - count(&before) as i64,
+            lab.realm().world().scene().props().filter(is_debris).count(),
             seconds.iter().map(|it| it["tick_ms"]["max"].as_f64().unwrap()).fold(0.0, f64::max),
             seconds[0]["tick_ms"]["mean"].as_f64().unwrap(),
             seconds.len(),

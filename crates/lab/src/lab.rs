@@ -3,12 +3,13 @@
 use crate::rates::Rates;
 use crate::report::Timings;
 use crate::seat::Mind;
-use crate::{Bot, Habit, Link, Seat};
+use crate::{Backend, Bot, Habit, Link, Seat, Vault};
 use ravelin_client::{Client, QuicClient};
+use ravelin_server::saves::MemoryDatabase;
 use ravelin_server::{QuicServer, Server, Settings};
 use ravelin_sim::content::ContentFile;
 use ravelin_sim::glam::Vec2;
-use ravelin_sim::{Game, Name, Realm, Rng, TICK, Ticks};
+use ravelin_sim::{Game, Name, Realm, Rng, TICK, TICK_HZ, Ticks};
 use std::collections::BTreeMap;
 use std::net::{Ipv6Addr, SocketAddr};
 use std::time::Instant;
@@ -20,6 +21,8 @@ const FLAT_CONTENT: &str = include_str!("flat.toml");
 pub struct Lab {
     /// For whoever joins next.
     pub link: Link,
+    /// The server's store.
+    pub vault: Vault,
     pub(crate) quic: QuicServer,
     /// By address, which is also the order of joining. Those who have left stay until QUIC is done.
     pub(crate) seats: BTreeMap<SocketAddr, Seat>,
@@ -36,14 +39,19 @@ pub struct Lab {
 impl Lab {
     /// A server with these settings. Their seed also decides the links' loss and jitter.
     pub fn new(game: Game, settings: Settings) -> Self {
+        Self::on(Box::new(MemoryDatabase::default().store("lab")), game, settings)
+    }
+
+    /// The same on any store, which may hold the world already.
+    pub fn on(backend: Box<dyn Backend>, game: Game, settings: Settings) -> Self {
         let mut rng = Rng::new(!settings.seed);
-        let mut server = Server::new(game.clone(), settings);
+        let mut vault = Vault::new(backend);
         // Virtual time needs some instant to count from. Only the timings read the real clock.
         let now = Instant::now();
-        server.lend_timer(move || now.elapsed());
         Self {
             link: Link::default(),
-            quic: QuicServer::new(server, Some(rng.bits())).expect("QUIC's settings are fixed"),
+            quic: vault.boot(game.clone(), settings, rng.bits()),
+            vault,
             seats: BTreeMap::new(),
             ticks: 0,
             timings: Timings::default(),
@@ -75,6 +83,18 @@ impl Lab {
     /// The server.
     pub fn server(&mut self) -> &mut Server {
         &mut self.quic.server
+    }
+
+    /// The server dies with no last save, and starts again from its store. Everyone must join again.
+    pub fn crash(&mut self) {
+        self.crash_into(self.realm().game().clone());
+    }
+
+    /// The same, and it starts again with another game.
+    pub fn crash_into(&mut self, game: Game) {
+        self.seats.values_mut().for_each(|seat| seat.client_mut().leave("the server crashed"));
+        self.timings.refused_by_earlier_boots += self.quic.server.totals().refused;
+        self.quic = self.vault.boot(game, self.quic.server.settings().clone(), self.rng.bits());
     }
 
     /// The game that the server runs.
@@ -125,10 +145,20 @@ impl Lab {
         arrived.sort_by_key(|&(at, ..)| at);
 
         let mut sent = Vec::with_capacity(self.seats.len());
-        let (started, replicated) = (Instant::now(), self.quic.server.totals().replicating);
+        let answers = self.vault.run_due(self.ticks);
+        let (started, before) = (Instant::now(), self.quic.server.totals());
+        answers.into_iter().for_each(|answer| self.quic.server.answer(answer));
+        let answering = started.elapsed();
+        self.quic.server.set_clock(self.ticks / u64::from(TICK_HZ));
         arrived.iter().for_each(|(at, from, packet)| self.quic.receive(*at, *from, packet));
         self.quic.tick(now, |to, packet| sent.push((to, packet.to_vec())));
-        self.timings.add(started.elapsed(), self.quic.server.totals().replicating - replicated);
+        self.vault.accept(self.ticks, self.quic.server.take_jobs());
+        let (elapsed, after) = (started.elapsed(), self.quic.server.totals());
+        self.timings.add([
+            elapsed,
+            after.replicating - before.replicating,
+            after.saving - before.saving + answering,
+        ]);
 
         for (to, packet) in sent {
             self.seats.entry(to).and_modify(|seat| seat.send_down(now, &packet));
@@ -164,7 +194,9 @@ impl Lab {
         let address =
             |number: u64| SocketAddr::from((Ipv6Addr::from(0xfd00 << 112 | u128::from(number)), 1));
         self.joined += 1;
-        let client = Client::new(self.game.clone(), name);
+        let ticket = self.vault.ticket(&name, self.ticks);
+        let client =
+            Client::new(self.game.clone(), name).with_ticket(ticket, self.quic.fingerprint);
         let client = if matches!(mind, Mind::Bot(_)) { client } else { client.with_news() };
         let quic = QuicClient::new(client, self.now, address(0), Some(self.rng.bits()));
         let quic = quic.expect("QUIC's settings are fixed");

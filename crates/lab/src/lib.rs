@@ -10,9 +10,11 @@ mod rates;
 mod report;
 mod script;
 mod seat;
+mod vault;
 
 pub use bots::{Bot, Habit};
 pub use lab::Lab;
 pub use link::{Link, Wire};
 pub use script::{Outcome, Script, ScriptError};
 pub use seat::Seat;
+pub use vault::{Backend, Vault};

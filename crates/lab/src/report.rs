@@ -14,15 +14,15 @@ use std::time::Duration;
 /// The real time of each tick since the last report.
 #[derive(Default)]
 pub(crate) struct Timings {
-    ticks: Vec<Duration>,
-    replication: Vec<Duration>,
+    /// Whole ticks, their replication, and their saving.
+    times: [Vec<Duration>; 3],
     refused_before: u64,
+    pub refused_by_earlier_boots: u64,
 }
 
 impl Timings {
-    pub fn add(&mut self, tick: Duration, replication: Duration) {
-        self.ticks.push(tick);
-        self.replication.push(replication);
+    pub fn add(&mut self, times: [Duration; 3]) {
+        self.times.iter_mut().zip(times).for_each(|(list, time)| list.push(time));
     }
 }
 
@@ -37,9 +37,13 @@ impl Lab {
     /// Takes a report. Counts and timings cover the time since the previous one.
     pub fn report(&mut self) -> Value {
         let server = &self.quic.server;
-        let refused = server.totals().refused;
-        let timings = Timings { refused_before: refused, ..Timings::default() };
-        let timings = std::mem::replace(&mut self.timings, timings);
+        let refused = server.totals().refused + self.timings.refused_by_earlier_boots;
+        let refused = refused - std::mem::replace(&mut self.timings.refused_before, refused);
+        let [tick_ms, replicate_ms, save_ms] = std::mem::take(&mut self.timings.times).map(spread);
+        let [items, stored] = self
+            .vault
+            .stacks(server.realm())
+            .map(|it| tally(server.realm().content(), it.into_iter()));
         let (mut players, mut bots) = (Map::new(), Vec::new());
         for seat in self.seats.values_mut() {
             let mut entry = describe(seat, server);
@@ -56,14 +60,15 @@ impl Lab {
         json!({
             "time": rounded(self.ticks as f64 / f64::from(TICK_HZ)),
             "pieces": count_pieces(server.realm().world().scene()),
-            "items": tally_items(server.realm().world().scene()),
-            "stored": tally(server.realm().content(), server.realm().world().chunks().flat_map(|it| it.items().stored())),
+            "items": items,
+            "stored": stored,
             "props": list_props(server.realm().world().scene()),
             "moving": server.realm().world().scene().props().filter(|it| it.prop.moving).count(),
             "projectiles": server.realm().projectiles(),
-            "refused": refused - timings.refused_before,
-            "tick_ms": spread(timings.ticks),
-            "replicate_ms": spread(timings.replication),
+            "refused": refused,
+            "tick_ms": tick_ms,
+            "replicate_ms": replicate_ms,
+            "save_ms": save_ms,
             "bots": {
                 "count": bots.iter().filter(|bot| !bot["position"].is_null()).count(),
                 "in_sync": bots.iter().filter(|bot| bot["in_sync"] == true).count(),

@@ -40,6 +40,8 @@ fn say(server: &mut Server, channel: Channel, bytes: Vec<u8>) {
 fn enter(server: &mut Server) {
     server.handle(Arrival::Connected(RAW));
     say(server, Channel::Events, hello(PROTOCOL_VERSION));
+    // Its character comes from the store at the end of the tick.
+    server.tick();
 }
 
 fn close_reason(server: &mut Server) -> Option<String> {
@@ -192,7 +194,7 @@ fn an_oversized_message_and_stray_packets_are_survived_behind_quic() {
     // Only names: the packets are handed from one endpoint to the other.
     let [here, there] = ["127.0.0.1:1", "127.0.0.1:2"].map(|it| it.parse().unwrap());
     let (mut now, mut rng) = (Instant::now(), Rng::new(1));
-    let mut client = Endpoint::client(now, there, Some(2)).unwrap();
+    let mut client = Endpoint::client(now, there, None, Some(2)).unwrap();
     let reason = (0..60).find_map(|_| {
         now += TICK;
         client.flush(now, |_, packet| {

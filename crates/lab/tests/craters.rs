@@ -162,3 +162,21 @@ fn a_tree_topples_and_an_item_on_a_falling_floor_settles() {
     let (pos, apple) = lab.realm().world().scene().items().next().unwrap();
     assert!(apple.position(lab.realm().world(), pos).y < -2.5);
 }
+
+#[test]
+fn filling_never_presses_a_player_through_a_roof() {
+    let mut lab = Lab::flat(sandbox(), 1);
+    let script = "place wall 0 0 0 north\nplace floor 0 1 0\njoin ann 2 2\nwait 1\ngive ann shovel 1\nwait 1\nas ann hold shovel\nas ann look 0 -89";
+    lab.run(&format!("{script}\n{}wait 14\nreport", "as ann alt\n".repeat(30))).unwrap();
+    assert!((1.0..1.8).contains(&lab.realm().named("ann").unwrap().1.body.position.y));
+}
+
+#[test]
+fn a_heap_of_craters_in_one_tick_digs_no_less_than_a_few() {
+    let depth = |count| {
+        let mut lab = Lab::new(sandbox(), ravelin_server::Settings::flat(1));
+        lab.run(&format!("{}wait 2", "crater 0 0 2 1\n".repeat(count))).unwrap();
+        -ground(&lab, 0.0, 0.0)
+    };
+    assert!(depth(150) >= depth(10) && depth(10) > 2.0);
+}

@@ -98,3 +98,14 @@ fn a_watchtower_can_be_climbed_and_is_dismantled_only_by_its_builder() {
     .unwrap();
     lab.run("as ann move 0 -1\nwait 3\nreport\nexpect players.ann.position.1 > 3.9").unwrap();
 }
+
+#[test]
+fn a_work_is_not_hammered_up_through_a_piece() {
+    let mut lab = supplied("");
+    let script = "as ann lay sandbags 0 1\nwait 1\nplace wall 0 0 0 west\nteleport ann 0.6 0 3.5\nwait 1\nas ann hold hammer\nas ann look 0 -28";
+    lab.run(&format!(
+        "{script}\n{}wait 4\nreport\nexpect props.0.health == 110",
+        "as ann fire\n".repeat(6)
+    ))
+    .unwrap();
+}

@@ -8,15 +8,19 @@ mod messages;
 mod queueing;
 mod quic;
 mod snapshot;
+mod ticket;
 mod transport;
+mod trust;
 mod wire;
 
 pub use inputs::{MAX_CREDIT, decode_inputs, encode_inputs};
 pub use messages::{
-    ChunkPart, Credential, Hello, Notice, OwnState, PROTOCOL_VERSION, Request, Subscription,
-    Welcome,
+    Ally, ChunkPart, Credential, Hello, LOGGED_OUT, Notice, OwnState, PROTOCOL_VERSION, Request,
+    Subscription, Welcome,
 };
 pub use quic::{Endpoint, QuicError};
 pub use snapshot::{Header, Sighting, decode_snapshot};
+pub use ticket::{Claims, Ticket, TicketKey, random_bytes};
 pub use transport::{Arrival, Channel, LinkStats, MAX_DATAGRAM_BYTES, Outgoing, Peer};
+pub use trust::{Fingerprint, client_tls, provider};
 pub use wire::{Malformed, Packed, append, decode, encode, take, widen};

@@ -3,7 +3,8 @@
 //! Up the event stream go a [`Hello`] and then [`Request`]s. Down it, each message is one whole
 //! tick: a run of [`Notice`]s, with chunk events first and the owner's own news last.
 
-use crate::Packed;
+use crate::{Packed, Ticket};
+use ravelin_sim::glam::IVec3;
 use ravelin_sim::movement::Body;
 use ravelin_sim::weapons::Effect;
 use ravelin_sim::world::{ChunkEvent, ChunkPos, Generator};
@@ -28,11 +29,13 @@ pub struct Hello {
     pub credential: Credential,
 }
 
-/// How a client says who it is. A ticket will be another variant.
+/// How a client says who it is.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Credential {
-    /// A name, taken on trust.
+    /// A name, which only a world that is not saved takes on trust.
     Name(Name),
+    /// From the hub.
+    Ticket(Ticket),
 }
 
 /// What a client asks for, outside its inputs.
@@ -40,6 +43,22 @@ pub enum Credential {
 pub enum Request {
     /// Its copy of a chunk has gone wrong.
     Resync(ChunkPos),
+    /// The server saves the character, and then closes the connection with [`LOGGED_OUT`].
+    LogOut,
+}
+
+/// The reason with which a server confirms that a character has been saved.
+pub const LOGGED_OUT: &str = "logged out";
+
+/// Another member of a player's party.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ally {
+    /// Who.
+    pub player: PlayerId,
+    /// Their name.
+    pub name: Name,
+    /// To the metre, while they are in this world.
+    pub position: Option<IVec3>,
 }
 
 /// Counts one client's chunk snapshots, and wraps.
@@ -106,6 +125,8 @@ pub enum Notice {
     Inventory(Vec<(SlotIndex, Option<Stack>)>),
     /// The owner's health and shield.
     Health(u16, u16),
+    /// The rest of the owner's party.
+    Party(Vec<Ally>),
     /// A shot, a hit or a death to show.
     Effect(Effect),
     /// The answer to one of the owner's actions.

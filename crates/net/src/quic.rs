@@ -4,7 +4,7 @@ mod config;
 mod congestion;
 mod link;
 
-use crate::{Arrival, LinkStats, Outgoing, Peer};
+use crate::{Arrival, Fingerprint, LinkStats, Outgoing, Peer};
 use bytes::BytesMut;
 use link::Link;
 use quinn_proto::{Connection, ConnectionHandle, DatagramEvent, EndpointConfig, Incoming};
@@ -44,16 +44,22 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    /// Accepts connections, with a new self-signed certificate.
+    /// Accepts connections, with a new self-signed certificate whose fingerprint is returned.
     /// A `seed` makes QUIC's own choices repeat; keys stay random.
-    pub fn server(seed: Option<u64>) -> Result<Self, QuicError> {
-        Ok(Self::new(Some(Arc::new(config::server()?)), seed))
+    pub fn server(seed: Option<u64>) -> Result<(Self, Fingerprint), QuicError> {
+        config::server()
+            .map(|(config, fingerprint)| (Self::new(Some(Arc::new(config)), seed), fingerprint))
     }
 
-    /// Starts connecting to a server.
-    pub fn client(now: Instant, server: SocketAddr, seed: Option<u64>) -> Result<Self, QuicError> {
+    /// Starts connecting to a server, which must have the pinned certificate if there is one.
+    pub fn client(
+        now: Instant,
+        server: SocketAddr,
+        pin: Option<Fingerprint>,
+        seed: Option<u64>,
+    ) -> Result<Self, QuicError> {
         let mut endpoint = Self::new(None, seed);
-        let attempt = endpoint.quic.connect(now, config::client()?, server, config::SERVER_NAME);
+        let attempt = endpoint.quic.connect(now, config::client(pin)?, server, config::SERVER_NAME);
         endpoint.add(now, attempt.map_err(QuicError::new)?);
         Ok(endpoint)
     }

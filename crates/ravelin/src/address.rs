@@ -1,11 +1,9 @@
 //! Addresses as people type them.
 
 use crate::Error;
+use ravelin_hub::DEFAULT_PORT;
 use std::io::ErrorKind;
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
-
-/// The UDP port of an address that names none.
-pub const DEFAULT_PORT: u16 = 7777;
 
 /// Looks up `host`, `host:port` or an IP address. IPv4 is preferred, as servers listen there.
 pub fn resolve(text: &str) -> Result<SocketAddr, Error> {

@@ -1,5 +1,6 @@
 //! The command line, as a table of contents.
 
+mod backup;
 mod bots;
 mod check;
 mod lab;
@@ -26,6 +27,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Serve(serve::Serve),
+    Backup(backup::Backup),
+    Restore(backup::Restore),
     Lab(lab::Lab),
     Bots(bots::Bots),
     Check(check::Check),
@@ -39,6 +42,22 @@ struct ContentDir {
     content: Option<PathBuf>,
 }
 
+#[derive(Args)]
+struct DataDir {
+    /// The folder of the server's settings, keys and saves [default: the platform's data folder]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Keeps accounts and saves in PostgreSQL [default: from the settings file, or else SQLite]
+    #[arg(long, value_name = "URL")]
+    database: Option<String>,
+}
+
+impl DataDir {
+    fn path(&self) -> Result<PathBuf, Error> {
+        self.data.clone().map_or_else(|| crate::usual_data_dir("server"), Ok)
+    }
+}
+
 impl ContentDir {
     fn add_to(&self, mut game: Game) -> Result<Game, Error> {
         self.content.iter().try_for_each(|dir| add_content_dir(&mut game, dir)).map(|()| game)
@@ -49,6 +68,8 @@ impl ContentDir {
 pub fn run(game: Game) -> ExitCode {
     let (outcome, failure) = match Cli::parse().command {
         Command::Serve(serve) => (serve.run(game), ExitCode::FAILURE),
+        Command::Backup(backup) => (backup.run(), ExitCode::FAILURE),
+        Command::Restore(restore) => (restore.run(), ExitCode::FAILURE),
         Command::Lab(lab) => (lab.run(game), WRONG_INPUT.into()),
         Command::Check(check) => (check.run(game), WRONG_INPUT.into()),
         Command::Range(range) => (range.run(game), WRONG_INPUT.into()),
@@ -56,6 +77,10 @@ pub fn run(game: Game) -> ExitCode {
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("{error}");
-        if matches!(error, Error::Content(_)) { WRONG_INPUT.into() } else { failure }
+        if matches!(error, Error::Content(_) | Error::Settings { .. }) {
+            WRONG_INPUT.into()
+        } else {
+            failure
+        }
     })
 }

@@ -27,16 +27,8 @@ pub struct Connection {
 impl Connection {
     /// Starts connecting. `extra` adds delay and loss to the real path's own.
     pub fn open(client: Client, server: SocketAddr, extra: Link) -> Result<Self, Error> {
-        let local: IpAddr = match server.ip() {
-            ip if ip.is_loopback() => ip,
-            IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
-            IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
-        };
-        let open = || {
-            let socket = UdpSocket::bind((local, 0))?;
-            socket.connect(server)?;
-            socket.set_nonblocking(true).map(|()| socket)
-        };
+        let open =
+            || socket_to(server).and_then(|socket| socket.set_nonblocking(true).map(|()| socket));
         let socket = open().map_err(Error::doing(format!("reach {server}")))?;
         let last = Instant::now();
         let quic = QuicClient::new(client, last, server, None)?;
@@ -64,12 +56,25 @@ impl Connection {
         let server = self.server;
         match (self.client().session(), self.client().ended()) {
             (Some(_), ended) => ended.map(|reason| format!("disconnected from {server}: {reason}")),
+            (None, Some("no answer")) => {
+                Some(format!("cannot join {server}: UDP port {} did not answer", server.port()))
+            }
             (None, Some(reason)) => Some(format!("cannot join {server}: {reason}")),
             (None, None) if self.refused => {
                 Some(format!("cannot join {server}: nothing is listening on that UDP port"))
             }
             (None, None) => None,
         }
+    }
+
+    /// Goes on updating until something holds, or returns why the connection ended first.
+    pub fn wait_until(&mut self, done: impl Fn(&Client) -> bool) -> Result<(), String> {
+        while !done(self.client()) {
+            self.failure().map_or(Ok(()), Err)?;
+            std::thread::sleep(std::time::Duration::from_millis(2));
+            self.update(|session| session.controls().neutral());
+        }
+        Ok(())
     }
 
     /// Receives, makes the inputs that are due, and sends. Call it on every frame.
@@ -104,4 +109,15 @@ impl Drop for Connection {
 
 fn is_refusal(error: &std::io::Error) -> bool {
     matches!(error.kind(), ErrorKind::ConnectionRefused | ErrorKind::ConnectionReset)
+}
+
+/// A socket that hears from one server alone.
+pub(crate) fn socket_to(server: SocketAddr) -> std::io::Result<UdpSocket> {
+    let local: IpAddr = match server.ip() {
+        ip if ip.is_loopback() => ip,
+        IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
+        IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
+    };
+    let socket = UdpSocket::bind((local, 0))?;
+    socket.connect(server).map(|()| socket)
 }

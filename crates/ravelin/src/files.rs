@@ -1,4 +1,4 @@
-//! Content from a folder.
+//! Content from a folder, and where files usually are.
 
 use crate::Error;
 use ravelin_sim::Game;
@@ -69,4 +69,13 @@ fn find(dir: &Path, depth: u32, paths: &mut Vec<PathBuf>) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// A folder of some name in the platform's place for Ravelin's data.
+pub fn usual_data_dir(name: &str) -> Result<PathBuf, Error> {
+    let homeless = || Error::doing("find a data folder")(io::Error::other("name one with --data"));
+    Ok(directories::ProjectDirs::from("", "", "Ravelin")
+        .ok_or_else(homeless)?
+        .data_dir()
+        .join(name))
 }

@@ -1,13 +1,16 @@
 //! Gives a server what it lacks: a socket, a clock and a thread.
 
-use crate::Error;
+mod clerks;
+
+use crate::{Error, SqlStore};
+use clerks::Clerks;
 use ravelin_server::{QuicServer, Server, Settings};
 use ravelin_sim::console::order;
 use ravelin_sim::{Game, TICK};
 use std::net::{SocketAddr, UdpSocket};
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 /// A server that falls further behind than this gives up the lost time, so that it cannot spiral.
 const MOST_BEHIND: Duration = Duration::from_millis(250);
@@ -16,33 +19,67 @@ const READ_EVERY: Duration = Duration::from_millis(2);
 /// A flood cannot keep the tick waiting for longer than this many packets take.
 const MOST_PACKETS_AT_ONCE: usize = 4096;
 const SOCKET_BUFFER_BYTES: usize = 4 << 20;
+/// A server that is told to stop tries to save for this long.
+const LAST_SAVE_TIME: Duration = Duration::from_secs(60);
 
 type Job = Box<dyn FnOnce(&mut Server) + Send>;
 
 /// A running server. Dropping it tells the players and stops it.
 pub struct Host {
     address: SocketAddr,
-    running: Option<(Sender<Job>, JoinHandle<()>)>,
+    running: Option<(Sender<Job>, JoinHandle<Result<(), Error>>)>,
 }
 
 impl Host {
-    /// Starts serving a game on a UDP address. Port 0 picks a free one.
+    /// Starts serving a world that is not saved, and that anyone may join under any name. Port 0
+    /// picks a free one. [`Service`](crate::Service) has accounts and saves.
     pub fn start(game: Game, settings: Settings, listen: SocketAddr) -> Result<Self, Error> {
+        let socket = Self::bind(listen)?;
+        Self::run(QuicServer::new(Server::new(game, settings), None)?, socket, None)
+    }
+
+    pub(crate) fn bind(listen: SocketAddr) -> Result<UdpSocket, Error> {
         let open = || {
             let socket = UdpSocket::bind(listen)?;
-            socket.set_nonblocking(true)?;
             // The system may grant less, which only matters to a very full server.
             let _ = socket2::SockRef::from(&socket).set_recv_buffer_size(SOCKET_BUFFER_BYTES);
-            Ok((socket.local_addr()?, socket))
+            socket.set_nonblocking(true).map(|()| socket)
         };
-        let (address, socket) = open().map_err(Error::doing(format!("listen on UDP {listen}")))?;
-        let quic = QuicServer::new(Server::new(game, settings), None)?;
-        let (jobs, inbox) = mpsc::channel();
-        let thread = thread::Builder::new()
-            .name("server".into())
-            .spawn(move || serve(quic, &socket, &inbox));
-        let thread = thread.map_err(Error::doing("start the server's thread"))?;
-        Ok(Self { address, running: Some((jobs, thread)) })
+        open().map_err(Error::doing(format!("listen on UDP {listen}")))
+    }
+
+    pub(crate) fn run(
+        mut quic: QuicServer,
+        socket: UdpSocket,
+        store: Option<SqlStore>,
+    ) -> Result<Self, Error> {
+        let (epoch, (jobs, inbox)) = (Instant::now(), mpsc::channel());
+        quic.server.lend_timer(move || epoch.elapsed());
+        let start = || {
+            let (address, clerks) = (socket.local_addr()?, Clerks::start(store)?);
+            let thread = thread::Builder::new().name("server".into());
+            Ok(Self {
+                address,
+                running: Some((jobs, thread.spawn(move || serve(quic, &socket, &inbox, &clerks))?)),
+            })
+        };
+        start().map_err(Error::doing("start the server's threads"))
+    }
+
+    /// Saves, tells the players, and stops. An error says why the last save was not made.
+    pub fn stop(&mut self) -> Result<(), Error> {
+        let Some((jobs, thread)) = self.running.take() else { return Ok(()) };
+        drop(jobs);
+        thread.join().unwrap_or(Err(Error::Stopped))
+    }
+
+    pub(crate) fn is_running(&self) -> bool {
+        self.running.is_some()
+    }
+
+    /// The address at which this machine reaches it.
+    pub fn local_address(&self) -> SocketAddr {
+        crate::service::loopback_if_any(self.address)
     }
 
     /// The address that it listens on.
@@ -83,18 +120,20 @@ impl Host {
 
 impl Drop for Host {
     fn drop(&mut self) {
-        if let Some((jobs, thread)) = self.running.take() {
-            drop(jobs);
-            let _ = thread.join();
-        }
+        let _ = self.stop();
     }
 }
 
-fn serve(mut quic: QuicServer, socket: &UdpSocket, inbox: &Receiver<Job>) {
+fn serve(
+    mut quic: QuicServer,
+    socket: &UdpSocket,
+    inbox: &Receiver<Job>,
+    clerks: &Clerks,
+) -> Result<(), Error> {
     // A packet that the socket will not take is one more lost packet.
     let transmit = |to, payload: &[u8]| _ = socket.send_to(payload, to);
     let mut buffer = [0; 2048];
-    let mut due = Instant::now();
+    let (mut due, mut give_up_at) = (Instant::now(), None);
     loop {
         // Windows reports an earlier send's failure here, so an error need not mean "empty".
         for _ in 0..MOST_PACKETS_AT_ONCE {
@@ -119,12 +158,25 @@ fn serve(mut quic: QuicServer, socket: &UdpSocket, inbox: &Receiver<Job>) {
                 Err(error) => break error == TryRecvError::Disconnected,
             }
         };
-        if stopping {
-            quic.server.disconnect_all("the server has shut down");
+        if stopping && give_up_at.is_none() {
+            quic.server.stop("the server has shut down");
+            give_up_at = Some(now + LAST_SAVE_TIME);
         }
+        clerks.answers().for_each(|answer| quic.server.answer(answer));
+        quic.server.set_clock(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs());
+        // One more tick, to tell the players.
+        let stopped = quic.server.has_stopped();
         quic.tick(Instant::now(), transmit);
-        if stopping {
-            return;
+        quic.server.take_jobs().into_iter().for_each(|job| clerks.give(job));
+        if stopped {
+            return quic
+                .server
+                .halted()
+                .map_or(Ok(()), |cause| Err(Error::Unsaved(cause.to_owned())));
+        } else if give_up_at.is_some_and(|at| now > at) {
+            return Err(Error::Unsaved(
+                quic.server.trouble().unwrap_or("it took too long").to_owned(),
+            ));
         }
     }
 }

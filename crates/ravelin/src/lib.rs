@@ -1,7 +1,7 @@
 //! A multiplayer building sandbox, and the library to make your own.
 //!
 //! A [`Game`] is a value. Start from [`sandbox`], add to it, and hand it to [`run`] for the whole
-//! command line, to [`Host`] to serve it, or to [`lab::Lab`] to test it.
+//! command line, to [`Service`] to host it, or to [`lab::Lab`] to test it.
 //!
 //! ```
 //! use ravelin::{Change, Refusal};
@@ -35,20 +35,28 @@ mod cli;
 mod connection;
 mod files;
 mod host;
+mod joining;
+mod service;
+mod sql_store;
 mod terrain;
 
 pub use ravelin_client as client;
+pub use ravelin_hub as hub;
 pub use ravelin_lab as lab;
 pub use ravelin_sim as sim;
 
-pub use address::{DEFAULT_PORT, resolve};
+pub use address::resolve;
 pub use cli::run;
 pub use connection::Connection;
-pub use files::{add_content_dir, read_content_dir};
+pub use files::{add_content_dir, read_content_dir, usual_data_dir};
 pub use host::Host;
+pub use joining::ping;
 pub use ravelin_net::LinkStats;
 pub use ravelin_server::{Server, Settings};
 pub use ravelin_sim::{Ability, Change, Game, Happening, Realm, Refusal, practice, sandbox};
+pub use service::{Service, Setup, back_up, restore};
+#[doc(hidden)]
+pub use sql_store::SqlStore;
 pub use terrain::TerrainFile;
 
 /// Why hosting, joining or loading failed. It displays as a cause that a person can act on.
@@ -69,6 +77,28 @@ pub enum Error {
     /// The encrypted transport could not be set up.
     #[error(transparent)]
     Quic(#[from] ravelin_net::QuicError),
+    /// The settings file has a mistake.
+    #[error("{}:{line}: {cause}", path.display())]
+    Settings {
+        /// The file.
+        path: std::path::PathBuf,
+        /// Counted from 1.
+        line: usize,
+        /// What is wrong.
+        cause: String,
+    },
+    /// The save is damaged, newer, or held by another server.
+    #[error("cannot open the world: {0}")]
+    Save(#[from] ravelin_server::saves::OpenError),
+    /// The database failed.
+    #[error("cannot use the database: {0}")]
+    Database(#[from] ravelin_store::Error),
+    /// A hub refused, or could not be reached.
+    #[error(transparent)]
+    Hub(#[from] ravelin_hub::HubError),
+    /// The server stopped without its last save.
+    #[error("the server stopped without a last save: {0}")]
+    Unsaved(String),
     /// The host's thread has stopped.
     #[error("the server has stopped")]
     Stopped,

@@ -2,6 +2,7 @@
 
 mod mesh;
 mod picture;
+mod scene;
 
 use crate::Error;
 use ravelin_sim::world::{Relief, WORLD_HALF_M};
@@ -47,7 +48,7 @@ impl TerrainFile {
         match extension(&self.path).as_str() {
             "png" => picture::read(&self.path, self.scale_m, self.height_m),
             "obj" => mesh::flatten(mesh::read_obj(&self.path)?, self.scale_m),
-            "gltf" | "glb" => mesh::flatten(mesh::read_gltf(&self.path)?, self.scale_m),
+            "gltf" | "glb" => mesh::flatten(scene::read(&self.path)?, self.scale_m),
             _ => Err("its name must end in .png, .gltf, .glb or .obj".into()),
         }
     }

@@ -6,9 +6,8 @@ use ravelin::sim::building::{Build, Facing, Kind, MaterialId, Pattern, Slot, Spo
 use ravelin::sim::content::ContentFile;
 use ravelin::sim::movement::Controls;
 use ravelin::{Connection, Host, Settings, sandbox};
-use std::io::{BufRead, BufReader, Write};
-use std::net::UdpSocket;
-use std::process::{Command, Output, Stdio};
+use std::io::{BufRead, Write};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 fn until(clients: &mut [Connection], what: &str, done: impl Fn(&[Connection]) -> bool) {
@@ -24,12 +23,6 @@ fn ravelin(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_ravelin"));
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
-}
-
-fn complaint(output: &Output) -> (Option<i32>, String) {
-    let text = String::from_utf8_lossy(&output.stderr);
-    assert_eq!(text.lines().count(), 1, "{text}");
-    (output.status.code(), text.into_owned())
 }
 
 #[test]
@@ -58,34 +51,6 @@ fn one_client_sees_what_another_builds_with_the_servers_content() {
     drop(host);
     until(&mut clients, "both are told", |clients| clients.iter().all(|it| it.failure().is_some()));
     assert!(clients[0].failure().unwrap().ends_with("the server has shut down"));
-}
-
-#[test]
-fn serve_takes_commands_outlives_its_input_and_hosts_bots() {
-    let mut server = ravelin(&["serve", "--listen", "127.0.0.1:0"]).spawn().unwrap();
-    server.stdin.take().unwrap().write_all(b"place floor 0 0 0\nplace floor 0 50 0\n").unwrap();
-    let lines = BufReader::new(server.stdout.take().unwrap()).lines();
-    let lines: Vec<String> = lines.take(3).map_while(Result::ok).collect();
-    let address = lines.first().map_or("", |line| line.trim_start_matches("listening on "));
-    let bots = ravelin(&["bots", address, "--count", "3", "--seconds", "3"]).output();
-    server.kill().unwrap();
-    server.wait().unwrap();
-
-    assert_eq!(lines[1..], ["ok", "Nothing would hold it up"]);
-    let summary: serde_json::Value = serde_json::from_slice(&bots.unwrap().stdout).unwrap();
-    assert_eq!((&summary["joined"], &summary["disconnected"]), (&3.into(), &0.into()));
-}
-
-#[test]
-fn a_port_in_use_and_a_missing_server_each_give_one_line() {
-    let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
-    let address = socket.local_addr().unwrap().to_string();
-    let (code, line) = complaint(&ravelin(&["serve", "--listen", &address]).output().unwrap());
-    assert!(code == Some(1) && line.contains(&address) && line.contains("in use"), "{line}");
-
-    // The socket is this test's own, and never answers.
-    let (code, line) = complaint(&ravelin(&["bots", &address, "--seconds", "1"]).output().unwrap());
-    assert_eq!((code, line), (Some(1), format!("cannot join {address}: no answer\n")));
 }
 
 #[test]

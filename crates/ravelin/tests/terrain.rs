@@ -82,6 +82,13 @@ fn a_file_that_cannot_be_used_says_why() {
         (file("tall.obj", OBJ.replace(" 10 ", " 900 ")), "900 m high"),
         (file("vast.obj", OBJ.replace("50", "5000")), "10000 m across"),
         (file("text.glb", "hello"), "not a sound glTF"),
+        (
+            file(
+                "lost.gltf",
+                r#"{"asset":{"version":"2.0"},"meshes":[{"primitives":[{"attributes":{"POSITION":7}}]}]}"#,
+            ),
+            "accessor that is not there",
+        ),
         (file("map.jpg", ""), "must end in .png"),
         (TerrainFile::new("no-such.png"), "no-such.png"),
         (wide, "the scale must be"),

@@ -1,23 +1,52 @@
-//! From a connection to a character.
+//! From a connection to a character: the hello, the ticket, and the wait for the store.
 
 use crate::Server;
+use crate::saves::Claimed;
 use crate::session::Session;
 use ravelin_net::{
-    Channel, Credential, Hello, Malformed, Notice, PROTOCOL_VERSION, Packed, Peer, Welcome, append,
-    decode, take,
+    Channel, Claims, Credential, Hello, Malformed, Notice, PROTOCOL_VERSION, Packed, Peer,
+    TicketKey, Welcome, append, decode, take,
 };
 use ravelin_sim::glam::Vec2;
-use ravelin_sim::{Name, TICK_HZ, Tick, Ticks};
-use std::collections::BTreeMap;
+use ravelin_sim::{CharacterId, Name, PlayerId, TICK_HZ, Tick, Ticks};
+use std::collections::{BTreeMap, BTreeSet};
 
 const HELLO_TIMEOUT: Ticks = Ticks(10 * TICK_HZ);
-/// Anyone can make up names, and each keeps a character in memory.
-const MAX_CHARACTERS: usize = 100_000;
+/// Anyone can make up a guest's name, and each keeps a character in memory.
+const MAX_GUESTS: usize = 100_000;
+/// Another world has this long to let go of a character, which is above the longest lingering.
+/// Then it loses its lease.
+const HANDOVER: Ticks = Ticks(20 * TICK_HZ);
+const ASK_EVERY: Ticks = Ticks(TICK_HZ / 4);
+pub(crate) const ELSEWHERE: &str = "your account has logged in somewhere else";
+const CANNOT_SAVE: &str = "the server cannot save at the moment, and takes no new players";
 
-/// The connections that have not said hello yet.
+/// A player who has been let in, and has no character yet.
+struct Arrival {
+    peer: Peer,
+    name: Name,
+    /// The fingerprint of their content.
+    content: u64,
+    since: Tick,
+    /// When the store is next asked for their character.
+    ask_at: Tick,
+    /// One that is in the world already is taken over once this commit has succeeded.
+    after_commit: u64,
+}
+
 #[derive(Default)]
 pub(crate) struct Lobby {
+    /// Without one, names are taken on trust.
+    pub key: Option<TicketKey>,
+    /// The players whose characters are in the world, with or without a connection.
+    pub present: BTreeMap<PlayerId, CharacterId>,
+    /// The connections that have not said hello yet.
     deadlines: BTreeMap<Peer, Tick>,
+    arrivals: BTreeMap<PlayerId, Arrival>,
+    claiming: BTreeSet<PlayerId>,
+    /// Tickets that have been used, until they expire.
+    spent: BTreeSet<(u64, [u8; 16])>,
+    clock_s: u64,
     starts: BTreeMap<Name, Vec2>,
     /// The content files, packed on first need, with their fingerprint.
     content: Option<(u64, Packed)>,
@@ -28,21 +57,36 @@ impl Lobby {
         self.deadlines.insert(peer, now + HELLO_TIMEOUT);
     }
 
-    pub fn leave(&mut self, peer: Peer) -> bool {
-        self.deadlines.remove(&peer).is_some()
+    pub fn leave(&mut self, peer: Peer) {
+        self.deadlines.remove(&peer);
+        self.arrivals.retain(|_, it| it.peer != peer);
+    }
+
+    pub fn peers(&self) -> impl Iterator<Item = Peer> + '_ {
+        self.deadlines.keys().copied().chain(self.arrivals.values().map(|it| it.peer))
+    }
+
+    /// Whether someone is waiting to take a player's character over.
+    pub fn awaits(&self, player: PlayerId) -> bool {
+        self.arrivals.contains_key(&player)
+    }
+
+    pub fn is_claiming(&self) -> bool {
+        !self.claiming.is_empty()
     }
 }
 
 impl Server {
-    /// Chooses the (x, z) at which a name will start, if it turns out to be a new character.
+    /// Chooses the (x, z) at which a name will start, if it turns out to be new to this world.
     pub fn reserve(&mut self, name: Name, start: Vec2) {
         self.lobby.starts.insert(name, start);
     }
 
-    pub(crate) fn dismiss_the_silent(&mut self) {
-        let late = self.lobby.deadlines.iter().filter(|&(_, &due)| due <= self.realm.now());
-        for peer in late.map(|(&peer, _)| peer).collect::<Vec<_>>() {
-            self.disconnect(peer, "the client never said hello");
+    /// Tells it the seconds since 1970, which tickets expire by. It never goes back.
+    pub fn set_clock(&mut self, now_s: u64) {
+        self.lobby.clock_s = now_s.max(self.lobby.clock_s);
+        while self.lobby.spent.first().is_some_and(|it| it.0 <= self.lobby.clock_s) {
+            self.lobby.spent.pop_first();
         }
     }
 
@@ -53,33 +97,121 @@ impl Server {
         channel: Channel,
         bytes: &[u8],
     ) -> Result<(), String> {
-        if !self.lobby.leave(peer) {
-            // It has been sent away, and this was already on its way.
+        if self.lobby.deadlines.remove(&peer).is_none() {
+            // It is waiting or has been sent away, and this was already on its way.
             return Ok(());
         }
         let hello = read_hello(channel, bytes)?;
         if hello.game != self.realm.game().fingerprint() {
             return Err("this server runs a different game".to_owned());
         }
-        let Credential::Name(name) = hello.credential;
-        let playing = self.realm.named(name.as_str()).map(|(id, _)| id);
-        if let Some((&old, _)) = self.sessions.iter().find(|(_, it)| Some(it.character) == playing)
-        {
-            self.disconnect(old, "someone joined under the same name");
-        }
-        let no_new = self.realm.known_characters() >= MAX_CHARACTERS && !self.realm.knows(&name);
-        if no_new || self.sessions.len() >= usize::from(self.settings.max_players) {
+        let (player, name) = self.identify(hello.credential)?;
+        let Lobby { present, arrivals, .. } = &self.lobby;
+        let others = present.keys().chain(arrivals.keys().filter(|it| !present.contains_key(it)));
+        if let Some(reason) = &self.departures.closing {
+            return Err(reason.clone());
+        } else if self.saves.trouble.is_some() {
+            return Err(CANNOT_SAVE.to_owned());
+        } else if others.filter(|&&it| it != player).count() >= self.settings.max_players.into() {
             return Err("the server is full".to_owned());
         }
+        let earlier = arrivals.get(&player).map(|it| it.peer);
+        earlier
+            .into_iter()
+            .chain(self.peer_of(player))
+            .for_each(|old| self.disconnect(old, ELSEWHERE));
+        let (since, after_commit) = (self.realm.now(), self.saves.begun + 1);
+        let arrival =
+            Arrival { peer, name, content: hello.content, since, ask_at: since, after_commit };
+        self.lobby.arrivals.insert(player, arrival);
+        self.saves.hurried |= self.lobby.present.contains_key(&player);
+        Ok(())
+    }
 
-        tracing::info!("{name} joined");
-        let id = self.realm.join(name.clone(), self.lobby.starts.remove(&name));
+    fn identify(&mut self, credential: Credential) -> Result<(PlayerId, Name), &'static str> {
+        match (credential, &self.lobby.key, &self.saves.inline) {
+            (Credential::Ticket(ticket), Some(key), _) => {
+                let Claims { player, name, expires_s, nonce } =
+                    key.read(&ticket).ok_or("that ticket is not for this server")?;
+                if expires_s <= self.lobby.clock_s {
+                    return Err("that ticket has expired");
+                }
+                self.lobby
+                    .spent
+                    .insert((expires_s, nonce))
+                    .then_some((player, name))
+                    .ok_or("that ticket has been used")
+            }
+            (Credential::Name(name), None, Some(store))
+                if store.database.accounts() < MAX_GUESTS =>
+            {
+                Ok((store.database.account(&name), name))
+            }
+            (Credential::Name(_), None, _) => Err("the server is full"),
+            (Credential::Name(_), Some(_), _) => {
+                Err("this server needs an account, so join it with its invite")
+            }
+            (Credential::Ticket(_), None, _) => Err("that ticket is not for this server"),
+        }
+    }
+
+    /// Moves everyone in the lobby on, as far as the store allows.
+    pub(crate) fn usher(&mut self) {
+        let now = self.realm.now();
+        let late = self.lobby.deadlines.iter().filter(|&(_, &due)| due <= now);
+        for peer in late.map(|(&peer, _)| peer).collect::<Vec<_>>() {
+            self.disconnect(peer, "the client never said hello");
+        }
+        for player in self.lobby.arrivals.keys().copied().collect::<Vec<_>>() {
+            let Arrival { peer, since, ask_at, after_commit, .. } = self.lobby.arrivals[&player];
+            match self.lobby.present.get(&player) {
+                _ if self.saves.trouble.is_some() => self.disconnect(peer, CANNOT_SAVE),
+                Some(&id) if self.saves.succeeded >= after_commit => self.seat(player, id),
+                None if ask_at <= now
+                    && !self.saves.is_leaving(player)
+                    && self.lobby.claiming.insert(player) =>
+                {
+                    self.saves.claim(player, now > since + HANDOVER)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub(crate) fn finish_claim(&mut self, player: PlayerId, claimed: Claimed) {
+        self.lobby.claiming.remove(&player);
+        match (claimed, self.lobby.arrivals.get_mut(&player)) {
+            (Claimed::Granted(character, place), Some(Arrival { name, .. })) => {
+                let start = self.lobby.starts.remove(name);
+                let id = self.realm.join((player, name.clone()), (character, place), start);
+                append(&mut self.roster_news, &Notice::Joined(id, name.clone()));
+                self.lobby.present.insert(player, id);
+                self.seat(player, id);
+            }
+            (Claimed::Elsewhere, Some(arrival)) => arrival.ask_at = self.realm.now() + ASK_EVERY,
+            (Claimed::Elsewhere, None) => {}
+            (claimed, arrival) => {
+                // The store may have given this world a character that nobody here will play.
+                self.saves.unwanted.insert(player);
+                if let (Claimed::Refused(reason), Some(&mut Arrival { peer, .. })) =
+                    (claimed, arrival)
+                {
+                    self.disconnect(peer, &reason);
+                }
+            }
+        }
+    }
+
+    fn seat(&mut self, player: PlayerId, id: CharacterId) {
+        let Some(arrival) = self.lobby.arrivals.remove(&player) else { return };
+        tracing::info!("{} joined", arrival.name);
+        self.departures.stay(player);
         let mut session = Session::new(id, self.realm.now(), &self.settings);
-        let content = self.content_unless(hello.content);
-        let character = self.realm.character(id).expect("it has just joined");
+        let content = self.content_unless(arrival.content);
+        let character = self.realm.character(id).expect("whoever is present has one");
         let welcome = Welcome {
             character: id,
-            player: character.player,
+            player,
             generator: self.realm.world().generator(),
             view_rings: self.settings.view_rings,
             subscription: session.stream.last_subscription(),
@@ -90,9 +222,7 @@ impl Server {
         for (id, other) in self.realm.characters() {
             append(&mut session.greeting, &Notice::Joined(id, other.name.clone()));
         }
-        append(&mut self.roster_news, &Notice::Joined(id, name));
-        self.sessions.insert(peer, session);
-        Ok(())
+        self.sessions.insert(arrival.peer, session);
     }
 
     /// The content files, unless a client's fingerprint shows that it has them.

@@ -5,11 +5,14 @@
 
 mod admission;
 mod debris;
+mod departures;
 mod effects;
 mod inputs;
 mod owner;
 mod pacing;
+mod parties;
 mod quic;
+pub mod saves;
 mod server;
 mod session;
 mod settings;

@@ -1,7 +1,7 @@
 //! A server behind QUIC.
 
 use crate::Server;
-use ravelin_net::{Endpoint, QuicError};
+use ravelin_net::{Endpoint, Fingerprint, QuicError};
 use ravelin_sim::Refusal;
 use std::net::SocketAddr;
 use std::time::Instant;
@@ -10,13 +10,15 @@ use std::time::Instant;
 pub struct QuicServer {
     /// The server inside.
     pub server: Server,
+    /// Of its certificate, for clients to pin.
+    pub fingerprint: Fingerprint,
     endpoint: Endpoint,
 }
 
 impl QuicServer {
     /// A `seed` makes QUIC's own choices repeat, for a simulation.
     pub fn new(server: Server, seed: Option<u64>) -> Result<Self, QuicError> {
-        Ok(Self { server, endpoint: Endpoint::server(seed)? })
+        Endpoint::server(seed).map(|(endpoint, fingerprint)| Self { server, fingerprint, endpoint })
     }
 
     /// Takes one UDP payload.

@@ -2,12 +2,17 @@
 
 use crate::admission::Lobby;
 use crate::debris::Debris;
+use crate::departures::Departures;
 use crate::effects::Effects;
+use crate::parties::Parties;
+use crate::saves::{MemoryDatabase, Saves};
 use crate::session::Session;
 use crate::sightings::Crowd;
 use crate::streaming::Library;
 use crate::{SessionStats, Settings};
-use ravelin_net::{Arrival, Channel, LinkStats, Notice, Outgoing, Packed, Peer, append};
+use ravelin_net::{
+    Arrival, Channel, LOGGED_OUT, LinkStats, Notice, Outgoing, Packed, Peer, append,
+};
 use ravelin_sim::console::{Order, SyntaxError};
 use ravelin_sim::{ActionId, CharacterId, Game, Realm, Refusal, Verdict};
 use std::collections::BTreeMap;
@@ -21,6 +26,8 @@ pub struct Totals {
     pub refused: u64,
     /// Time spent on replication, if the server has been lent a timer.
     pub replicating: Duration,
+    /// The same for handing over saves and unloading chunks.
+    pub saving: Duration,
 }
 
 /// One world and its players.
@@ -29,6 +36,11 @@ pub struct Server {
     pub(crate) settings: Settings,
     pub(crate) lobby: Lobby,
     pub(crate) sessions: BTreeMap<Peer, Session>,
+    pub(crate) departures: Departures,
+    pub(crate) parties: Parties,
+    pub(crate) saves: Saves,
+    /// Whether its store had no world when it started.
+    pub(crate) is_new: bool,
     pub(crate) library: Library,
     /// Encoded notices of who came and went in this tick.
     pub(crate) roster_news: Vec<u8>,
@@ -40,7 +52,8 @@ pub struct Server {
 }
 
 impl Server {
-    /// A server with an untouched world.
+    /// A server with an untouched world that is not saved, and that anyone may join under any name.
+    /// See [`open`](Self::open) for one that lasts.
     pub fn new(game: Game, settings: Settings) -> Self {
         game.content().prepare();
         let realm = match settings.relief.clone() {
@@ -52,6 +65,10 @@ impl Server {
             settings,
             lobby: Lobby::default(),
             sessions: BTreeMap::new(),
+            departures: Departures::default(),
+            parties: Parties::default(),
+            saves: Saves::inline(MemoryDatabase::default().store("")),
+            is_new: true,
             library: Library::default(),
             roster_news: Vec::new(),
             outbox: Vec::new(),
@@ -65,6 +82,11 @@ impl Server {
     /// The game that it runs.
     pub fn realm(&self) -> &Realm {
         &self.realm
+    }
+
+    /// Whether it made its world, as opposed to finding it in a store.
+    pub fn is_new(&self) -> bool {
+        self.is_new
     }
 
     /// Its settings.
@@ -123,11 +145,15 @@ impl Server {
             Arrival::Message(peer, channel, bytes) => {
                 let outcome = match self.sessions.get_mut(&peer) {
                     Some(session) => session.receive(channel, &bytes),
-                    None => self.admit(peer, channel, &bytes),
+                    None => self.admit(peer, channel, &bytes).map(|()| false),
                 };
-                outcome.unwrap_or_else(|reason| self.disconnect(peer, &reason));
+                match outcome {
+                    Ok(true) => self.log_out(peer, LOGGED_OUT),
+                    Ok(false) => {}
+                    Err(reason) => self.disconnect(peer, &reason),
+                }
             }
-            Arrival::Closed(peer, reason) => self.forget(peer, &reason),
+            Arrival::Closed(peer, reason) => _ = self.forget(peer, &reason),
         }
     }
 
@@ -147,7 +173,9 @@ impl Server {
         self.realm.begin_tick();
         let outcomes: Vec<_> = self.orders.drain(..).map(|order| order(&mut self.realm)).collect();
         self.totals.refused += outcomes.iter().filter(|outcome| outcome.is_err()).count() as u64;
-        self.dismiss_the_silent();
+        self.usher();
+        self.see_off();
+        self.tell_parties();
         self.sessions.values_mut().for_each(|session| session.run_inputs(&mut self.realm));
         self.debris.step(&mut self.realm);
         let verdicts = self.realm.end_tick();
@@ -155,34 +183,16 @@ impl Server {
         let started = (self.timer)();
         self.replicate(verdicts);
         self.totals.replicating += (self.timer)() - started;
+
+        let started = (self.timer)();
+        self.save();
+        self.totals.saving += (self.timer)() - started;
         outcomes
     }
 
     /// Takes what it has for the network.
     pub fn drain(&mut self) -> impl Iterator<Item = Outgoing> + '_ {
         self.outbox.drain(..)
-    }
-
-    /// Sends everyone away with a reason.
-    pub fn disconnect_all(&mut self, reason: &str) {
-        let peers: Vec<Peer> = self.sessions.keys().copied().collect();
-        peers.into_iter().for_each(|peer| self.disconnect(peer, reason));
-    }
-
-    pub(crate) fn disconnect(&mut self, peer: Peer, reason: &str) {
-        self.outbox.push(Outgoing::Close(peer, reason.to_owned()));
-        self.forget(peer, reason);
-    }
-
-    fn forget(&mut self, peer: Peer, reason: &str) {
-        self.lobby.leave(peer);
-        let Some(session) = self.sessions.remove(&peer) else { return };
-        if let Some(character) = self.realm.character(session.character) {
-            tracing::info!("{} left: {reason}", character.name);
-        }
-        self.realm.leave(session.character);
-        append(&mut self.roster_news, &Notice::Left(session.character));
-        session.stream.end(&mut self.library, self.realm.world_mut());
     }
 
     fn replicate(&mut self, mut verdicts: Vec<(CharacterId, ActionId, Verdict)>) {

@@ -4,7 +4,7 @@ use crate::Settings;
 use crate::inputs::InputQueue;
 use crate::owner::Told;
 use crate::streaming::Stream;
-use ravelin_net::{Channel, LinkStats, Malformed, Request, decode, decode_inputs};
+use ravelin_net::{Ally, Channel, LinkStats, Malformed, Request, decode, decode_inputs};
 use ravelin_sim::props::PropId;
 use ravelin_sim::{CharacterId, Realm, Tick};
 
@@ -40,6 +40,8 @@ pub(crate) struct Session {
     pub far_cursor: CharacterId,
     /// The same for moving props.
     pub motion_cursor: PropId,
+    /// Its party, as it was last told.
+    pub party: Vec<Ally>,
     allowance: u32,
 }
 
@@ -54,6 +56,7 @@ impl Session {
             told: Told::default(),
             far_cursor: character,
             motion_cursor: PropId(0),
+            party: Vec::new(),
             allowance: MESSAGE_BURST,
         }
     }
@@ -68,14 +71,20 @@ impl Session {
         }
     }
 
-    /// Takes a message. An error is the reason to end the connection.
-    pub fn receive(&mut self, channel: Channel, bytes: &[u8]) -> Result<(), String> {
+    /// Takes a message, and says whether it asks to log out. An error is the reason to end the
+    /// connection.
+    pub fn receive(&mut self, channel: Channel, bytes: &[u8]) -> Result<bool, String> {
         self.allowance = self.allowance.checked_sub(1).ok_or("too many messages")?;
         match channel {
-            Channel::Datagram => {
-                decode_inputs(bytes).map(|(first, it)| self.inputs.accept(first, it))
-            }
-            Channel::Events => decode(bytes).map(|Request::Resync(pos)| self.stream.resync(pos)),
+            Channel::Datagram => decode_inputs(bytes)
+                .map(|(first, it)| self.inputs.accept(first, it))
+                .map(|()| false),
+            Channel::Events => decode(bytes).map(|request| {
+                if let Request::Resync(pos) = request {
+                    self.stream.resync(pos);
+                }
+                matches!(request, Request::LogOut)
+            }),
             Channel::Chunks => Err(Malformed),
         }
         .map_err(|error| error.to_string())

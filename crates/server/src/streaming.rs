@@ -76,6 +76,9 @@ impl Session {
         if moved {
             stream.review(centre, frame, library, realm.world_mut());
         }
+        library
+            .wanted
+            .extend(stream.wanted.iter().rev().filter(|&&pos| realm.world().is_shelved(pos)));
         stream.pacer.refill(&self.link);
         if self.link.event_backlog == 0 {
             stream.send_snapshots(frame, library, realm.world_mut(), send);
@@ -179,7 +182,8 @@ impl Stream {
                 self.bytes += part.len() as u64;
                 send(Channel::Chunks, part);
                 self.sending.take_if(|_| left_bytes == 0);
-            } else if let Some(pos) = self.wanted.pop() {
+            } else if let Some(index) = self.wanted.iter().rposition(|&it| !world.is_shelved(it)) {
+                let pos = self.wanted.remove(index);
                 if self.live.insert(pos, true).is_none() {
                     library.hold(pos);
                 }

@@ -28,6 +28,11 @@ impl Name {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+
+    /// Equal for names that differ only in case.
+    pub fn key(&self) -> String {
+        self.0.to_uppercase().to_lowercase()
+    }
 }
 
 impl TryFrom<String> for Name {
@@ -81,6 +86,14 @@ pub struct Character {
     pub rtt: std::time::Duration,
     /// The bed that it respawns at, and that bed's chunk.
     pub home: Option<(crate::world::ChunkPos, crate::props::PropId)>,
+    /// The rest of its player's party.
+    pub allies: Vec<PlayerId>,
+    /// When it last hit another character, or was hit by one.
+    pub fought_at: Option<crate::Tick>,
+    /// What it was saved with that the content has no id for.
+    pub(crate) kept: crate::saves::KeptStacks,
+    /// Saved with it.
+    pub(crate) counters: std::collections::BTreeMap<String, u64>,
     pub(crate) respawns_at: crate::Tick,
     /// Counts its actions and wraps, so that viewers can animate each.
     pub gestures: u8,

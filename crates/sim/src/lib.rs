@@ -19,6 +19,7 @@ pub mod props;
 mod random;
 mod realm;
 mod sandbox;
+pub mod saves;
 pub mod scenery;
 mod solid;
 mod swing;

@@ -8,23 +8,21 @@ mod fracturing;
 mod ground;
 mod health;
 mod reload;
+mod roster;
+mod saving;
 mod upkeep;
 
 use crate::building::{CELL_M, Contests, Piece, PieceEvent, Slot, check_support};
 use crate::content::Content;
-use crate::movement::{Body, Controls, within_world};
+use crate::movement::within_world;
 use crate::props::PropId;
 use crate::world::{Generator, Relief};
 use crate::{
-    ActionId, Character, CharacterId, Game, Happening, Inventory, Name, PlayerId, Refusal, Rng,
-    Tick, Verdict, World,
+    ActionId, Character, CharacterId, Game, Happening, Refusal, Rng, Tick, Verdict, World,
 };
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
-
-/// New characters start within this distance of the origin, on each axis.
-const SPAWN_SPREAD_M: f32 = 12.0;
 
 /// The world, the characters and the clock of a running game.
 pub struct Realm {
@@ -33,10 +31,7 @@ pub struct Realm {
     now: Tick,
     rng: Rng,
     characters: BTreeMap<CharacterId, Character>,
-    /// The characters of players who have left.
-    absent: BTreeMap<Name, Character>,
     last_character: CharacterId,
-    last_player: PlayerId,
     contests: Contests,
     upkeep: upkeep::Upkeep,
     combat: combat::Combat,
@@ -58,10 +53,8 @@ impl Realm {
             now,
             rng: Rng::new(seed),
             characters: BTreeMap::new(),
-            absent: BTreeMap::new(),
             // Ids wrap from the start, so that every run exercises it.
             last_character: CharacterId(u16::MAX - 1),
-            last_player: PlayerId::NOBODY,
             contests: Contests::default(),
             upkeep: upkeep::Upkeep::default(),
             combat: combat::Combat::default(),
@@ -137,39 +130,6 @@ impl Realm {
         found.ok_or_else(|| Refusal::unknown("player", name))
     }
 
-    /// Brings a player in where they left, or as a new character at `start` or near the origin.
-    /// The name must not be in the world already.
-    pub fn join(&mut self, name: Name, start: Option<Vec2>) -> CharacterId {
-        let character = self.absent.remove(&name).unwrap_or_else(|| self.create(name, start));
-        // Ids come round as late as possible, so a stale datagram cannot name a newcomer.
-        let id = loop {
-            self.last_character.0 = self.last_character.0.wrapping_add(1);
-            if !self.characters.contains_key(&self.last_character) {
-                break self.last_character;
-            }
-        };
-        self.characters.insert(id, character);
-        self.happenings.push(Happening::Joined(id));
-        id
-    }
-
-    /// Takes a character out of the world, and keeps it for its player's return.
-    pub fn leave(&mut self, id: CharacterId) {
-        if let Some(character) = self.characters.remove(&id) {
-            self.absent.insert(character.name.clone(), character);
-        }
-    }
-
-    /// How many characters there are, counting those whose players have left.
-    pub fn known_characters(&self) -> usize {
-        self.characters.len() + self.absent.len()
-    }
-
-    /// Whether a name has a character, in the world or not.
-    pub fn knows(&self, name: &Name) -> bool {
-        self.absent.contains_key(name) || self.named(name.as_str()).is_some()
-    }
-
     /// Puts a character at a point, or on the ground above it.
     pub fn teleport(&mut self, name: &str, point: Vec3) -> Result<(), Refusal> {
         let point = within_world(self.world.scene(), point);
@@ -223,33 +183,5 @@ impl Realm {
             game.notify(self, &happening);
         }
         std::mem::take(&mut self.verdicts)
-    }
-
-    /// On the ground at `start`, or somewhere near the origin.
-    fn spawn_point(&mut self, start: Option<Vec2>) -> Vec3 {
-        let mut spread = || self.rng.between(-SPAWN_SPREAD_M, SPAWN_SPREAD_M);
-        let start = start.unwrap_or_else(|| Vec2::new(spread(), spread()));
-        within_world(self.world.scene(), Vec3::new(start.x, f32::MIN, start.y))
-    }
-
-    fn create(&mut self, name: Name, start: Option<Vec2>) -> Character {
-        let (position, content) = (self.spawn_point(start), self.world.content());
-        let mut inventory = Inventory::default();
-        inventory.add_all(content, &content.character.starting_items);
-        self.last_player.0 += 1;
-        Character {
-            player: self.last_player,
-            name,
-            body: Body::at(position),
-            controls: Controls::default(),
-            inventory,
-            health: content.character.health,
-            shield: 0,
-            invulnerable: false,
-            rtt: std::time::Duration::ZERO,
-            home: None,
-            respawns_at: Tick(0),
-            gestures: 0,
-        }
     }
 }

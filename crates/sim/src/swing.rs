@@ -57,7 +57,8 @@ impl Ability for Swing {
                 plan.attacks.push(Attack::Blow(target, pickaxe.character_damage));
                 Ok(())
             }
-            (_, Some(target @ Surface::Prop(id, _))) => {
+            (_, Some(target @ Surface::Prop(id, point))) => {
+                content.combat.check_reach(ray.origin, point)?;
                 plan.attacks.push(Attack::Blow(target, pickaxe.damage));
                 let kind = scene.world().prop(id).map(|it| &content[it.prop.kind]);
                 let mut yields = kind.into_iter().flat_map(|it| &it.yields);

@@ -37,6 +37,13 @@ impl std::ops::Add<Ticks> for Tick {
     }
 }
 
+impl Tick {
+    /// The second of the clock that it is in.
+    pub(crate) fn second(self) -> u32 {
+        (self.0 / u64::from(TICK_HZ)).try_into().unwrap_or(u32::MAX)
+    }
+}
+
 impl InputNumber {
     /// The input after this one.
     pub fn next(self) -> Self {

@@ -20,8 +20,9 @@ use crate::Ray;
 use crate::building::{NodeRef, Piece, PieceEvent, Search, Slot};
 use crate::content::Content;
 use crate::props::PropIndex;
+use crate::saves::Layers;
 use heights::Ground;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 /// An event or a snapshot that does not fit the world or the content.
@@ -58,13 +59,16 @@ pub struct World {
     /// What only the authority generates chunks from.
     origin: Option<Origin>,
     journal: Vec<(ChunkPos, ChunkEvent)>,
+    /// The layers that have changed since the last save.
+    pub(crate) unsaved: FxHashMap<ChunkPos, Layers>,
+    pub(crate) shelved: FxHashSet<ChunkPos>,
 }
 
 impl World {
     /// A world that nobody has touched.
     pub fn new(content: Arc<Content>, generator: Generator) -> Self {
-        let (chunks, search, prop_index, origin, journal) = Default::default();
-        Self { content, chunks, search, prop_index, generator, origin, journal }
+        let (chunks, search, prop_index, origin, journal, unsaved, shelved) = Default::default();
+        Self { content, chunks, search, prop_index, generator, origin, journal, unsaved, shelved }
     }
 
     /// The same for the authority, which also generates ruins and holds any imported terrain.
@@ -191,8 +195,14 @@ impl World {
         event: ChunkEvent,
         fallen: &mut Vec<(Slot, Piece)>,
     ) -> bool {
-        self.open(pos);
+        // Once a generated ruin's chunk is saved at all, the ruin has to be saved with it.
+        let sown = Some(self.open(pos))
+            .filter(|it| it.pristine && it.has_ruin())
+            .map_or(0, |_| Layers::LOOSE.0);
         let fits = self.apply(pos, &event, fallen).is_ok();
+        if fits {
+            self.unsaved.entry(pos).or_default().0 |= Layers::of(&event).0 | sown;
+        }
         self.journal.extend(fits.then_some((pos, event)));
         fits
     }
@@ -209,7 +219,7 @@ impl World {
     /// A chunk as it is before anyone touches it.
     pub(crate) fn generate(&self, pos: ChunkPos) -> Chunk {
         let mut chunk = Chunk::new(pos, self.generator, self.relief().map(Arc::as_ref));
-        if self.origin.is_some() {
+        if self.origin.is_some() && !self.is_shelved(pos) {
             self.sow_ruin(&mut chunk);
         }
         chunk

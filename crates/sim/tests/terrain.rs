@@ -26,7 +26,10 @@ fn scenery_and_ruins_match_their_golden_hashes() {
     let hash = |text: String| {
         text.bytes().fold(0_u64, |hash, it| hash.wrapping_mul(1_000_003) ^ u64::from(it))
     };
-    assert_eq!([hash(scenery.collect()), hash(props.collect())], [0, 0]);
+    assert_eq!(
+        [hash(scenery.collect()), hash(props.collect())],
+        [60675179309335943, 15157091332832347807]
+    );
 }
 
 #[test]

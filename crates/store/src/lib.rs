@@ -1,1 +1,19 @@
-//! Ravelin's accounts and saves in SQLite or PostgreSQL.
+//! Accounts, seats and saves, in SQLite or PostgreSQL. Each query is written once, for both.
+//!
+//! It knows no game rule: a save is rows of bytes. PostgreSQL allows races that SQLite's one writer
+//! hides, so whatever must not race is a conditional update or a unique constraint.
+
+mod accounts;
+mod backup;
+mod database;
+mod parties;
+mod saves;
+mod seats;
+mod tokens;
+
+pub use accounts::{Account, AccountId, Standing};
+pub use backup::Files;
+pub use database::{Database, Error, create_private};
+pub use parties::Party;
+pub use saves::{Claim, Commit, Eviction, Lease, Receipt, World};
+pub use seats::{Listing, Seat};

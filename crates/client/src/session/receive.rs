@@ -48,6 +48,10 @@ impl Session {
             Notice::Health(health, shield) => {
                 (self.prediction.health, self.prediction.shield) = (health, shield)
             }
+            Notice::Party(party) => {
+                self.prediction.allies = party.iter().map(|it| it.player).collect();
+                self.party = party;
+            }
             Notice::Effect(effect) => self.receive_effect(effect)?,
             Notice::Verdict(id, verdict) => {
                 if let Verdict::Refused(refusal) = &verdict {

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Vec2, vec2};
 
 pub(super) const PLATE: Color32 = Color32::from_rgba_premultiplied(10, 16, 28, 170);
-pub(super) const ACCENT: Color32 = Color32::from_rgb(255, 214, 80);
+pub(crate) const ACCENT: Color32 = Color32::from_rgb(255, 214, 80);
 
 pub(crate) struct Canvas {
     pub painter: Painter,

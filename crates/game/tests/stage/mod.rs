@@ -1,5 +1,7 @@
 //! The real window under Xvfb, joined to a server in this process and played with xdotool.
 
+#![allow(dead_code, reason = "each test file uses a part")]
+
 use ravelin::sim::glam::{Vec2, Vec3};
 use ravelin::sim::{Character, Look};
 use ravelin::{Game, Host, Realm, Settings};
@@ -56,10 +58,13 @@ impl Window {
         let number = BufReader::new(xvfb.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let display = format!(":{number}");
 
-        let _ = std::fs::remove_file(scratch("settings.toml"));
+        let _ = ["settings.toml", "servers.toml"].map(|it| std::fs::remove_file(scratch(it)));
+        let _ = std::fs::remove_dir_all(scratch("own-world"));
         let mut game = Command::new(env!("CARGO_BIN_EXE_ravelin-game"));
         game.args(["--size", size, "--stats", "--settings"])
             .arg(scratch("settings.toml"))
+            .arg("--data")
+            .arg(scratch("own-world"))
             .args(arguments);
         game.env("DISPLAY", &display).env("RUST_LOG", "error").env("XDG_RUNTIME_DIR", scratch(""));
         let mut game = Process(game.stdout(Stdio::piped()).spawn().unwrap());
@@ -98,6 +103,10 @@ impl Window {
 
     pub fn xdotool(&self, line: &str) {
         assert!(self.try_xdotool(line), "xdotool {line}");
+    }
+
+    pub fn has_ended(&mut self) -> bool {
+        self.game.0.try_wait().unwrap().is_some()
     }
 
     pub fn screenshot(&self, name: &str) {

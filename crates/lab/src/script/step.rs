@@ -38,8 +38,20 @@ impl Step {
                 known.insert(name.clone());
                 with_lab(move |lab| _ = lab.join(name, start))
             }
-            "leave" => {
-                with_seat(joined(&mut words, known)?, |seat| seat.client_mut().leave("left"))
+            "leave" => with_seat(joined(&mut words, known)?, |seat| seat.client_mut().log_out()),
+            "crash" => with_lab(Lab::crash),
+            "store" => {
+                let away = words.one_of("the store's state", [true, false], |it| {
+                    if it { "away" } else { "back" }
+                })?;
+                with_lab(move |lab| lab.vault.is_away = away)
+            }
+            "party" => {
+                let mut names = vec![joined(&mut words, known)?];
+                while !words.is_empty() {
+                    names.push(joined(&mut words, known)?);
+                }
+                with_lab(move |lab| lab.vault.backend.form_party(&names))
             }
             "bots" => {
                 let count = words.within("COUNT", 0..=MAX_BOTS)?;
@@ -80,6 +92,7 @@ fn read_player(name: Name, words: &mut Words) -> Result<Step, SyntaxError> {
             let ticks = ticks(words)?;
             with_seat(name, move |seat| seat.cut_ticks = ticks)
         }
+        "quit" => with_seat(name, |seat| seat.client_mut().leave("quit")),
         "clock" => {
             let rate = words.within("RATE", 0.1..=10.0)?;
             with_seat(name, move |seat| seat.clock_rate = rate)

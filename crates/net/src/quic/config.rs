@@ -2,24 +2,23 @@
 
 use super::QuicError;
 use super::congestion::FlooredCubic;
+use crate::{Fingerprint, client_tls, provider};
 use quinn_proto::crypto::rustls::{QuicClientConfig, QuicServerConfig};
 use quinn_proto::{ClientConfig, ServerConfig, TransportConfig, VarInt};
-use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::crypto::{CryptoProvider, ring, verify_tls12_signature, verify_tls13_signature};
-use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer, ServerName, UnixTime};
-use rustls::{DigitallySignedStruct, SignatureScheme};
+use rustls::pki_types::PrivatePkcs8KeyDer;
 use std::sync::Arc;
 use std::time::Duration;
 
 pub(super) const SERVER_NAME: &str = "ravelin";
 const IDLE_TIMEOUT_MS: u32 = 10_000;
 
-pub(super) fn server() -> Result<ServerConfig, QuicError> {
+pub(super) fn server() -> Result<(ServerConfig, Fingerprint), QuicError> {
     // Ed25519 signatures have one length, which lets the lab repeat a handshake exactly.
     let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ED25519).map_err(QuicError::new)?;
     let mut params = rcgen::CertificateParams::new([SERVER_NAME.into()]).map_err(QuicError::new)?;
     params.serial_number = Some(1.into());
     let certificate = params.self_signed(&key).map_err(QuicError::new)?.der().clone();
+    let fingerprint = Fingerprint::of(&certificate);
     let mut tls = rustls::ServerConfig::builder_with_provider(provider())
         .with_protocol_versions(&[&rustls::version::TLS13])
         .map_err(QuicError::new)?
@@ -31,27 +30,16 @@ pub(super) fn server() -> Result<ServerConfig, QuicError> {
     let crypto = QuicServerConfig::try_from(tls).map_err(QuicError::new)?;
     let mut config = ServerConfig::with_crypto(Arc::new(crypto));
     config.transport_config(transport(1, 16 * 1024));
-    Ok(config)
+    Ok((config, fingerprint))
 }
 
-pub(super) fn client() -> Result<ClientConfig, QuicError> {
-    let provider = provider();
-    let mut tls = rustls::ClientConfig::builder_with_provider(provider.clone())
-        .with_protocol_versions(&[&rustls::version::TLS13])
-        .map_err(QuicError::new)?
-        .dangerous()
-        .with_custom_certificate_verifier(Arc::new(AnyServer(provider)))
-        .with_no_client_auth();
+pub(super) fn client(pin: Option<Fingerprint>) -> Result<ClientConfig, QuicError> {
+    let mut tls = client_tls(pin).map_err(QuicError::new)?;
     tls.alpn_protocols = vec![SERVER_NAME.into()];
     let crypto = QuicClientConfig::try_from(tls).map_err(QuicError::new)?;
     let mut config = ClientConfig::new(Arc::new(crypto));
     config.transport_config(transport(2, 128 * 1024));
     Ok(config)
-}
-
-#[allow(deprecated, reason = "ring has no post-quantum keys, but builds with a C compiler alone")]
-fn provider() -> Arc<CryptoProvider> {
-    Arc::new(ring::default_provider())
 }
 
 /// `streams` and `window_bytes` bound what the other side can make this one hold.
@@ -72,54 +60,4 @@ fn transport(streams: u32, window_bytes: u32) -> Arc<TransportConfig> {
         .datagram_receive_buffer_size(Some(64 * 1024))
         .congestion_controller_factory(Arc::new(FlooredCubic));
     Arc::new(config)
-}
-
-/// Accepts any certificate whose key signs the handshake. Traffic is private, but nothing proves
-/// who the server is: players send it no secret, only a name.
-#[derive(Debug)]
-struct AnyServer(Arc<CryptoProvider>);
-
-impl ServerCertVerifier for AnyServer {
-    fn verify_server_cert(
-        &self,
-        _: &CertificateDer,
-        _: &[CertificateDer],
-        _: &ServerName,
-        _: &[u8],
-        _: UnixTime,
-    ) -> Result<ServerCertVerified, rustls::Error> {
-        Ok(ServerCertVerified::assertion())
-    }
-
-    fn verify_tls12_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer,
-        signed: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        verify_tls12_signature(
-            message,
-            certificate,
-            signed,
-            &self.0.signature_verification_algorithms,
-        )
-    }
-
-    fn verify_tls13_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer,
-        signed: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        verify_tls13_signature(
-            message,
-            certificate,
-            signed,
-            &self.0.signature_verification_algorithms,
-        )
-    }
-
-    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        self.0.signature_verification_algorithms.supported_schemes()
-    }
 }

@@ -1,23 +1,25 @@
 //! `ravelin bots`.
 
-use crate::{Connection, Error, resolve};
+use crate::{Connection, Error};
 use clap::value_parser;
 use indicatif::ProgressBar;
-use ravelin_client::Client;
+use ravelin_hub::api::{DeleteAccount, ListServers};
+use ravelin_hub::{HubClient, HubError, Invite, encode_text};
 use ravelin_lab::{Bot, Habit, Link};
+use ravelin_net::random_bytes;
 use ravelin_sim::{Game, TICK};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 /// Joins a server with bots that walk about, over real sockets
 ///
+/// Each signs up with the invite, and deletes its account afterwards.
 /// Prints one line of JSON at the end. Exits with 1 if any bot could not join or was disconnected.
 #[derive(clap::Args)]
-#[command(after_help = "Example: ravelin bots 127.0.0.1:7777 --count 20 --seconds 60")]
+#[command(after_help = "Example: ravelin bots ravelin://HOST:7777/… --count 20 --seconds 60")]
 pub(super) struct Bots {
-    /// The server, as HOST or HOST:PORT
-    #[arg(value_name = "ADDR")]
-    address: String,
+    /// The server's invite, or the HOST:PORT of one that is open to all
+    invite: Invite,
     /// How many bots
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=5000))]
     count: u32,
@@ -31,14 +33,37 @@ pub(super) struct Bots {
 
 impl Bots {
     pub fn run(self, game: &Game) -> Result<ExitCode, Error> {
-        let server = resolve(&self.address)?;
-        let mut bots = Vec::new();
-        for number in 1..=self.count {
+        let (mut hub, password) =
+            (HubClient::new(self.invite.clone()), encode_text(&random_bytes::<96>()));
+        // Their passwords are worth nothing, so they trust whichever certificate comes first.
+        if let Err(HubError::Unknown(fingerprint)) = hub.call(&ListServers {}) {
+            hub.invite.fingerprint = Some(fingerprint);
+        }
+        let mut logins = Vec::new();
+        let run = u16::from_le_bytes(random_bytes());
+        let signed_up = (1..=self.count).try_for_each(|number| {
             // Names differ between runs, so that two can share a server.
-            let name = format!("bot-{}-{number}", std::process::id()).parse().expect("it is valid");
+            hub.sign_up(&format!("bot-{run}-{number}"), &password)
+                .map(|()| logins.push(hub.clone()))
+        });
+        let outcome = signed_up.map_err(Error::from).and_then(|()| self.play(game, &mut logins));
+        // One that cannot be deleted only takes up a row.
+        let _ = logins
+            .iter_mut()
+            .try_for_each(|it| it.call(&DeleteAccount { password: password.clone() }).map(drop));
+        outcome
+    }
+
+    fn play(&self, game: &Game, logins: &mut [HubClient]) -> Result<ExitCode, Error> {
+        let servers = logins[0].call(&ListServers {})?.servers;
+        let (world, server) = (servers.first().map_or("", |it| &it.name), self.invite.address());
+        let mut bots: Vec<(Connection, Bot)> = Vec::new();
+        for (number, hub) in (1..).zip(logins) {
             let connection =
-                Connection::open(Client::new(game.clone(), name), server, Link::default())?;
-            bots.push((connection, Bot::new(Habit::Walk, self.side.into(), number.into())));
+                Connection::reserve(game.clone(), hub, world, Link::default(), |it| it)?;
+            bots.push((connection, Bot::new(Habit::Walk, self.side.into(), number)));
+            bots.iter_mut()
+                .for_each(|(connection, bot)| connection.update(|session| bot.steer(session)));
         }
 
         let progress = ProgressBar::new(self.seconds);

@@ -1,19 +1,22 @@
 //! A mesh, as it is seen from above. Y is up.
 
-use ravelin_sim::glam::{Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
+use ravelin_sim::glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use ravelin_sim::world::Relief;
 use std::path::Path;
 
 const MAX_TRIANGLES: usize = 20_000_000;
-const MAX_NODES: usize = 1_000_000;
 /// A larger mesh is sampled every two metres.
 const MAX_SAMPLES: f32 = 4096.0;
 /// Bounds the time that layers of large triangles can take.
 const MAX_TESTS: u64 = 2_000_000_000;
 
-type Triangle = [Vec3; 3];
+pub(super) type Triangle = [Vec3; 3];
 
-fn gather(points: &[Vec3], indices: &[u32], triangles: &mut Vec<Triangle>) -> Result<(), String> {
+pub(super) fn gather(
+    points: &[Vec3],
+    indices: &[u32],
+    triangles: &mut Vec<Triangle>,
+) -> Result<(), String> {
     for corners in indices.as_chunks::<3>().0 {
         let [Some(&a), Some(&b), Some(&c)] = corners.map(|it| points.get(it as usize)) else {
             return Err("a triangle names a vertex that is not there".into());
@@ -43,33 +46,6 @@ pub(super) fn read_obj(path: &Path) -> Result<Vec<Triangle>, String> {
         let points: Vec<Vec3> =
             model.mesh.positions.as_chunks().0.iter().map(|&it| it.into()).collect();
         gather(&points, &model.mesh.indices, &mut triangles)?;
-    }
-    Ok(triangles)
-}
-
-pub(super) fn read_gltf(path: &Path) -> Result<Vec<Triangle>, String> {
-    let unreadable = |cause: gltf::Error| format!("it is not a sound glTF: {cause}");
-    let gltf::Gltf { document, blob } = gltf::Gltf::open(path).map_err(unreadable)?;
-    let buffers = gltf::import_buffers(&document, path.parent(), blob)
-        .map_err(|cause| format!("its buffers cannot be read: {cause}"))?;
-    let scene = document.default_scene().or(document.scenes().next()).ok_or("it has no scene")?;
-    let mut nodes: Vec<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
-    let (mut triangles, mut visits) = (Vec::new(), 0..MAX_NODES);
-    while let Some((node, above)) = nodes.pop() {
-        visits.next().ok_or("its nodes form a loop, or there are over a million")?;
-        let placed = above * Mat4::from_cols_array_2d(&node.transform().matrix());
-        nodes.extend(node.children().map(|child| (child, placed)));
-        let primitives = node.mesh().into_iter().flat_map(|mesh| mesh.primitives());
-        for primitive in primitives.filter(|it| it.mode() == gltf::mesh::Mode::Triangles) {
-            let reader = primitive.reader(|buffer| Some(&buffers.get(buffer.index())?.0[..]));
-            let points = reader.read_positions().ok_or("a mesh's positions cannot be read")?;
-            let points: Vec<Vec3> = points.map(|it| placed.transform_point3(it.into())).collect();
-            let indices: Vec<u32> = match reader.read_indices() {
-                Some(indices) => indices.into_u32().collect(),
-                None => (0..points.len() as u32).collect(),
-            };
-            gather(&points, &indices, &mut triangles)?;
-        }
     }
     Ok(triangles)
 }

@@ -22,6 +22,9 @@ pub(super) fn read(path: &Path, scale_m: f32, height_m: f32) -> Result<Relief, S
         ));
     }
     super::check_width((width.max(height) - 1) as f32 * scale_m)?;
+    if scale_m < 0.01 {
+        return Err("a pixel must be at least 0.01 m across".into());
+    }
     let mut bytes = vec![0; reader.output_buffer_size().unwrap_or_default()];
     let frame = reader.next_frame(&mut bytes).map_err(unreadable)?;
     let (channels, wide) =

@@ -17,6 +17,9 @@ pub(crate) struct Library {
     /// The chunks that some client holds.
     entries: FxHashMap<ChunkPos, Entry>,
     changes: Vec<(ChunkPos, Vec<u8>)>,
+    /// In this tick: shelved chunks that a client waits for, and chunks that no client needs.
+    pub wanted: Vec<ChunkPos>,
+    pub unheld: Vec<ChunkPos>,
 }
 
 impl Library {
@@ -26,8 +29,9 @@ impl Library {
         for (pos, event) in world.take_events() {
             if self.entries.contains_key(&pos) {
                 by_chunk.entry(pos).or_default().push(event);
-            } else {
-                unload_if_untouched(pos, world);
+            } else if self.unheld.last() != Some(&pos) {
+                self.unheld.push(pos);
+                world.unload_if_untouched(pos);
             }
         }
         self.changes.clear();
@@ -49,6 +53,10 @@ impl Library {
         self.entries.values_mut().for_each(|entry| entry.snapshot = None);
     }
 
+    pub fn is_held(&self, pos: ChunkPos) -> bool {
+        self.entries.contains_key(&pos)
+    }
+
     pub fn hold(&mut self, pos: ChunkPos) {
         self.entries.entry(pos).or_default().holders += 1;
     }
@@ -65,13 +73,8 @@ impl Library {
         entry.holders -= 1;
         if entry.holders == 0 {
             self.entries.remove(&pos);
-            unload_if_untouched(pos, world);
+            world.unload_if_untouched(pos);
+            self.unheld.extend(world.chunk(pos).map(|_| pos));
         }
-    }
-}
-
-fn unload_if_untouched(pos: ChunkPos, world: &mut World) {
-    if world.chunk(pos).is_some_and(|chunk| chunk.is_untouched()) {
-        world.unload(pos);
     }
 }

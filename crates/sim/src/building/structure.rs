@@ -102,6 +102,14 @@ impl World {
 
     /// Works out every anchor afresh, and brings down whatever has none.
     pub(crate) fn review_structures(&mut self) -> Vec<(Slot, Piece)> {
+        let all = self.find_anchors();
+        let fallen = self.bring_down(&all, false);
+        self.search.release();
+        fallen
+    }
+
+    /// Works out every anchor afresh, and returns every piece.
+    pub(crate) fn find_anchors(&mut self) -> Vec<NodeRef> {
         let mut all = Vec::new();
         for (slot, piece) in self.scene().pieces().collect::<Vec<_>>() {
             let anchor = footing(self, slot, &self.content[piece.shape]) != Footing::Above;
@@ -109,9 +117,7 @@ impl World {
             found.into_iter().for_each(|it| self.chunks.node(it).anchor = anchor);
             all.extend(found);
         }
-        let fallen = self.bring_down(&all, false);
-        self.search.release();
-        fallen
+        all
     }
 
     /// The same, for the pieces in some boxes whose ground has changed.

@@ -2,8 +2,9 @@
 
 use super::Crater;
 use crate::console::order;
+use crate::movement::Body;
 use crate::world::Surface;
-use crate::{Actor, Change, Cue, Game, ItemAbility, Plan, Ray, Refusal, Stack};
+use crate::{Actor, Change, Cue, Game, ItemAbility, Plan, Ray, Refusal, Scene, Stack};
 use glam::Vec3;
 
 /// Lowers the ground under the crosshair.
@@ -40,10 +41,30 @@ fn stroke(cue: &Cue, actor: &Actor, plan: &mut Plan, sign: f32) -> Result<(), Re
     let point = ray.at(hit.distance_m);
     let radius_m = rules.radius_at(world.generator(), point, rules.shovel_radius_m);
     let crater = Crater::new(point, radius_m, rules.shovel_depth_m * sign);
-    world.fit(crater).ok_or(Refusal::Bedrock)?;
+    actor.scene.content().combat.check_reach(ray.origin, point)?;
+    let fitted = world.fit(crater).ok_or(Refusal::Bedrock)?;
+    let others =
+        actor.authority.into_iter().flat_map(|(realm, _)| realm.characters()).map(|it| &it.1.body);
+    if others.chain([actor.body]).any(|body| would_crush(actor.scene, fitted, body.position)) {
+        return Err(Refusal::NoRoom);
+    }
     plan.changes.push(Change::Ground(crater));
     plan.cooldown = rules.shovel_interval;
     Ok(())
+}
+
+/// Whether a mound would leave someone no room to crouch, and so press them through what is above.
+fn would_crush(scene: Scene, mound: Crater, feet: Vec3) -> bool {
+    let raised_m = scene.world().ground(feet.x, feet.z) - mound.depth_m();
+    let is_on_it = feet.with_y(0.0).distance(mound.centre()) < mound.radius_m() + 1.0;
+    let (half, mut blocked) = (Body::half_size(true) - 0.02, false);
+    if mound.depth_m() < 0.0 && is_on_it && raised_m > feet.y {
+        let centre = feet.with_y(raised_m + half.y + 0.1);
+        scene.solids_near(centre - half, centre + half, |solid, origin, _| {
+            blocked |= solid.overlap(centre - origin, half).is_some()
+        });
+    }
+    blocked
 }
 
 pub(crate) fn register_commands(game: &mut Game) {

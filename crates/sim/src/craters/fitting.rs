@@ -6,7 +6,7 @@ use crate::World;
 use crate::world::ChunkPos;
 
 /// Each try is wider and shallower: its radius in halves, and what its depth is divided by.
-const TRIES: [(u16, i16); 6] = [(2, 1), (3, 2), (4, 3), (4, 6), (6, 8), (6, 24)];
+const TRIES: [(u16, i16); 8] = [(2, 1), (3, 2), (4, 3), (4, 6), (6, 8), (6, 24), (6, 96), (6, 400)];
 
 impl World {
     /// The nearest crater that makes no slope too steep, if it would move any ground at all.

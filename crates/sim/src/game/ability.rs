@@ -35,6 +35,8 @@ pub struct Actor<'a> {
     pub now: Tick,
     /// Who acts.
     pub player: PlayerId,
+    /// The rest of their party.
+    pub allies: &'a [PlayerId],
     /// Where they are.
     pub body: &'a Body,
     /// What they carry.
@@ -63,9 +65,10 @@ impl<'a> Actor<'a> {
         if self.body.eye().distance(point) <= reach_m { Ok(()) } else { Err(Refusal::TooFar) }
     }
 
-    /// Refuses what another player built.
+    /// Refuses what a player outside the party built.
     pub fn may_alter(&self, builder: PlayerId) -> Result<(), Refusal> {
-        let allowed = builder == self.player || builder == PlayerId::NOBODY;
+        let allowed =
+            builder == self.player || builder == PlayerId::NOBODY || self.allies.contains(&builder);
         if allowed { Ok(()) } else { Err(Refusal::NotYours) }
     }
 

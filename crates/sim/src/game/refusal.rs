@@ -59,6 +59,8 @@ pub enum Refusal {
     Lost,
     #[error("The ground will not give here")]
     Bedrock,
+    #[error("Step out of the safe area first")]
+    FromSafety,
     #[error("Finish it with a hammer first")]
     Unfinished,
     /// A game's own reason.

@@ -15,7 +15,7 @@ const HEIGHT_STEP_M: f32 = 0.02;
 /// A place in a chunk, to 1.6 cm: six bits each for the metre's row and column, then for the row
 /// and column within it. So in key order, the items of one square metre are together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct ItemKey(pub(super) u32);
+pub struct ItemKey(pub(crate) u32);
 
 impl ItemKey {
     pub(super) const COUNT: u32 = 1 << 24;

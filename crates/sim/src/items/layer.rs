@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::num::NonZeroU16;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {
@@ -21,8 +22,9 @@ struct Entry {
 /// The items of one chunk.
 #[derive(Clone, Debug, Default)]
 pub struct Items {
-    entries: Vec<Entry>,
-    stored: BTreeMap<(ItemKey, u8), Stack>,
+    /// Shared with a save that is under way, and copied if they change meanwhile.
+    entries: Arc<Vec<Entry>>,
+    stored: Arc<BTreeMap<(ItemKey, u8), Stack>>,
     hash: u64,
 }
 
@@ -96,8 +98,16 @@ impl Items {
             .map(|it| (it.key, it.item))
     }
 
+    pub(crate) fn with_expiry(&self) -> impl Iterator<Item = (ItemKey, Item, u32)> + '_ {
+        self.entries.iter().map(|entry| (entry.key, entry.item, entry.expires_s))
+    }
+
+    pub(crate) fn slots(&self) -> impl Iterator<Item = (ItemKey, u8, Stack)> + '_ {
+        self.stored.iter().map(|(&(key, slot), &stack)| (key, slot, stack))
+    }
+
     pub(crate) fn expiry_s(&mut self, key: ItemKey) -> Option<&mut u32> {
-        self.find(key).ok().map(|index| &mut self.entries[index].expires_s)
+        self.find(key).ok().map(|index| &mut Arc::make_mut(&mut self.entries)[index].expires_s)
     }
 
     pub(crate) fn apply(
@@ -111,20 +121,23 @@ impl Items {
         match (event, self.find(key)) {
             (ItemEvent::Added(item), Err(place)) if has_room && item.stack.fits(content) => {
                 // Doubling would waste up to half of the memory that a million items take.
-                if self.entries.len() == self.entries.capacity() {
-                    self.entries.reserve_exact(self.entries.len() / 8 + 2);
+                let entries = Arc::make_mut(&mut self.entries);
+                if entries.len() == entries.capacity() {
+                    entries.reserve_exact(entries.len() / 8 + 2);
                 }
-                self.entries.insert(place, Entry { key, item, expires_s: 0 });
+                entries.insert(place, Entry { key, item, expires_s: 0 });
                 self.hash ^= item_hash(key, item);
             }
             (ItemEvent::Changed(item), Ok(index)) if item.stack.fits(content) => {
-                let old = std::mem::replace(&mut self.entries[index].item, item);
+                let old =
+                    std::mem::replace(&mut Arc::make_mut(&mut self.entries)[index].item, item);
                 self.hash ^= item_hash(key, old) ^ item_hash(key, item);
             }
             (ItemEvent::Removed, Ok(index)) if empty() => {
-                self.hash ^= item_hash(key, self.entries.remove(index).item);
-                if self.entries.len() < self.entries.capacity() / 4 * 3 {
-                    self.entries.shrink_to_fit();
+                let entries = Arc::make_mut(&mut self.entries);
+                self.hash ^= item_hash(key, entries.remove(index).item);
+                if entries.len() < entries.capacity() / 4 * 3 {
+                    entries.shrink_to_fit();
                 }
             }
             (ItemEvent::Stored(slot, stack), Ok(index))
@@ -132,8 +145,8 @@ impl Items {
                     && stack.is_none_or(|it| it.fits(content)) =>
             {
                 let old = match stack {
-                    Some(stack) => self.stored.insert((key, slot), stack),
-                    None => self.stored.remove(&(key, slot)),
+                    Some(stack) => Arc::make_mut(&mut self.stored).insert((key, slot), stack),
+                    None => Arc::make_mut(&mut self.stored).remove(&(key, slot)),
                 };
                 let place = u64::from(key.0) | (u64::from(slot) + 1) << 32;
                 self.hash = old
@@ -149,15 +162,14 @@ impl Items {
     pub(crate) fn snapshot(&self) -> ItemsSnapshot {
         let mut snapshot = ItemsSnapshot::default();
         let mut next = 0;
-        for &Entry { key, item: Item { stack, turn, hits, height }, .. } in &self.entries {
+        for &Entry { key, item: Item { stack, turn, hits, height }, .. } in self.entries.iter() {
             let gap = key.0 - std::mem::replace(&mut next, key.0 + 1);
             snapshot.gap_highs.push((gap >> 8) as u16);
             snapshot.gap_lows.push(gap as u8);
             snapshot.types.push(stack.item);
             snapshot.rest.push((stack.count, stack.used, turn, hits, height));
         }
-        snapshot.stored =
-            self.stored.iter().map(|(&(key, slot), &stack)| (key, slot, stack)).collect();
+        snapshot.stored = self.slots().collect();
         snapshot
     }
 
@@ -166,7 +178,7 @@ impl Items {
         content: &Content,
     ) -> Result<Self, Misfit> {
         let mut items = Self::default();
-        items.entries.reserve_exact(snapshot.types.len().min(Self::LIMIT));
+        Arc::make_mut(&mut items.entries).reserve_exact(snapshot.types.len().min(Self::LIMIT));
         let gaps = snapshot.gap_highs.iter().zip(&snapshot.gap_lows);
         let mut next = 0;
         for ((&high, &low), (&item, &(count, used, turn, hits, height))) in
@@ -196,10 +208,9 @@ impl Items {
             *item = renumber(*item)?;
         }
         let mut items = Self::from_snapshot(&snapshot, content)?;
-        items
-            .entries
+        Arc::make_mut(&mut items.entries)
             .iter_mut()
-            .zip(&self.entries)
+            .zip(self.entries.iter())
             .for_each(|(new, old)| new.expires_s = old.expires_s);
         Ok(items)
     }

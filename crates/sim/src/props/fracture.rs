@@ -11,9 +11,6 @@ use std::sync::{Arc, OnceLock};
 pub(super) const PER_BLOCK: u16 = 4;
 /// A smaller cell is left out.
 const LEAST_M3: f32 = 1e-4;
-/// Two fragments hold each other if they share this much area, across a gap this wide.
-const CONTACT_M2: f32 = 0.004;
-const GAP_M: f32 = 0.02;
 
 /// How one type of prop comes apart.
 #[derive(Debug)]
@@ -98,12 +95,9 @@ impl Fracture {
             let mut links = vec![Vec::new(); self.fragments.len()];
             for (a, first) in self.fragments.iter().enumerate() {
                 for (b, second) in self.fragments[..a].iter().enumerate() {
-                    let near = (first.bounds[0] - GAP_M).cmple(second.bounds[1]).all()
-                        && (first.bounds[1] + GAP_M).cmpge(second.bounds[0]).all();
                     // A block holds together however thin its fragments are.
                     let siblings = Self::block_of(a as u16) == Self::block_of(b as u16);
-                    let touches = |from: &Hull, to| from.contact_m2(to, GAP_M) > CONTACT_M2;
-                    if near && (siblings || touches(first, second) || touches(second, first)) {
+                    if siblings || first.touches(second) {
                         links[a].push(b as u16);
                         links[b].push(a as u16);
                     }

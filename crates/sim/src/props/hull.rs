@@ -6,6 +6,10 @@ use glam::Vec3;
 /// Points closer than this are one point.
 const WELD_M: f32 = 1e-3;
 
+/// Two hulls hold each other if they share this much area, across a gap this wide.
+const CONTACT_M2: f32 = 0.004;
+const GAP_M: f32 = 0.02;
+
 /// One side of a hull.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -75,10 +79,22 @@ impl Hull {
         Self::of_faces(faces, self.colour)
     }
 
-    /// The area of its faces that lies inside another hull, or within `gap_m` of being so.
-    pub(super) fn contact_m2(&self, other: &Self, gap_m: f32) -> f32 {
+    /// Whether its box comes near enough to another's for them to touch.
+    fn is_near(&self, other: &Self) -> bool {
+        (self.bounds[0] - GAP_M).cmple(other.bounds[1]).all()
+            && (self.bounds[1] + GAP_M).cmpge(other.bounds[0]).all()
+    }
+
+    /// Whether they share enough area to hold each other.
+    pub(super) fn touches(&self, other: &Self) -> bool {
+        self.is_near(other)
+            && (self.contact_m2(other) > CONTACT_M2 || other.contact_m2(self) > CONTACT_M2)
+    }
+
+    /// The area of its faces that lies inside another hull, or nearly so.
+    fn contact_m2(&self, other: &Self) -> f32 {
         let inside = |face: &Face| {
-            let moved = face.points.iter().map(|&it| it + face.normal * gap_m).collect();
+            let moved = face.points.iter().map(|&it| it + face.normal * GAP_M).collect();
             let within = |points: Vec<Vec3>, side: &Face| {
                 Some(clip(&points, side.normal, side.normal.dot(side.points[0])))
                     .filter(|it| it.len() >= 3)

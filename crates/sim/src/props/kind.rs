@@ -13,6 +13,7 @@ use std::sync::{Arc, OnceLock};
 
 const MAX_FRAGMENTS: u32 = 2048;
 const MAX_STAGES: usize = 8;
+const LEAST_PART_M3: f32 = 0.01;
 const ROUND_SIDES: u32 = 8;
 
 /// A prop type's number in one [`Content`](crate::content::Content).
@@ -51,6 +52,16 @@ impl Stage {
             |it: &ModelPart| Arc::new(Hull::of_polygons(it.polygons(ROUND_SIDES), it.colour));
         let hulls: Vec<_> = parts.iter().map(hull).collect();
         Self { percent, bounds: bounds(hulls.iter().flat_map(|it| it.bounds)), hulls, parts }
+    }
+
+    /// Whether every part is on the ground, or joined to one that is.
+    fn stands(&self) -> bool {
+        let (mut held, mut loose): (Vec<_>, Vec<_>) =
+            self.hulls.iter().partition(|it| it.bounds[0].y <= 0.05);
+        while let Some(hull) = held.pop() {
+            held.extend(loose.extract_if(.., |it| hull.touches(it)));
+        }
+        loose.is_empty()
     }
 }
 
@@ -127,6 +138,15 @@ impl PropType {
         if blocks * u32::from(PER_BLOCK) > MAX_FRAGMENTS {
             fields.fail("block_m", format!("that makes over {MAX_FRAGMENTS} fragments; raise it"));
         }
+        if stage.hulls.iter().any(|it| it.volume_m3 < LEAST_PART_M3) {
+            fields
+                .fail("model", format!("each of its parts must fill at least {LEAST_PART_M3} m³"));
+        } else if !stage.stands() {
+            fields.fail(
+                "model",
+                "each of its parts must reach height 0, or touch one that is held up",
+            );
+        }
         Self {
             rooted: fields.optional("rooted").unwrap_or(true),
             toughness: fields.number("toughness", 1..=10_000),
@@ -156,7 +176,15 @@ impl PropType {
             locks: fields.optional("locks").unwrap_or_default(),
             home: fields.optional("home").unwrap_or(false),
         };
-        let stages = keys.iter().map(|it| Stage::new(it.percent, model(&it.model))).collect();
+        let stages: Vec<Stage> =
+            keys.iter().map(|it| Stage::new(it.percent, model(&it.model))).collect();
+        let length_m = stages.iter().map(|it| it.bounds[1].x - it.bounds[0].x).fold(0.0, f32::max);
+        if work.row_m.is_some_and(|row_m| row_m < length_m - 0.1) {
+            fields.fail(
+                "row_m",
+                format!("its model is {length_m:.2} m long, so a row would overlap"),
+            );
+        }
         Self { work: Some(work), ..Self::common(id, fields, stages) }
     }
 

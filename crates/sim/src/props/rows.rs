@@ -130,12 +130,24 @@ fn probes(kind: &PropType, pose: Pose) -> Vec<Vec3> {
     (0..count.element_product()).map(probe).collect()
 }
 
-fn is_blocked(scene: Scene, probes: &[Vec3]) -> bool {
-    let ([min, max], half) = (bounds(probes.iter().copied()), Vec3::splat(PROBE_M));
-    let mut blocked = false;
-    scene.solids_near(min - half, max + half, |solid, origin, _| {
-        blocked = blocked || probes.iter().any(|&it| solid.overlap(it - origin, half).is_some());
+/// Whether a piece has been built into the room that a work will need.
+pub(super) fn is_built_over(scene: Scene, kind: &PropType, pose: Pose) -> bool {
+    meets(scene, &probes(kind, pose), |surface| matches!(surface, Surface::Piece(..)))
+}
+
+fn meets(scene: Scene, probes: &[Vec3], counts: fn(Surface) -> bool) -> bool {
+    let ([min, max], half, mut met) = (bounds(probes.iter().copied()), Vec3::splat(PROBE_M), false);
+    scene.solids_near(min - half, max + half, |solid, origin, surface| {
+        met = met
+            || counts(surface)
+                && probes.iter().any(|&it| solid.overlap(it - origin, half).is_some());
     });
+    met
+}
+
+fn is_blocked(scene: Scene, probes: &[Vec3]) -> bool {
+    let ([min, max], mut blocked) =
+        (bounds(probes.iter().copied()), meets(scene, probes, |_| true));
     // Another site is low now, but will need its room.
     scene.props_near(min, max, |other| {
         let kind = &scene.content()[other.prop.kind];

@@ -74,6 +74,11 @@ impl ItemAbility for Hammer {
         if placed.prop.damage == 0 {
             return Err(Refusal::Undamaged);
         }
+        let (kind, damage) = (&actor.scene.content()[placed.prop.kind], placed.prop.damage);
+        let grows = kind.stage(damage.saturating_sub(rules.hammer_health)) > kind.stage(damage);
+        if grows && super::rows::is_built_over(actor.scene, kind, placed.pose) {
+            return Err(Refusal::NoRoom);
+        }
         change(plan, placed, WorkChange::Built(placed.id, rules.hammer_health));
         plan.cooldown = rules.hammer_interval;
         Ok(())

@@ -69,7 +69,7 @@ impl Realm {
         action: &Action,
         hoped: Option<&Overlay>,
     ) -> Result<Plan, Refusal> {
-        let Character { player, ref inventory, health, shield, .. } =
+        let Character { player, ref inventory, ref allies, health, shield, .. } =
             *self.character(who).ok_or(Refusal::Lost)?;
         let scene = Scene::new(&self.world, hoped);
         self.game.plan(
@@ -77,6 +77,7 @@ impl Realm {
                 scene,
                 now: self.now,
                 player,
+                allies,
                 body,
                 inventory,
                 health,

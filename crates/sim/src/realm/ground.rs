@@ -21,7 +21,7 @@ impl Realm {
 
     pub(super) fn dig_craters(&mut self) {
         let mut boxes = Vec::new();
-        for wanted in self.craters.take(self.content().terrain.budget_m2) {
+        for wanted in self.craters.take(&self.world.content().terrain) {
             let Some(crater) = self.world.fit(wanted) else { continue };
             for pos in self.world.chunks_moved_by(crater).collect::<Vec<_>>() {
                 self.world.record(pos, ChunkEvent::Crater(crater), &mut Vec::new());

@@ -51,6 +51,7 @@ impl Realm {
                 (damage, damage.min(character.shield))
             }
         };
+        character.fought_at = source.map(|_| self.now).or(character.fought_at);
         character.shield -= shielded;
         character.health = character.health.saturating_sub(damage - shielded);
         let (died, from) =
@@ -58,6 +59,9 @@ impl Realm {
 
         self.combat.effects.push((Audience::Only(victim), Effect::Hurt(from)));
         let by = source.map(|it| it.by).filter(|&by| by != victim);
+        by.and_then(|by| self.characters.get_mut(&by))
+            .into_iter()
+            .for_each(|it| it.fought_at = Some(self.now));
         if let (Harm::Attack(_, figure, part), Some(by)) = (harm, by) {
             self.combat
                 .effects
@@ -125,7 +129,7 @@ impl Realm {
         }
     }
 
-    fn free_place(&self, point: Vec3) -> Option<ItemPos> {
+    pub(super) fn free_place(&self, point: Vec3) -> Option<ItemPos> {
         let (scene, first) = (self.world.scene(), ItemPos::under(point));
         let is_free = |&pos: &ItemPos| scene.item(pos).is_none();
         (scene.items_in(first.chunk) < Items::LIMIT).then(|| first.around().find(is_free))?

@@ -24,13 +24,12 @@ impl Realm {
         for chunk in self.world.chunks() {
             world.insert(convert_chunk(chunk, &old, &new)?);
         }
-        let everyone = || self.characters.values().chain(self.absent.values());
-        let inventories = everyone().map(|it| convert_inventory(&it.inventory, &old, &new));
+        (world.shelved, world.unsaved) = (self.world.shelved.clone(), self.world.unsaved.clone());
+        let inventories =
+            self.characters.values().map(|it| convert_inventory(&it.inventory, &old, &new));
         let inventories = inventories.collect::<Result<Vec<_>, _>>()?;
 
-        for (character, inventory) in
-            self.characters.values_mut().chain(self.absent.values_mut()).zip(inventories)
-        {
+        for (character, inventory) in self.characters.values_mut().zip(inventories) {
             character.body.wear(inventory.modifiers(&new));
             character.inventory = inventory;
         }

@@ -34,9 +34,17 @@ impl Realm {
     }
 
     pub(super) fn expire_later(&mut self, pos: ItemPos) {
-        let due_s = second_of(self.now + self.content().items.lifetime).saturating_add(1);
+        let due_s = (self.now + self.content().items.lifetime).second().saturating_add(1);
         self.expiry_s(pos).into_iter().for_each(|expiry_s| *expiry_s = due_s);
+        self.expire_at(pos, due_s);
+    }
+
+    pub(super) fn expire_at(&mut self, pos: ItemPos, due_s: u32) {
         self.upkeep.expiring.push(Reverse((due_s, pos)));
+    }
+
+    pub(super) fn regrows_at(&self, plot: Plot) -> Tick {
+        self.upkeep.regrows_at.get(&plot).copied().unwrap_or_default()
     }
 
     /// Sets the damage of what grows on a plot, which then mends after its regrowth time.
@@ -52,7 +60,7 @@ impl Realm {
     }
 
     pub(super) fn keep_up(&mut self) {
-        let now_s = second_of(self.now);
+        let now_s = self.now.second();
         while let Some(&Reverse((due_s, pos))) =
             self.upkeep.expiring.peek().filter(|it| it.0.0 <= now_s)
         {
@@ -115,7 +123,7 @@ impl Realm {
         self.world.chunks.list[index].items.expiry_s(pos.key)
     }
 
-    fn schedule(&mut self, plot: Plot, at: Option<Tick>) {
+    pub(super) fn schedule(&mut self, plot: Plot, at: Option<Tick>) {
         let Upkeep { regrowing, regrows_at, .. } = &mut self.upkeep;
         if let Some(old) = regrows_at.remove(&plot) {
             regrowing.remove(&(old, plot));
@@ -137,8 +145,4 @@ impl Realm {
         }
         built
     }
-}
-
-fn second_of(tick: Tick) -> u32 {
-    (tick.0 / u64::from(TICK_HZ)).try_into().unwrap_or(u32::MAX)
 }

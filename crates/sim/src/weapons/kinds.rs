@@ -159,6 +159,8 @@ pub struct CombatRules {
     pub fall_damage: f32,
     /// The time from death to a new life.
     pub respawn: Ticks,
+    /// Someone who leaves this soon after a hit stays in the world for as long again.
+    pub linger: Ticks,
     /// Whether a dead character's backpack and hotbar stay behind.
     pub drop_on_death: bool,
     /// The item that holds them.
@@ -177,6 +179,15 @@ impl CombatRules {
         point.x.abs().max(point.z.abs()) < self.safe_m
     }
 
+    /// Nobody changes the world outside the safe area from inside it.
+    pub fn check_reach(&self, from: Vec3, point: Vec3) -> Result<(), crate::Refusal> {
+        if self.is_safe(from) && !self.is_safe(point) {
+            Err(crate::Refusal::FromSafety)
+        } else {
+            Ok(())
+        }
+    }
+
     pub(crate) fn read(fields: &mut Fields, items: &[ItemType]) -> Self {
         let remains: Option<String> = fields.optional("remains");
         Self {
@@ -189,6 +200,7 @@ impl CombatRules {
             safe_fall_mps: fields.number("safe_fall_mps", 0.0..=1000.0),
             fall_damage: fields.number("fall_damage", 0.0..=1000.0),
             respawn: fields.seconds("respawn_s", 3600.0),
+            linger: fields.seconds("linger_s", 15.0),
             drop_on_death: fields.required("drop_on_death").unwrap_or(false),
             wind_mps: Vec3::new(
                 fields.number("wind_east_mps", -50.0..=50.0),

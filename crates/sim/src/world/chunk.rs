@@ -122,6 +122,7 @@ pub struct Chunk {
     /// The damage on each plot that has any.
     pub(crate) scenery: BTreeMap<u8, u16>,
     pub(crate) props: Props,
+    pub(crate) kept: crate::saves::Kept,
     version: u32,
     /// Whether it has had no event since it was generated.
     pub(crate) pristine: bool,
@@ -129,10 +130,21 @@ pub struct Chunk {
 
 impl Chunk {
     pub(super) fn new(pos: ChunkPos, generator: Generator, relief: Option<&Relief>) -> Self {
-        let (pieces, items, scenery, props) = Default::default();
+        let (pieces, items, scenery, props, kept) = Default::default();
         let imported = relief.map(|it| Heights::sampled(pos, |x, z| it.height_cm(x, z)));
         let heights = imported.map(OnceLock::from).unwrap_or_default();
-        Self { pos, generator, heights, pieces, items, scenery, props, version: 0, pristine: true }
+        Self {
+            pos,
+            generator,
+            heights,
+            pieces,
+            items,
+            scenery,
+            props,
+            kept,
+            version: 0,
+            pristine: true,
+        }
     }
 
     /// Where it is.
@@ -200,12 +212,32 @@ impl Chunk {
 
     /// Whether the generator would make it again, so that it can be unloaded.
     pub fn is_untouched(&self) -> bool {
-        let is_bare = self.pieces.is_empty()
-            && self.items.is_empty()
+        self.pristine || self.is_bare() && !self.has_ruin()
+    }
+
+    pub(crate) fn has_ruin(&self) -> bool {
+        self.generator.ruin_site(self.pos).is_some()
+    }
+
+    /// Whether every layer is empty.
+    pub(crate) fn is_bare(&self) -> bool {
+        self.pieces.is_empty()
+            && self.kept.pieces.is_empty()
+            && self.ground_hash() == 0
+            && self.is_swept()
+    }
+
+    /// Whether a save of it has any layer that is not resident.
+    pub(crate) fn has_loose_layers(&self) -> bool {
+        !self.is_swept() || self.has_ruin()
+    }
+
+    fn is_swept(&self) -> bool {
+        let nothing_kept = self.kept.items.is_empty() && self.kept.props.is_empty();
+        self.items.is_empty()
             && self.scenery.is_empty()
             && self.props.all.is_empty()
-            && self.ground_hash() == 0;
-        self.pristine || is_bare && self.generator.ruin_site(self.pos).is_none()
+            && nothing_kept
     }
 
     /// All that a client needs to hold it.
@@ -282,7 +314,7 @@ impl Chunk {
         Ok(())
     }
 
-    fn change_piece(
+    pub(crate) fn change_piece(
         &mut self,
         slot: LocalSlot,
         event: PieceEvent,

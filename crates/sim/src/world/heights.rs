@@ -19,10 +19,10 @@ pub struct Heights {
 
 /// A value for each vertex, less what its neighbours predict, so that smooth ground compresses.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Residuals(Vec<i16>);
+pub struct Residuals(Vec<i16>);
 
 impl Residuals {
-    fn of(values: &[i16]) -> Self {
+    pub(crate) fn of(values: &[i16]) -> Self {
         Self((0..VERTICES).map(|at| values[at].wrapping_sub(predict(values, at))).collect())
     }
 
@@ -81,6 +81,10 @@ impl Heights {
     pub(super) fn base(&self) -> Residuals {
         let began = |at: usize| self.cm[at].wrapping_sub(*self.moved_cm.get(at).unwrap_or(&0));
         Residuals::of(&(0..VERTICES).map(began).collect::<Vec<_>>())
+    }
+
+    pub(crate) fn all_moved_cm(&self) -> &[i16] {
+        &self.moved_cm
     }
 
     pub(crate) fn moves(&self) -> Option<Residuals> {

@@ -1,0 +1,38 @@
+//! Where the rest of the party are, however far away.
+
+use super::canvas::Canvas;
+use super::weapons::{Lens, on_screen};
+use crate::to_bevy;
+use bevy_egui::egui::{Align2, Color32};
+use ravelin::client::Session;
+use ravelin::sim::glam::Vec3;
+
+const FRIEND: Color32 = Color32::from_rgb(130, 235, 200);
+
+pub(super) fn markers(canvas: &Canvas, session: &Session, lens: Lens) {
+    for (row, ally) in (0..).zip(session.party()) {
+        let seen = session.others().find(|it| *it.name == ally.name).map(|it| it.position);
+        let position = seen.or(ally.position.map(|it| it.as_vec3()));
+        let whereabouts = position.map_or("away".to_owned(), |it| {
+            format!("{:.0} m", it.distance(session.body().position))
+        });
+        let text = format!("{} · {whereabouts}", ally.name);
+        canvas.text(
+            canvas.at(Align2::LEFT_CENTER, 14.0, -80.0 + 15.0 * row as f32),
+            Align2::LEFT_CENTER,
+            &text,
+            12.0,
+            FRIEND,
+        );
+        if let Some(at) = position.and_then(|it| on_screen(lens, to_bevy(it + Vec3::Y * 2.5))) {
+            canvas.painter.circle_filled(at, 3.0 * canvas.unit, FRIEND);
+            canvas.text(
+                at - bevy_egui::egui::vec2(0.0, 5.0 * canvas.unit),
+                Align2::CENTER_BOTTOM,
+                &text,
+                10.0,
+                FRIEND,
+            );
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! What each button of the title screen does. Each runs off the window's thread.
+
+use super::{Screen, Step, Title};
+use crate::net::{Net, Way};
+use crate::task::{Failure, Task};
+use ravelin::hub::api::{Describe, ListServers};
+use ravelin::hub::{HubClient, HubError, Invite};
+use std::sync::Mutex;
+
+/// Servers beyond this many are listed with no ping.
+const MOST_PINGS: usize = 64;
+
+impl Title {
+    /// In this machine's own world, which others can join if it listens anywhere.
+    pub(super) fn play(&mut self, listen: Option<String>) {
+        let (game, options, name) =
+            (self.game.clone(), self.options.clone(), self.own_name.trim().parse());
+        self.known.own_name =
+            name.as_ref().map_or(self.known.own_name.clone(), ToString::to_string);
+        self.start("Opening your world…", move || {
+            let way = Way::own_world(&game, &options, &name?, listen.as_deref().map(str::trim))?;
+            Ok(Step::Enter(Net::join(game, &options, way)?.into()))
+        });
+    }
+
+    pub(super) fn find_hub(&mut self) {
+        let invite = self.known.address.parse::<Invite>().map(|it| self.known.complete(it));
+        self.start("Calling the server…", move || describe(HubClient::new(invite?)));
+    }
+
+    pub(super) fn trust(&mut self, hub: HubClient) {
+        self.known.remember(hub.invite.clone());
+        self.start("Calling the server…", move || describe(hub));
+    }
+
+    pub(super) fn log_in(&mut self, mut hub: HubClient, signs_up: bool) {
+        self.known.remember(hub.invite.clone());
+        let (name, password) = (self.known.name.clone(), self.password.clone());
+        self.start("Logging in…", move || {
+            if signs_up { hub.sign_up(&name, &password) } else { hub.log_in(&name, &password) }?;
+            list(hub)
+        });
+    }
+
+    pub(super) fn refresh(&mut self, hub: HubClient) {
+        self.start("Looking for servers…", move || list(hub));
+    }
+
+    pub(super) fn join(&mut self, hub: HubClient, server: String) {
+        let (game, options) = (self.game.clone(), self.options.clone());
+        self.start("Joining…", move || {
+            Ok(Step::Enter(
+                Net::join(game, &options, Way::Member(Mutex::new(hub).into(), server, None))?
+                    .into(),
+            ))
+        });
+    }
+
+    fn start(
+        &mut self,
+        doing: &'static str,
+        work: impl FnOnce() -> Result<Step, Failure> + Send + 'static,
+    ) {
+        self.known.save().unwrap_or_else(|cause| eprintln!("{cause}"));
+        (self.task, self.doing, self.notice) = (Some(Task::start(work)), doing, None);
+    }
+}
+
+fn describe(mut hub: HubClient) -> Result<Step, Failure> {
+    let screen = match hub.call(&Describe {}) {
+        Err(HubError::Unknown(fingerprint)) => {
+            hub.invite.fingerprint = Some(fingerprint);
+            Screen::Trust(hub)
+        }
+        described => Screen::Account(hub, described?),
+    };
+    Ok(Step::Show(screen.into()))
+}
+
+fn list(mut hub: HubClient) -> Result<Step, Failure> {
+    let servers = hub.call(&ListServers {})?.servers;
+    let ping = |address: String| std::thread::spawn(move || ravelin::ping(&address));
+    let pings: Vec<_> =
+        servers.iter().take(MOST_PINGS).map(|it| ping(hub.locate(&it.address))).collect();
+    let pings = pings.into_iter().map(|it| it.join().ok().flatten()).chain(std::iter::repeat(None));
+    Ok(Step::Show(Screen::Servers(hub, servers.into_iter().zip(pings).collect()).into()))
+}

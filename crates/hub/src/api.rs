@@ -1,0 +1,183 @@
+//! Version 1 of the hub's requests and replies.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+/// A request. A `GET` has no body, and a `POST` has itself as JSON.
+pub trait Call: Serialize + DeserializeOwned + ToSchema + Send + 'static {
+    /// `GET` or `POST`.
+    const METHOD: &str;
+    /// Its route.
+    const PATH: &str;
+    /// Whether it needs an access token, as `Authorization: Bearer`.
+    const PRIVATE: bool;
+    /// One line on what it does.
+    const SUMMARY: &str;
+    /// What comes back.
+    type Reply: Serialize + DeserializeOwned + ToSchema + Send;
+}
+
+macro_rules! calls {
+    ($(#[doc = $summary:literal] $method:ident $path:literal $private:literal $name:ident { $($fields:tt)* } -> $reply:ty;)*) => {$(
+        #[doc = $summary]
+        #[derive(Clone, Serialize, Deserialize, ToSchema)]
+        pub struct $name { $($fields)* }
+
+        impl Call for $name {
+            const METHOD: &str = stringify!($method);
+            const PATH: &str = $path;
+            const PRIVATE: bool = $private;
+            const SUMMARY: &str = $summary;
+            type Reply = $reply;
+        }
+    )*};
+}
+
+calls! {
+    /// Says what signing up here needs.
+    GET "/v1/hub" false Describe {} -> Description;
+    /// Makes an account, and logs in.
+    POST "/v1/signup" false SignUp {
+        /// 3 to 20 letters, digits, `-` or `_`, and unique whatever their case.
+        pub name: String,
+        /// At most 1,024 characters.
+        pub password: String,
+        /// From the invite. An open hub needs none.
+        #[serde(default)]
+        pub secret: String,
+    } -> Login;
+    /// Logs in.
+    POST "/v1/login" false LogIn {
+        /// In any case.
+        pub name: String,
+        /// The account's password.
+        pub password: String,
+    } -> Login;
+    /// Trades a refresh token for new tokens. The old ones end.
+    POST "/v1/refresh" false Refresh {
+        /// From the last login or refresh.
+        pub refresh_token: String,
+    } -> Login;
+    /// Ends this login.
+    POST "/v1/logout" true LogOut {} -> Done;
+    /// Changes the password, ends every login, and starts a new one.
+    POST "/v1/account/password" true ChangePassword {
+        /// The one that it has.
+        pub password: String,
+        /// The one that it gets.
+        pub new_password: String,
+    } -> Login;
+    /// Deletes the account and its character for good. What it built stays.
+    POST "/v1/account/delete" true DeleteAccount {
+        /// The account's password.
+        pub password: String,
+    } -> Done;
+    /// Lists the running servers.
+    GET "/v1/servers" true ListServers {} -> Servers;
+    /// Reserves a seat, and gives the ticket for it.
+    POST "/v1/seats" true ReserveSeat {
+        /// A name from the list of servers.
+        pub server: String,
+    } -> Reservation;
+    /// Shows the account's party and its invitations.
+    GET "/v1/party" true ShowParty {} -> Party;
+    /// Invites a player to the account's party.
+    POST "/v1/party/invite" true InviteToParty {
+        /// Who is invited.
+        pub name: String,
+    } -> Party;
+    /// Accepts an invitation, and leaves any other party.
+    POST "/v1/party/accept" true JoinParty {
+        /// Who sent it.
+        pub name: String,
+    } -> Party;
+    /// Leaves the party.
+    POST "/v1/party/leave" true LeaveParty {} -> Party;
+}
+
+/// What signing up needs.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Description {
+    /// Whether it needs the invite's secret.
+    pub needs_secret: bool,
+    /// The fewest characters in a password.
+    pub min_password: u16,
+}
+
+/// The tokens of one login.
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Login {
+    /// The account's name, as it was first written.
+    pub name: String,
+    /// For private routes.
+    pub access_token: String,
+    /// How long that lasts.
+    pub expires_in_s: u32,
+    /// Good for one refresh.
+    pub refresh_token: String,
+}
+
+/// A reply that has nothing to say.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Done {}
+
+/// The running servers.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Servers {
+    /// In order of name.
+    pub servers: Vec<Listing>,
+}
+
+/// One running server.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Listing {
+    /// Its world's name.
+    pub name: String,
+    /// Its UDP address. Empty for the hub's own host and port number.
+    pub address: String,
+    /// How many play there.
+    pub players: u32,
+    /// The most that can.
+    pub capacity: u32,
+}
+
+/// A seat. Bytes are in base64url without padding.
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Reservation {
+    /// As in the list of servers.
+    pub address: String,
+    /// Good once, for this boot of that server.
+    pub ticket: String,
+    /// The SHA-256 of that server's certificate.
+    pub fingerprint: String,
+    /// How long the seat and the ticket last.
+    pub expires_in_s: u32,
+}
+
+/// An account's party.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Party {
+    /// The other members.
+    pub members: Vec<String>,
+    /// Those who have invited it to theirs.
+    pub invited_by: Vec<String>,
+}
+
+/// The body of every reply whose status is not 200.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct Problem {
+    /// For programs, such as `name_taken`, `throttled` or `full`.
+    pub code: String,
+    /// For people.
+    pub message: String,
+}

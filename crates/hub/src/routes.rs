@@ -1,0 +1,90 @@
+//! The hub's state, and its routes as a table of contents.
+
+mod accounts;
+mod parties;
+mod seats;
+
+use crate::passwords::Passwords;
+use crate::router::Routes;
+use crate::throttle::Throttle;
+use ravelin_store::Database;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+/// What an operator can choose.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Rules {
+    /// What signing up needs. Without one, the hub is open to all.
+    pub secret: Option<String>,
+    /// The fewest characters in a password.
+    pub min_password: u16,
+    /// New accounts from one address.
+    pub signups_per_hour: u32,
+    /// How long a seat and its ticket wait for their player.
+    pub seat_s: u32,
+    /// How long an access token lasts.
+    pub access_s: u32,
+    /// How long a refresh token lasts.
+    pub refresh_s: u32,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            secret: None,
+            min_password: 12,
+            signups_per_hour: 300,
+            seat_s: 60,
+            access_s: 3600,
+            refresh_s: 30 * 86_400,
+        }
+    }
+}
+
+/// A hub. A clone is the same one.
+#[derive(Clone)]
+pub struct Hub {
+    database: Database,
+    rules: Arc<Mutex<Rules>>,
+    throttle: Arc<Mutex<Throttle>>,
+    passwords: Arc<Passwords>,
+}
+
+impl Hub {
+    /// A hub over a database. It answers nobody until it [serves](Self::serve).
+    pub fn new(database: Database, rules: Rules) -> Self {
+        Self {
+            database,
+            rules: Mutex::new(rules).into(),
+            throttle: Arc::default(),
+            passwords: Arc::default(),
+        }
+    }
+
+    /// Its rules, which can be changed while it runs.
+    pub fn rules(&self) -> MutexGuard<'_, Rules> {
+        self.rules.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+
+    fn throttle(&self) -> MutexGuard<'_, Throttle> {
+        self.throttle.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+
+    pub(crate) fn router(self) -> axum::Router {
+        Routes::default()
+            .add(accounts::describe)
+            .add(accounts::sign_up)
+            .add(accounts::log_in)
+            .add(accounts::refresh)
+            .add(accounts::log_out)
+            .add(accounts::change_password)
+            .add(accounts::delete)
+            .add(seats::list)
+            .add(seats::reserve)
+            .add(parties::show)
+            .add(parties::invite)
+            .add(parties::accept)
+            .add(parties::leave)
+            .finish(self)
+    }
+}

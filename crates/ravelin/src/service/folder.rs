@@ -1,0 +1,142 @@
+//! The data folder: its lock, its secrets and its database. Only their owner can read its files.
+
+use super::options::Options;
+use crate::Error;
+use crate::files::read_text;
+use ravelin_hub::encode_text;
+use ravelin_net::{Fingerprint, provider, random_bytes};
+use ravelin_store::{Database, create_private};
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+pub(super) const DATABASE: &str = "ravelin.db";
+pub(super) const INVITE_SECRET: &str = "invite-secret";
+/// The certificate and its key are one file, so that a crash cannot leave half of the pair.
+pub(super) const IDENTITY: &str = "identity.pem";
+
+pub(super) struct Folder {
+    path: PathBuf,
+    _lock: Option<File>,
+}
+
+impl Folder {
+    /// For reading beside a running server.
+    pub fn unlocked(path: &Path) -> Self {
+        Self { path: path.to_owned(), _lock: None }
+    }
+
+    /// The system frees the lock when the process ends, however it does.
+    pub fn lock(path: &Path) -> Result<Self, Error> {
+        let open = || {
+            let mut builder = fs::DirBuilder::new();
+            #[cfg(unix)]
+            std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+            builder.recursive(true).create(path)?;
+            let lock = create_private(&path.join("lock"))
+                .or_else(|_| File::options().write(true).open(path.join("lock")))?;
+            match lock.try_lock() {
+                Err(TryLockError::WouldBlock) => {
+                    Err(io::Error::other("another server is running on it"))
+                }
+                outcome => outcome.map(|()| lock).map_err(io::Error::from),
+            }
+        };
+        let lock = open().map_err(Error::doing(format!("use the folder {}", path.display())))?;
+        Ok(Self { path: path.to_owned(), _lock: Some(lock) })
+    }
+
+    pub fn file(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.path.join(name)
+    }
+
+    /// Writes a file, unless it is there.
+    pub fn keep<T: AsRef<[u8]>>(&self, name: &str, make: impl FnOnce() -> T) -> Result<(), Error> {
+        if self.file(name).exists() { Ok(()) } else { self.write(name, make().as_ref()) }
+    }
+
+    /// Through a second file, so that a crash cannot leave half of one.
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
+        let (path, draft) = (self.file(name), self.file(format!("{name}.new")));
+        let _ = fs::remove_file(&draft);
+        let written = create_private(&draft)
+            .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
+        written
+            .and_then(|()| fs::rename(&draft, &path))
+            .map_err(Error::doing(format!("write {}", path.display())))
+    }
+
+    /// A random word that is made once.
+    pub fn secret(&self, name: &str) -> Result<String, Error> {
+        self.keep(name, new_secret)?;
+        let secret = read_text(&self.file(name), 1024)?
+            .trim_matches(|it: char| !it.is_ascii_graphic())
+            .to_owned();
+        let empty = || {
+            Error::doing(format!("read {}", self.file(name).display()))(io::Error::other(
+                "it is empty",
+            ))
+        };
+        Some(secret).filter(|it| !it.is_empty()).ok_or_else(empty)
+    }
+
+    pub fn tls(&self, options: &Options) -> Result<(rustls::ServerConfig, Fingerprint), Error> {
+        let own = options.certificate.as_os_str().is_empty();
+        if own && !self.file(IDENTITY).exists() {
+            let made = rcgen::generate_simple_self_signed(["ravelin".to_owned()]);
+            let made =
+                made.map_err(|it| Error::doing("make a certificate")(io::Error::other(it)))?;
+            self.write(IDENTITY, (made.cert.pem() + &made.signing_key.serialize_pem()).as_bytes())?;
+        }
+        let certificate =
+            self.file(if own { IDENTITY.as_ref() } else { options.certificate.as_path() });
+        let key = if own || options.private_key.as_os_str().is_empty() {
+            certificate.clone()
+        } else {
+            self.file(&options.private_key)
+        };
+        let read = || -> Result<_, Box<dyn std::error::Error + Send + Sync>> {
+            let chain =
+                CertificateDer::pem_file_iter(&certificate)?.collect::<Result<Vec<_>, _>>()?;
+            let fingerprint =
+                Fingerprint::of(chain.first().ok_or("there is no certificate in it")?);
+            let builder = rustls::ServerConfig::builder_with_provider(provider())
+                .with_safe_default_protocol_versions()?;
+            Ok((
+                builder
+                    .with_no_client_auth()
+                    .with_single_cert(chain, PrivateKeyDer::from_pem_file(&key)?)?,
+                fingerprint,
+            ))
+        };
+        let doing =
+            format!("use the certificate {} with the key {}", certificate.display(), key.display());
+        read().map_err(|cause| Error::doing(doing)(io::Error::other(cause)))
+    }
+
+    /// PostgreSQL's URL, from a flag or the settings, or nothing for SQLite.
+    pub fn url<'a>(flag: Option<&'a String>, options: &'a Options) -> Option<&'a String> {
+        Some(flag.unwrap_or(&options.database)).filter(|it| !it.is_empty())
+    }
+
+    pub async fn database(
+        &self,
+        flag: Option<&String>,
+        options: &Options,
+    ) -> Result<Database, Error> {
+        let (what, outcome) = match Self::url(flag, options) {
+            Some(url) => ("PostgreSQL".to_owned(), Database::postgres(url).await),
+            None => (
+                self.file(DATABASE).display().to_string(),
+                Database::sqlite(&self.file(DATABASE)).await,
+            ),
+        };
+        outcome.map_err(|cause| Error::doing(format!("open {what}"))(io::Error::other(cause)))
+    }
+}
+
+pub(super) fn new_secret() -> String {
+    encode_text(&random_bytes::<15>())
+}

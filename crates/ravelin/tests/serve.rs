@@ -1,0 +1,157 @@
+//! `ravelin serve`, `backup` and `restore`, as an operator runs them.
+
+mod databases;
+mod served;
+
+use served::{Served, ravelin};
+use std::net::UdpSocket;
+use std::path::Path;
+use std::process::Command;
+
+/// Its exit code, and the one line that says why.
+fn complaint(mut command: Command) -> (Option<i32>, String) {
+    let output = command.output().unwrap();
+    let text = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(text.lines().count(), 1, "{text}");
+    (output.status.code(), text.into_owned())
+}
+
+fn refusal_to_serve(data: &Path) -> (Option<i32>, String) {
+    complaint(ravelin("serve", data, &["--listen", "127.0.0.1:0"]))
+}
+
+fn bots(invite: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_ravelin"));
+    command.args(["bots", invite, "--count", "3", "--seconds", "2"]);
+    command
+}
+
+#[test]
+fn it_takes_commands_outlives_its_input_hosts_bots_and_keeps_its_folder_to_itself() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut server = Served::start(folder.path(), &[]);
+    assert_eq!(
+        ["place floor 0 0 0", "place floor 0 50 0"].map(|it| server.command(it)),
+        ["ok", "Nothing would hold it up"]
+    );
+    drop(server.process.stdin.take());
+    let summary: serde_json::Value =
+        serde_json::from_slice(&bots(&server.invite.to_string()).output().unwrap().stdout).unwrap();
+    assert_eq!((&summary["joined"], &summary["disconnected"]), (&3.into(), &0.into()));
+    assert!(complaint(bots(&server.invite.address())).1.contains("needs a current invite"));
+    assert!(refusal_to_serve(folder.path()).1.contains("another server is running on it"));
+
+    #[cfg(unix)]
+    for entry in std::fs::read_dir(folder.path()).unwrap().map(Result::unwrap) {
+        let mode =
+            std::os::unix::fs::PermissionsExt::mode(&entry.metadata().unwrap().permissions());
+        assert_eq!(mode & 0o077, 0, "{entry:?}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn sigterm_and_ctrl_c_save_and_exit_0() {
+    let folder = tempfile::tempdir().unwrap();
+    for (signal, x) in [("-TERM", 0), ("-INT", 1)] {
+        let (mut server, place) =
+            (Served::start(folder.path(), &[]), format!("place floor {x} 0 0"));
+        assert_eq!(server.command(&place), "ok");
+        assert!(
+            Command::new("kill")
+                .args([signal, &server.process.id().to_string()])
+                .status()
+                .unwrap()
+                .success()
+        );
+        assert_eq!(server.process.wait().unwrap().code(), Some(0));
+        assert_eq!(
+            Served::start(folder.path(), &[]).command(&place),
+            "Something is already built there"
+        );
+    }
+}
+
+#[test]
+fn a_wrong_setting_a_port_in_use_and_a_damaged_save_each_give_one_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let (settings, save) = (folder.path().join("settings.toml"), folder.path().join("ravelin.db"));
+    for (text, cause) in [
+        (
+            "\u{feff}# mine\r\nopen = true\r\nview_rings = 9\r\n",
+            "settings.toml:3: 9 is not from 1 to 8",
+        ),
+        ("\nmax_player = 4", "settings.toml:2: unknown field `max_player`"),
+        ("address = \"http://x/y\"", "settings.toml:1: an address is HOST or HOST:PORT"),
+        ("database = postgres://me:hunter2@x", "settings.toml:1: "),
+    ] {
+        std::fs::write(&settings, text).unwrap();
+        let (code, line) = refusal_to_serve(folder.path());
+        assert!(code == Some(2) && line.contains(cause) && !line.contains("hunter2"), "{line}");
+    }
+    std::fs::remove_file(settings).unwrap();
+
+    let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let address = socket.local_addr().unwrap().to_string();
+    let (code, line) = complaint(ravelin("serve", folder.path(), &["--listen", &address]));
+    assert!(code == Some(1) && line.contains(&address) && line.contains("in use"), "{line}");
+
+    let whole =
+        std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1.db")).unwrap();
+    for bytes in [&whole[..whole.len() / 2], &[7; 9000], &[]] {
+        std::fs::write(&save, bytes).unwrap();
+        let (code, line) = refusal_to_serve(folder.path());
+        assert!(code == Some(1) && line.contains("is damaged"), "{line}");
+        assert_eq!(std::fs::read(&save).unwrap(), bytes);
+    }
+}
+
+#[test]
+fn a_backup_of_a_live_server_restores_into_either_database() {
+    let flags = |url: &Option<String>| {
+        url.iter().flat_map(|it| ["--database".to_owned(), it.clone()]).collect::<Vec<_>>()
+    };
+    for (from, to) in
+        [(None, None), (databases::new_postgres(), None), (None, databases::new_postgres())]
+    {
+        let (folder, [from, to]) = (tempfile::tempdir().unwrap(), [from, to].map(|it| flags(&it)));
+        let [from, to] = [&from, &to].map(|it| it.iter().map(String::as_str).collect::<Vec<_>>());
+        let [old, new, file] = ["old", "new", "monday.backup"].map(|it| folder.path().join(it));
+        let run = |verb, data: &Path, flags: &[&str]| {
+            ravelin(verb, data, flags).arg(&file).output().unwrap().status.success()
+        };
+
+        let mut server = Served::start(&old, &from);
+        server.command("place floor 0 0 0");
+        let mut hub = ravelin::hub::HubClient::new(server.invite.clone());
+        hub.sign_up("ann", "a long enough password").unwrap();
+        // A logout is confirmed only once all before it has been saved.
+        let mut ann = ravelin::Connection::reserve(
+            ravelin::sandbox(),
+            &mut hub,
+            "main",
+            Default::default(),
+            |it| it,
+        )
+        .unwrap();
+        ann.wait_until(|it| it.session().is_some()).unwrap();
+        ann.client_mut().log_out();
+        ann.wait_until(|it| it.is_logged_out()).unwrap();
+        assert!(
+            run("backup", &old, &[]) && !run("backup", &old, &[]) && !run("restore", &old, &[])
+        );
+        server.command("place floor 1 0 0");
+        drop(server);
+
+        for (data, flags) in [(&old, &from), (&new, &to)] {
+            assert!(run("restore", data, flags));
+            let mut server = Served::start(data, flags);
+            assert_eq!(
+                [0, 1].map(|x| server.command(&format!("place floor {x} 0 0")) == "ok"),
+                [false, true]
+            );
+            hub.invite.port = server.invite.port;
+            hub.log_in("ann", "a long enough password").unwrap();
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Work for a store. Encoding and decoding are part of it, so that they are off the tick's thread.
+
+use super::blob::{pack, unpack, unpack_any};
+use super::{Batch, CharacterRow, Claim, Receipt, Record, Store, StoreError, WorldRow};
+use ravelin_sim::PlayerId;
+use ravelin_sim::content::Content;
+use ravelin_sim::saves::{Capture, Loose, SavedCharacter, SavedPlace, SavedWorld};
+use ravelin_sim::world::{ChunkPos, Relief};
+use std::sync::Arc;
+
+/// Something that a server wants of its store.
+pub struct Job(pub(super) Work);
+
+/// What came of a [`Job`], for [`Server::answer`](crate::Server::answer).
+pub struct Answer(pub(super) Done);
+
+pub(super) struct Commit {
+    pub content: Arc<Content>,
+    pub world: SavedWorld,
+    pub relief: Option<Arc<Relief>>,
+    pub captures: Vec<Capture>,
+    pub characters: Vec<(PlayerId, Record, bool)>,
+    pub unwanted: Vec<PlayerId>,
+}
+
+pub(super) enum Work {
+    Load(ChunkPos, Arc<Content>),
+    Claim(PlayerId, bool),
+    Commit(Box<Commit>),
+}
+
+pub(super) enum Done {
+    Loaded(ChunkPos, Arc<Content>, Result<Box<Loose>, String>),
+    Claimed(PlayerId, Claimed),
+    Committed(Result<Receipt, StoreError>),
+}
+
+pub(crate) enum Claimed {
+    Granted(Option<SavedCharacter>, Option<SavedPlace>),
+    Elsewhere,
+    /// With the reason for the player.
+    Refused(String),
+}
+
+impl Job {
+    /// Whether it is a commit. Any other job can run beside one.
+    pub fn is_commit(&self) -> bool {
+        matches!(self.0, Work::Commit(_))
+    }
+
+    /// Gives up on it, as if the store had failed.
+    pub fn fail(self, cause: &str) -> Answer {
+        Answer(match self.0 {
+            Work::Load(pos, content) => Done::Loaded(pos, content, Err(cause.to_owned())),
+            Work::Claim(player, _) => Done::Claimed(player, unclaimed(cause)),
+            Work::Commit(_) => Done::Committed(Err(StoreError::Failed(cause.to_owned()))),
+        })
+    }
+
+    /// Does it.
+    pub fn run(self, store: &mut dyn Store) -> Answer {
+        Answer(match self.0 {
+            Work::Load(pos, content) => {
+                let loose = load_chunk(store, pos, &content).map(Box::new);
+                Done::Loaded(pos, content, loose)
+            }
+            Work::Claim(player, force) => Done::Claimed(player, claim(store, player, force)),
+            Work::Commit(commit) => Done::Committed(store.commit(&commit.batch())),
+        })
+    }
+}
+
+/// Reads a chunk's items, scenery and props. An error is its cause.
+pub fn load_chunk(
+    store: &mut dyn Store,
+    pos: ChunkPos,
+    content: &Content,
+) -> Result<Loose, String> {
+    let rows = store.load(pos).map_err(|it| it.to_string())?;
+    let layers = rows.iter().map(|it| unpack(it)).collect::<Result<_, _>>();
+    Loose::new(pos, layers.map_err(|it| format!("it {it}"))?, content).map_err(|it| it.to_string())
+}
+
+fn claim(store: &mut dyn Store, player: PlayerId, force: bool) -> Claimed {
+    match store.claim(player, force) {
+        Ok(Claim::Granted(row)) => match (unpack_any(&row.character), unpack_any(&row.place)) {
+            (Ok(character), Ok(place)) => Claimed::Granted(character, place),
+            (Err(cause), _) | (_, Err(cause)) => {
+                Claimed::Refused(format!("your character {cause}"))
+            }
+        },
+        Ok(Claim::Elsewhere) => Claimed::Elsewhere,
+        Ok(Claim::Barred) => Claimed::Refused("your account may not play here".to_owned()),
+        Err(cause) => unclaimed(&cause.to_string()),
+    }
+}
+
+fn unclaimed(cause: &str) -> Claimed {
+    tracing::error!("cannot load a character: {cause}");
+    Claimed::Refused("the server cannot reach its database at the moment".to_owned())
+}
+
+impl Commit {
+    fn batch(self) -> Batch {
+        let layer = |it: Capture| {
+            (it.pos, it.layer, it.saved(&self.content).map(|it| pack(&it)).unwrap_or_default())
+        };
+        let character = |(player, (character, place), leaves): (PlayerId, Record, bool)| {
+            (player, CharacterRow { character: pack(&character), place: pack(&place) }, leaves)
+        };
+        Batch {
+            world: WorldRow {
+                world: pack(&self.world),
+                relief: self.relief.map(|it| pack(&it)).unwrap_or_default(),
+            },
+            layers: self.captures.into_iter().map(layer).collect(),
+            characters: self.characters.into_iter().map(character).collect(),
+            unwanted: self.unwanted,
+        }
+    }
+}

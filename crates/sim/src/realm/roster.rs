@@ -1,0 +1,88 @@
+//! Characters coming and going.
+
+use super::Realm;
+use crate::movement::{Body, Controls, within_world};
+use crate::saves::{SavedCharacter, SavedPlace};
+use crate::{Character, CharacterId, Happening, Inventory, Name, PlayerId, Tick};
+use glam::{Vec2, Vec3};
+
+/// New characters start within this distance of the origin, on each axis.
+const SPAWN_SPREAD_M: f32 = 12.0;
+
+impl Realm {
+    /// Brings a player in, as they were saved. One who is new here starts at `start`, or near the
+    /// origin. The player must not be in the world already.
+    pub fn join(
+        &mut self,
+        (player, name): (PlayerId, Name),
+        (saved, place): (Option<SavedCharacter>, Option<SavedPlace>),
+        start: Option<Vec2>,
+    ) -> CharacterId {
+        let content = self.content().clone();
+        let known = place.as_ref().map(|it| it.position).filter(|it| it.is_finite());
+        let position = known
+            .map(|it| within_world(self.world.scene(), it))
+            .unwrap_or_else(|| self.spawn_point(start));
+        let mut character = Character::new(player, name, position, content.character.health);
+        character.home = place.and_then(|it| it.home);
+        match saved {
+            Some(saved) => {
+                (character.inventory, character.kept) = saved.inventory(&content);
+                (character.health, character.shield, character.counters) =
+                    (saved.health, saved.shield, saved.counters);
+                character.body.dead = saved.health == 0;
+            }
+            None => character.inventory.add_all(&content, &content.character.starting_items),
+        }
+        character.body.wear(character.inventory.modifiers(&content));
+        let id = self.add_character(character);
+        self.happenings.push(Happening::Joined(id));
+        id
+    }
+
+    /// Takes a character out of the world.
+    pub fn leave(&mut self, id: CharacterId) -> Option<Character> {
+        self.characters.remove(&id)
+    }
+
+    pub(super) fn add_character(&mut self, character: Character) -> CharacterId {
+        // Ids come round as late as possible, so a stale datagram cannot name a newcomer.
+        loop {
+            self.last_character.0 = self.last_character.0.wrapping_add(1);
+            if !self.characters.contains_key(&self.last_character) {
+                self.characters.insert(self.last_character, character);
+                return self.last_character;
+            }
+        }
+    }
+
+    /// On the ground at `start`, or somewhere near the origin.
+    pub(super) fn spawn_point(&mut self, start: Option<Vec2>) -> Vec3 {
+        let mut spread = || self.rng.between(-SPAWN_SPREAD_M, SPAWN_SPREAD_M);
+        let start = start.unwrap_or_else(|| Vec2::new(spread(), spread()));
+        within_world(self.world.scene(), Vec3::new(start.x, f32::MIN, start.y))
+    }
+}
+
+impl Character {
+    pub(super) fn new(player: PlayerId, name: Name, position: Vec3, health: u16) -> Self {
+        Self {
+            player,
+            name,
+            body: Body::at(position),
+            controls: Controls::default(),
+            inventory: Inventory::default(),
+            health,
+            shield: 0,
+            invulnerable: false,
+            rtt: std::time::Duration::ZERO,
+            home: None,
+            allies: Vec::new(),
+            fought_at: None,
+            respawns_at: Tick(0),
+            kept: Vec::new(),
+            counters: Default::default(),
+            gestures: 0,
+        }
+    }
+}

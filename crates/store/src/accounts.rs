@@ -1,0 +1,135 @@
+//! Who can play.
+
+use crate::{Database, Error};
+use sqlx::{AnyConnection, query, query_as, query_scalar};
+
+/// Names an account for good. None is used twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct AccountId(pub i64);
+
+/// Whether an account may play. Its number is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Standing {
+    Good = 0,
+    Banned = 1,
+}
+
+/// An account that has not been deleted.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Account {
+    /// Its id.
+    pub id: AccountId,
+    /// As it was first written.
+    pub name: String,
+    /// A PHC string, or empty if it cannot log in.
+    pub password: String,
+    /// Whether it may play.
+    pub standing: Standing,
+    /// Where it last logged in from.
+    pub known_address: String,
+}
+
+pub(crate) type Row = (i64, String, String, i64, String);
+
+impl From<Row> for Account {
+    fn from((id, name, password, standing, known_address): Row) -> Self {
+        let standing = if standing == 0 { Standing::Good } else { Standing::Banned };
+        Self { id: AccountId(id), name, password, standing, known_address }
+    }
+}
+
+/// The next number of a counter, whose row stays locked until the transaction ends.
+pub(crate) async fn count(connection: &mut AnyConnection, name: &str) -> Result<i64, sqlx::Error> {
+    let sql = "UPDATE counters SET value = value + 1 WHERE name = $1 RETURNING value";
+    query_scalar(sql).bind(name).fetch_one(connection).await
+}
+
+impl Database {
+    /// Makes an account, unless another has the same `key`, which is its name without case.
+    pub async fn add_account(
+        &self,
+        name: &str,
+        key: &str,
+        password: &str,
+    ) -> Result<Option<AccountId>, Error> {
+        let mut transaction = self.begin().await?;
+        let id = count(&mut transaction, "account").await?;
+        let sql = "INSERT INTO accounts VALUES ($1, $2, $3, $4, 0, 0, '') ON CONFLICT DO NOTHING";
+        if query(sql)
+            .bind(id)
+            .bind(name)
+            .bind(key)
+            .bind(password)
+            .execute(&mut *transaction)
+            .await?
+            .rows_affected()
+            == 0
+        {
+            return Ok(None);
+        }
+        query("INSERT INTO characters VALUES ($1, '', 0, $2)")
+            .bind(id)
+            .bind(&[0_u8; 0][..])
+            .execute(&mut *transaction)
+            .await?;
+        transaction.commit().await?;
+        Ok(Some(AccountId(id)))
+    }
+
+    /// The account with a key.
+    pub async fn account(&self, key: &str) -> Result<Option<Account>, Error> {
+        let sql = "SELECT id, name, password, standing, known_address FROM accounts WHERE name_key = $1 AND standing < 2";
+        Ok(query_as::<_, Row>(sql)
+            .bind(key)
+            .fetch_optional(&self.readers)
+            .await?
+            .map(Account::from))
+    }
+
+    /// Changes a password, and ends every login. With `evicts`, its player is sent out of the world.
+    pub async fn set_password(
+        &self,
+        id: AccountId,
+        password: &str,
+        evicts: bool,
+    ) -> Result<(), Error> {
+        let mut transaction = self.begin().await?;
+        let sql = "UPDATE accounts SET password = $2 WHERE id = $1 AND standing < 2";
+        query(sql).bind(id.0).bind(password).execute(&mut *transaction).await?;
+        query("DELETE FROM tokens WHERE account = $1")
+            .bind(id.0)
+            .execute(&mut *transaction)
+            .await?;
+        if evicts {
+            query("UPDATE characters SET eviction = 2 WHERE account = $1")
+                .bind(id.0)
+                .execute(&mut *transaction)
+                .await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    /// Bans an account, or lets it play again.
+    pub async fn set_standing(&self, id: AccountId, standing: Standing) -> Result<(), Error> {
+        let sql = "UPDATE accounts SET standing = $2 WHERE id = $1 AND standing < 2";
+        Ok(query(sql).bind(id.0).bind(standing as i64).execute(&self.writers).await.map(drop)?)
+    }
+
+    /// Forgets all about an account and its character, and frees its name. What it built stays.
+    pub async fn delete_account(&self, id: AccountId) -> Result<(), Error> {
+        let mut transaction = self.begin().await?;
+        let sql = "UPDATE accounts SET name = '', name_key = $2, password = '', standing = 2, party = 0, known_address = '' WHERE id = $1";
+        query(sql).bind(id.0).bind(format!("#{}", id.0)).execute(&mut *transaction).await?;
+        for sql in [
+            "DELETE FROM characters WHERE account = $1",
+            "DELETE FROM places WHERE account = $1",
+            "DELETE FROM tokens WHERE account = $1",
+            "DELETE FROM invitations WHERE account = $1 OR inviter = $1",
+        ] {
+            query(sql).bind(id.0).execute(&mut *transaction).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+}

@@ -1,0 +1,90 @@
+//! The list of running servers, and the seats on them.
+
+use crate::database::now_s;
+use crate::{AccountId, Database, Error};
+use sqlx::{query, query_as, query_scalar};
+
+/// A server commits every second. One that has not for this long counts as dead.
+pub(crate) const SILENCE_S: i64 = 20;
+/// When a seat that has been taken up expires.
+pub(crate) const ACTIVE: i64 = i64::MAX;
+
+/// A running server.
+#[derive(Clone)]
+pub struct Listing {
+    /// Its world's name.
+    pub name: String,
+    /// Where players reach it. Empty for the hub's own host and port.
+    pub address: String,
+    /// The most players.
+    pub capacity: i64,
+    /// What signs the tickets of this boot.
+    pub ticket_key: Vec<u8>,
+    /// Of this boot's certificate.
+    pub fingerprint: Vec<u8>,
+}
+
+/// The answer to asking for a seat.
+pub enum Seat {
+    /// It is held.
+    Reserved(Listing),
+    /// Others hold them all.
+    Full,
+    /// No server of that name is running.
+    NoServer,
+}
+
+impl Database {
+    /// Every running server, with how many play there.
+    pub async fn servers(&self) -> Result<Vec<(Listing, i64)>, Error> {
+        let sql = "SELECT name, address, capacity, ticket_key, fingerprint, \
+                   (SELECT COUNT(*) FROM seats WHERE world = name AND expires_at = $2) \
+                   FROM worlds WHERE seen_at > $1 AND length(ticket_key) > 0 ORDER BY name";
+        let rows =
+            query_as(sql).bind(now_s() - SILENCE_S).bind(ACTIVE).fetch_all(&self.readers).await?;
+        let listing = |(name, address, capacity, ticket_key, fingerprint, players)| {
+            (Listing { name, address, capacity, ticket_key, fingerprint }, players)
+        };
+        Ok(rows.into_iter().map(listing).collect())
+    }
+
+    /// Holds a seat for some seconds. An account that has one there keeps it.
+    pub async fn reserve(
+        &self,
+        world: &str,
+        account: AccountId,
+        lasts_s: u32,
+    ) -> Result<Seat, Error> {
+        let mut transaction = self.begin().await?;
+        // Locking the world's row makes those who race for its last seat take turns.
+        let sql = "UPDATE worlds SET capacity = capacity WHERE name = $1 AND seen_at > $2 AND length(ticket_key) > 0 \
+                   RETURNING name, address, capacity, ticket_key, fingerprint";
+        let row = query_as(sql)
+            .bind(world)
+            .bind(now_s() - SILENCE_S)
+            .fetch_optional(&mut *transaction)
+            .await?;
+        let Some((name, address, capacity, ticket_key, fingerprint)) = row else {
+            return Ok(Seat::NoServer);
+        };
+        let sql = "DELETE FROM seats WHERE world = $1 AND (expires_at <= $2 OR account = $3 AND expires_at <> $4)";
+        query(sql)
+            .bind(world)
+            .bind(now_s())
+            .bind(account.0)
+            .bind(ACTIVE)
+            .execute(&mut *transaction)
+            .await?;
+        let others = query_scalar("SELECT COUNT(*) FROM seats WHERE world = $1 AND account <> $2");
+        let others: i64 = others.bind(world).bind(account.0).fetch_one(&mut *transaction).await?;
+        if others >= capacity {
+            return Ok(Seat::Full);
+        }
+        let insert = query("INSERT INTO seats VALUES ($1, $2, $3) ON CONFLICT DO NOTHING")
+            .bind(world)
+            .bind(account.0);
+        insert.bind(now_s() + i64::from(lasts_s)).execute(&mut *transaction).await?;
+        transaction.commit().await?;
+        Ok(Seat::Reserved(Listing { name, address, capacity, ticket_key, fingerprint }))
+    }
+}
