@@ -17,6 +17,6 @@ pub use client::Client;
 pub use flights::Flying;
 pub use others::Other;
 pub use quic::QuicClient;
-pub use ravelin_net::Ally;
+pub use ravelin_net::{Ally, MAX_CHAT_CHARS};
 pub use session::{Counts, News, Session};
-pub use tools::{Editing, Intent, Preferences, Target, Tile, Tools, View};
+pub use tools::{Editing, Intent, Pathfinder, Preferences, Target, Tile, Tools, View};

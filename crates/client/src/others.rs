@@ -2,6 +2,7 @@
 
 use ravelin_net::Sighting;
 use ravelin_sim::glam::Vec3;
+use ravelin_sim::monsters::MonsterKind;
 use ravelin_sim::movement::Held;
 use ravelin_sim::weapons::Figure;
 use ravelin_sim::{CharacterId, Look, Name, TICK_HZ, Tick};
@@ -27,8 +28,14 @@ const CLOCK_LEAP_TICKS: f64 = 30.0;
 pub struct Other<'a> {
     /// Who.
     pub id: CharacterId,
-    /// Their name.
-    pub name: &'a Name,
+    /// A player's name.
+    pub name: Option<&'a Name>,
+    /// What a monster is. The content may lack that.
+    pub monster: Option<MonsterKind>,
+    /// Their level.
+    pub level: u8,
+    /// The share of their health that is left.
+    pub health_percent: u8,
     /// Of the feet.
     pub position: Vec3,
     /// Where they look.
@@ -58,7 +65,8 @@ impl Other<'_> {
 }
 
 struct Track {
-    name: Name,
+    /// A monster has none. It is known by its sightings alone, and forgotten when they stop.
+    name: Option<Name>,
     /// Oldest first.
     sightings: VecDeque<(Tick, Sighting)>,
     count: u64,
@@ -79,13 +87,13 @@ impl Others {
     }
 
     pub fn join(&mut self, id: CharacterId, name: Name) {
-        let sightings = VecDeque::new();
-        let track = Track { name, sightings, count: 0, near: true, delay_ticks: NEAR_DELAY_TICKS };
-        self.tracks.insert(id, track);
+        self.tracks.insert(id, Track::new(Some(name)));
     }
 
-    pub fn name_of(&self, id: CharacterId) -> Option<&Name> {
-        self.tracks.get(&id).map(|track| &track.name)
+    /// A player's name, or a monster's kind.
+    pub fn identify(&self, id: CharacterId) -> (Option<&Name>, Option<MonsterKind>) {
+        let track = self.tracks.get(&id);
+        (track.and_then(|it| it.name.as_ref()), track.and_then(|it| it.sightings.back()?.1.monster))
     }
 
     pub fn leave(&mut self, id: CharacterId) {
@@ -102,7 +110,14 @@ impl Others {
     ) {
         let error = tick.0 as f64 - self.arriving_tick(now);
         self.tick_at_epoch += error * if error.abs() > CLOCK_LEAP_TICKS { 1.0 } else { 0.04 };
+        let is_recent = |it: &Track| {
+            it.sightings.back().is_some_and(|it| it.0.0 + 2 * FORGET_TICKS as u64 > tick.0)
+        };
+        self.tracks.retain(|_, it| it.name.is_some() || is_recent(it));
         for (index, sighting) in all.enumerate() {
+            if sighting.monster.is_some() {
+                self.tracks.entry(sighting.id).or_insert_with(|| Track::new(None));
+            }
             // A sighting can overtake the notice that its character has joined.
             let Some(track) = self.tracks.get_mut(&sighting.id) else { continue };
             let place = track.sightings.partition_point(|&(seen, _)| seen < tick);
@@ -135,6 +150,16 @@ impl Others {
 }
 
 impl Track {
+    fn new(name: Option<Name>) -> Self {
+        Self {
+            name,
+            sightings: VecDeque::new(),
+            count: 0,
+            near: true,
+            delay_ticks: NEAR_DELAY_TICKS,
+        }
+    }
+
     /// Never guesses ahead: past the newest sighting, the character waits there.
     fn at(&self, tick: f64) -> Option<Other<'_>> {
         let after = self.sightings.partition_point(|(seen, _)| seen.0 as f64 <= tick);
@@ -152,7 +177,10 @@ impl Track {
         let tilt = to.look.pitch() - from.look.pitch();
         Some(Other {
             id: from.id,
-            name: &self.name,
+            name: self.name.as_ref(),
+            monster: from.monster,
+            level: from.level,
+            health_percent: from.health_percent,
             position: from.position.lerp(to.position, share as f32),
             look: Look::from_radians(
                 from.look.yaw.radians() + turn * share as f32,

@@ -5,8 +5,10 @@ mod open;
 use crate::replica::Replica;
 use open::{Open, Stage};
 use ravelin_net::{Malformed, OwnState, encode_inputs};
+use ravelin_sim::content::Content;
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::movement::{self, Body, Controls};
+use ravelin_sim::progress::{Progress, Stats};
 use ravelin_sim::weapons::Attack;
 use ravelin_sim::world::Overlay;
 use ravelin_sim::{
@@ -26,6 +28,8 @@ const MOST_RESENT: u64 = 240;
 pub(crate) struct Prediction {
     pub player: PlayerId,
     pub allies: Vec<PlayerId>,
+    /// As the server last said.
+    pub progress: Progress,
     pub body: Body,
     pub inventory: Inventory,
     pub overlay: Overlay,
@@ -58,6 +62,7 @@ impl Prediction {
         Self {
             player,
             allies: Vec::new(),
+            progress: Progress::default(),
             body: base.body.clone(),
             inventory: Inventory::default(),
             overlay: Overlay::default(),
@@ -91,6 +96,10 @@ impl Prediction {
 
     pub fn tick(&self) -> Tick {
         Tick(self.base.tick.0 + 1 + self.inputs.len() as u64)
+    }
+
+    pub fn stats(&self, content: &Content) -> Stats {
+        self.progress.stats(content, self.inventory.modifiers(content))
     }
 
     pub fn has_open_actions(&self) -> bool {
@@ -185,6 +194,7 @@ impl Prediction {
     /// Drops whatever holds the numbers of content that has been replaced.
     pub fn forget_content(&mut self) {
         self.open.clear();
+        self.progress.vocation = None;
         (self.inventory, self.confirmed_inventory, self.overlay) = Default::default();
     }
 
@@ -264,6 +274,9 @@ impl Prediction {
             now,
             player: self.player,
             allies: &self.allies,
+            monster: None,
+            progress: &self.progress,
+            stats: self.stats(world.content()),
             body,
             inventory: &self.inventory,
             health: self.health,

@@ -1,6 +1,7 @@
 //! A client that is in a world.
 
 mod combat;
+mod progress;
 mod receive;
 
 use crate::clock::InputClock;
@@ -52,6 +53,10 @@ pub enum News {
     Impact(ProjectileKind, Impact),
     /// The content or the whole session is new, so whatever was drawn is out of date.
     Restarted,
+    /// The player has reached a level.
+    Levelled(u8),
+    /// A line of chat from a player, or from the server.
+    Chat(Option<ravelin_sim::Name>, String),
     /// Something to tell the player, which no picture does.
     Remark(&'static str),
     /// An action was refused, here or by the server.
@@ -203,7 +208,7 @@ impl Session {
     }
 
     /// How much of the ground around the character has arrived, from 0 to 1.
-    pub fn progress(&self) -> f32 {
+    pub fn loaded(&self) -> f32 {
         let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)];
         let under =
             |(x, z)| ChunkPos::of_point(self.body().position + Vec3::new(x, 0.0, z) * FOOTHOLD_M);
@@ -258,7 +263,7 @@ impl Session {
         self.prediction.settle(&self.game, &self.replica, elapsed);
         self.fly_projectiles(elapsed);
         self.replica.requests.drain(..).for_each(|request| send(Channel::Events, encode(&request)));
-        if self.clock.is_none() && self.progress() == 1.0 {
+        if self.clock.is_none() && self.loaded() == 1.0 {
             self.clock = Some(InputClock::new(now));
         }
         let Some((late, due)) = self.clock.as_mut().map(|clock| clock.advance(now)) else { return };
@@ -267,6 +272,7 @@ impl Session {
         }
         for _ in 0..due {
             self.complete_channel();
+            self.attune();
             let controls = steer(self);
             self.prediction.step(&self.replica.world, controls);
             self.counts.inputs += 1;

@@ -4,18 +4,22 @@
 mod building;
 mod editing;
 mod items;
+mod targeting;
 mod works;
 
 pub use editing::{Editing, Tile};
 pub use items::Target;
+pub use targeting::Pathfinder;
 
 use crate::{News, Session};
 use ravelin_sim::building::{Blueprint, Clear, Kind, MaterialId};
+use ravelin_sim::content::ItemId;
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::items::{Address, ItemPos, Move};
 use ravelin_sim::movement::Hand;
+use ravelin_sim::progress::{Choose, Craft, Invoke, VocationId};
 use ravelin_sim::props::PropKind;
-use ravelin_sim::{Look, Ray, Refusal};
+use ravelin_sim::{CharacterId, Look, Ray, Refusal};
 use std::collections::VecDeque;
 
 /// Presses beyond this many, while earlier ones wait for a cooldown, are dropped.
@@ -59,6 +63,14 @@ pub enum Intent {
     Raise(&'static str),
     /// Takes the plan of a field work in hand, or of the next one.
     NextWork,
+    /// Locks the character under the crosshair, or lets go of the one that is locked.
+    Lock,
+    /// Uses one of the vocation's powers, counted from 0.
+    Power(u8),
+    /// Makes an item.
+    Craft(ItemId),
+    /// Chooses a vocation.
+    Choose(VocationId),
     /// Turns the ghost by a quarter.
     Rotate,
     /// Builds in the next material.
@@ -118,6 +130,9 @@ pub struct Tools {
     /// The work that was last in hand, and where the drag of a row began.
     work: Option<PropKind>,
     row_from: Option<Vec3>,
+    locked: Option<CharacterId>,
+    /// While the character follows that by itself.
+    pursuit: Option<Pathfinder>,
     waiting: VecDeque<(Intent, View)>,
 }
 
@@ -136,6 +151,8 @@ impl Default for Tools {
             placing_turn: 0,
             work: None,
             row_from: None,
+            locked: None,
+            pursuit: None,
             waiting: VecDeque::new(),
         }
     }
@@ -210,6 +227,9 @@ impl Tools {
             }
             Intent::Trigger(down) => {
                 self.trigger = down;
+                if down && self.locked(session).is_some() && self.is_melee(session) {
+                    self.pursuit.get_or_insert_default();
+                }
                 if down {
                     self.pull(session, view, true)?;
                 }
@@ -230,6 +250,21 @@ impl Tools {
                 self.carry_out(session, Intent::Hold(hand), view)?
             }
             Intent::Raise("aim") if self.row_from.is_some() => self.row_from = None,
+            Intent::Lock => {
+                let hovered =
+                    view.hovered(session).map(|it| it.id).filter(|&it| Some(it) != self.locked);
+                self.lock(hovered);
+            }
+            Intent::Power(index) => {
+                let (power, ..) = session
+                    .progress()
+                    .powers(session.game().content())
+                    .nth(index.into())
+                    .ok_or(Refusal::Unlearnt)?;
+                session.act(&Invoke { power, look: view.look })?
+            }
+            Intent::Craft(item) => session.act(&Craft { item })?,
+            Intent::Choose(vocation) => session.act(&Choose { vocation })?,
             Intent::Turned => self.follow_edit(session, view),
             Intent::Raise(event) => {
                 self.raise(session, event, view).map_or(Ok(()), skip_if_cooling)?
@@ -266,6 +301,8 @@ impl Tools {
         match self.hand {
             Hand::Blueprint(kind) => self.build(session, kind, view),
             Hand::Work(_) => Ok(()),
+            // It swings by itself, and not at whatever the crosshair passes.
+            _ if self.pursuit.is_some() => Ok(()),
             Hand::Pickaxe | Hand::Slot(_) => self.pull_item(session, view, pressed),
         }
     }

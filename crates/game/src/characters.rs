@@ -1,5 +1,6 @@
 //! Every character in view, as a jointed figure that is posed from its movement.
 
+mod beast;
 mod figure;
 
 use crate::camera::Rig;
@@ -8,10 +9,12 @@ use crate::models::{Detail, Models};
 use crate::net::Net;
 use crate::paint::{self, Paints};
 use crate::{Frame, to_bevy};
+use beast::{Beast, Bestiary};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use figure::{Figure, Pose, Wardrobe};
 use ravelin::sim::glam::Vec3 as Point;
+use ravelin::sim::monsters::MonsterKind;
 use ravelin::sim::movement::Held;
 use ravelin::sim::{CharacterId, Look, Name, Ray, Scene};
 
@@ -30,7 +33,8 @@ pub(crate) fn plugin(app: &mut App) {
 /// One character in this frame, the player's own or another.
 struct Seen<'a> {
     id: CharacterId,
-    name: &'a Name,
+    name: Option<&'a Name>,
+    monster: Option<MonsterKind>,
     position: Point,
     look: Look,
     crouched: bool,
@@ -40,8 +44,13 @@ struct Seen<'a> {
     held: Held,
 }
 
+enum Shape {
+    Person(Figure),
+    Beast(Beast),
+}
+
 struct Animated {
-    figure: Figure,
+    shape: Shape,
     pose: Pose,
     position: Point,
     gestures: u8,
@@ -76,9 +85,12 @@ impl Animated {
     }
 }
 
+/// An id may come to name a monster of another kind.
+type Cast = HashMap<(CharacterId, Option<MonsterKind>), Animated>;
+
 fn animate(
     mut commands: Commands,
-    mut animated: Local<HashMap<CharacterId, Animated>>,
+    (mut animated, mut bestiary): (Local<Cast>, Local<Bestiary>),
     mut parts: Query<(&mut Transform, &mut Visibility)>,
     (net, pilot, rig, time): (Res<Net>, Res<Pilot>, Res<Rig>, Res<Time>),
     (wardrobe, paints): (Res<Wardrobe>, Res<Paints>),
@@ -87,9 +99,10 @@ fn animate(
     let (session, body) = (net.session(), net.session().body());
     let own = Seen {
         id: session.character(),
-        name: net.connection.client().name(),
+        name: Some(net.connection.client().name()),
+        monster: None,
         position: session.drawn_position(),
-        look: pilot.look(),
+        look: if pilot.tools.is_following() { session.controls().look } else { pilot.look() },
         crouched: body.crouched,
         grounded: body.grounded,
         dead: body.dead,
@@ -99,6 +112,7 @@ fn animate(
     let others = session.others().map(|it| Seen {
         id: it.id,
         name: it.name,
+        monster: it.monster,
         position: it.position,
         look: it.look,
         crouched: it.crouched,
@@ -109,8 +123,22 @@ fn animate(
     });
     let mut gone = std::mem::take(&mut *animated);
     for seen in others.chain([own]) {
-        let mut character = gone.remove(&seen.id).unwrap_or_else(|| Animated {
-            figure: Figure::spawn(&mut commands, &wardrobe, &paints, seen.name),
+        let (key, content) = ((seen.id, seen.monster), session.game().content());
+        let mut character = gone.remove(&key).unwrap_or_else(|| Animated {
+            shape: match seen.monster.and_then(|it| content.monster(it)) {
+                Some(kind) => Shape::Beast(bestiary.spawn(
+                    &mut commands,
+                    &mut meshes,
+                    &paints,
+                    (content, kind),
+                )),
+                None => Shape::Person(Figure::spawn(
+                    &mut commands,
+                    &wardrobe,
+                    &paints,
+                    seen.name.map_or("", Name::as_str),
+                )),
+            },
             pose: Pose { gesture: 1.0, ..default() },
             position: seen.position,
             gestures: seen.gestures,
@@ -118,19 +146,25 @@ fn animate(
             holding: None,
         });
         character.follow(&seen, session.scene(), time.delta_secs());
-        let (content, holding) =
-            (session.game().content(), (seen.held, session.game().content().fingerprint()));
+        let holding = (seen.held, content.fingerprint());
         if character.holding.replace(holding) != Some(holding)
+            && let Shape::Person(figure) = &character.shape
             && let Held::Item(item) = seen.held
             && let Some(kind) = content.item(item)
         {
             let model = models.get(content, kind.model, kind.colour, Detail::Full).clone();
             character.pose.item_m = content[kind.model].half_size.max_element() * 2.0;
-            character.figure.hand_over(&mut commands, model.upload(&mut meshes));
+            figure.hand_over(&mut commands, model.upload(&mut meshes));
         }
         let shown = seen.id != session.character() || rig.boom_m > HIDE_WITHIN_M;
-        character.figure.strike(&character.pose, shown, &mut parts);
-        animated.insert(seen.id, character);
+        match &character.shape {
+            Shape::Person(figure) => figure.strike(&character.pose, shown, &mut parts),
+            Shape::Beast(beast) => beast.strike(&character.pose, &mut parts),
+        }
+        animated.insert(key, character);
     }
-    gone.into_values().for_each(|character| character.figure.despawn(&mut commands));
+    gone.into_values().for_each(|character| match character.shape {
+        Shape::Person(figure) => figure.despawn(&mut commands),
+        Shape::Beast(beast) => beast.despawn(&mut commands),
+    });
 }

@@ -24,6 +24,29 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Pilot>().add_systems(Update, read.in_set(Frame::Read));
 }
 
+/// A screen that opens over the game, and takes the mouse.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Panel {
+    Inventory,
+    Character,
+    Crafting,
+    Map,
+    Chat,
+}
+
+impl Panel {
+    fn of(control: Control) -> Option<Self> {
+        Some(match control {
+            Control::Inventory => Self::Inventory,
+            Control::Character => Self::Character,
+            Control::Crafting => Self::Crafting,
+            Control::Map => Self::Map,
+            Control::Chat => Self::Chat,
+            _ => return None,
+        })
+    }
+}
+
 /// What the player is doing with their hands.
 #[derive(Resource, Default)]
 pub(crate) struct Pilot {
@@ -32,7 +55,7 @@ pub(crate) struct Pilot {
     pub shows_hitboxes: bool,
     /// What the weapon in hand magnifies by, if there is one.
     zoom: Option<f32>,
-    inventory_open: bool,
+    pub panel: Option<Panel>,
     yaw: f32,
     pitch: f32,
     held: Vec<(Binding, Control)>,
@@ -47,7 +70,12 @@ impl Pilot {
 
     /// Whether the inventory is on screen, by itself or beside a chest.
     pub fn is_sorting(&self, session: &Session) -> bool {
-        self.inventory_open || self.tools.chest(session).is_some()
+        self.panel == Some(Panel::Inventory) || self.tools.chest(session).is_some()
+    }
+
+    /// Whether any screen has the mouse.
+    pub fn is_browsing(&self, session: &Session) -> bool {
+        self.panel.is_some() || self.is_sorting(session)
     }
 
     /// The magnification, while the player aims down the sights.
@@ -118,8 +146,13 @@ impl Pilot {
             Control::Clear => Intent::Clear,
             Control::Drop => Intent::DropHeld,
             Control::Place => Intent::TogglePlacing,
-            Control::Inventory => {
-                self.inventory_open = true;
+            Control::Lock => Intent::Lock,
+            Control::Power1 => Intent::Power(0),
+            Control::Power2 => Intent::Power(1),
+            Control::Power3 => Intent::Power(2),
+            _ if Panel::of(control).is_some() => {
+                self.panel = Panel::of(control);
+                self.held.retain(|_| self.panel != Some(Panel::Chat));
                 return Some(Intent::Trigger(false));
             }
             Control::Aim => Intent::Raise("aim"),
@@ -138,11 +171,15 @@ impl Pilot {
         })
     }
 
-    /// With the inventory up the mouse belongs to it, and of the keys only movement still works.
-    fn press_while_sorting(&mut self, binding: Binding, keys: &Bindings) -> Option<Intent> {
-        let closes = |control| matches!(control, Control::Inventory | Control::Use);
-        if binding == Binding::Key(KeyCode::Escape) || keys.controls(binding).any(closes) {
-            self.inventory_open = false;
+    /// With a screen up the mouse belongs to it, and of the keys only movement still works.
+    fn press_while_browsing(&mut self, binding: Binding, keys: &Bindings) -> Option<Intent> {
+        let (escapes, asked) =
+            (binding == Binding::Key(KeyCode::Escape), keys.controls(binding).find_map(Panel::of));
+        if self.panel == Some(Panel::Chat) && !escapes {
+            return None;
+        } else if escapes || asked.is_some() || keys.controls(binding).any(|it| it == Control::Use)
+        {
+            self.panel = asked.filter(|&it| it != self.panel.unwrap_or(Panel::Inventory));
             return Some(Intent::CloseChest);
         }
         let moves = keys
@@ -178,16 +215,16 @@ fn read(
         events.clear();
     }
     for event in events.read() {
-        let sorting = pilot.is_sorting(net.session()) && !menu.open;
+        let browsing = pilot.is_browsing(net.session()) && !menu.open;
         let intent = match (event, Binding::of(event)) {
             (WindowEvent::WindowFocused(focus), _) => {
                 menu.open |= std::mem::replace(&mut *focused, focus.focused) && !focus.focused;
                 None
             }
-            (_, Some((binding, true))) if sorting => {
-                pilot.press_while_sorting(binding, &file.settings.keys)
+            (_, Some((binding, true))) if browsing => {
+                pilot.press_while_browsing(binding, &file.settings.keys)
             }
-            (WindowEvent::MouseMotion(_), _) if sorting => None,
+            (WindowEvent::MouseMotion(_), _) if browsing => None,
             (_, Some((binding, true))) if menu.takes(binding, &mut file) => None,
             _ if menu.open => None,
             (WindowEvent::MouseMotion(motion), _) => {

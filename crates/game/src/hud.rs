@@ -5,13 +5,15 @@ mod canvas;
 mod items;
 mod messages;
 mod party;
+mod progress;
 mod slots;
+mod targets;
 mod vitals;
 mod weapons;
 mod works;
 
 use crate::camera::Rig;
-use crate::controls::Pilot;
+use crate::controls::{Panel, Pilot};
 use crate::menu::Menu;
 use crate::models::Models;
 use crate::net::{Net, Tidings};
@@ -23,6 +25,7 @@ use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 pub(crate) use canvas::{ACCENT, Canvas};
+pub(crate) use progress::{EXPERIENCE, towards_next_level};
 pub(crate) use slots::rarity;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -32,6 +35,7 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) fn draw(
     mut contexts: EguiContexts,
     (mut toast, mut marks, sparks): (Local<messages::Toast>, Local<weapons::Marks>, Res<Sparks>),
+    mut notices: Local<progress::Notices>,
     camera: Single<(&Camera, &GlobalTransform)>,
     (net, pilot, rig, tidings): (Res<Net>, Res<Pilot>, Res<Rig>, Res<Tidings>),
     (file, menu, time): (Res<SettingsFile>, Res<Menu>, Res<Time>),
@@ -41,10 +45,12 @@ pub(crate) fn draw(
     let (canvas, session) = (Canvas::new(contexts.ctx_mut()?), net.session());
     let (view, keys, tools) = (rig.view(session, pilot.look()), &file.settings.keys, &pilot.tools);
     if !session.is_playing() {
-        messages::loading(&canvas, session.progress());
+        messages::loading(&canvas, session.loaded());
     } else if !menu.open {
-        if !pilot.is_sorting(session) {
-            messages::names(&canvas, session, *camera);
+        if (!pilot.is_browsing(session) || pilot.panel == Some(Panel::Chat)) && !session.body().dead
+        {
+            targets::plates(&canvas, session, *camera);
+            targets::marks(&canvas, session, (tools, view), keys, *camera);
             party::markers(&canvas, session, *camera);
             vitals::crosshair(&canvas);
             weapons::weapon(&canvas, session, tools, view, *camera);
@@ -62,6 +68,8 @@ pub(crate) fn draw(
         messages::labels(&canvas, &sparks.speeds, *camera);
         marks.show(&canvas, session, &tidings, *camera, time.delta_secs());
         vitals::bars(&canvas, session);
+        progress::bars(&canvas, session, keys);
+        notices.show(&canvas, session, &tidings, keys, time.delta_secs());
         toast.show(&canvas, &tidings, time.delta_secs());
     }
     if pilot.shows_stats {

@@ -14,6 +14,7 @@ mod models;
 mod net;
 mod options;
 mod paint;
+mod panels;
 mod patches;
 mod props;
 mod reload;
@@ -127,7 +128,13 @@ fn open(mut game: Game, options: Options) -> Result<App, task::Failure> {
                 scenery::plugin,
                 characters::plugin,
             ))
-            .add_plugins((hud::plugin, inventory::plugin, menu::plugin, title::plugin)),
+            .add_plugins((
+                hud::plugin,
+                inventory::plugin,
+                panels::plugin,
+                menu::plugin,
+                title::plugin,
+            )),
     };
     net.into_iter().for_each(|net| _ = app.insert_resource(net));
     watcher.into_iter().for_each(|watcher| _ = app.insert_resource(watcher));

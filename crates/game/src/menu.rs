@@ -9,6 +9,10 @@ use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
 
+/// Of its tallest page.
+const HEIGHT: f32 = 496.0;
+const KEYS_HEIGHT: f32 = 306.0;
+
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Menu>()
         .add_systems(Update, hold_mouse)
@@ -60,7 +64,7 @@ fn hold_mouse(
 ) {
     // A grab fails until the window has the focus.
     let wanted =
-        !menu.open && net.is_some_and(|it| !pilot.is_sorting(it.session())) && window.focused;
+        !menu.open && net.is_some_and(|it| !pilot.is_browsing(it.session())) && window.focused;
     if std::mem::replace(&mut *held, wanted) != wanted {
         cursor.visible = !wanted;
         cursor.grab_mode = if wanted { CursorGrabMode::Locked } else { CursorGrabMode::None };
@@ -74,7 +78,9 @@ fn show(
     let context = contexts.ctx_mut()?;
     let window = |title: &str| {
         let window = egui::Window::new(title.to_owned()).collapsible(false).resizable(false);
-        window.anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0])
+        // From the top, so that the tabs stay under the mouse as the pages change.
+        let top = (context.content_rect().height() - HEIGHT).max(0.0) / 2.0;
+        window.anchor(egui::Align2::CENTER_TOP, [0.0, top])
     };
     if net.connection.client().is_logging_out() {
         menu.open = true;
@@ -159,9 +165,10 @@ fn keys(ui: &mut egui::Ui, menu: &mut Menu, settings: &Settings) {
     ui.weak("Click a binding, then press a key or a button, or turn the wheel. Escape clears it.");
     ui.spacing_mut().interact_size.y = 14.0;
     ui.spacing_mut().button_padding.y = 0.0;
-    ui.spacing_mut().item_spacing.y = 2.0;
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.style_mut().override_font_id = Some(egui::FontId::proportional(11.0));
     let (left, right) = Control::ALL.split_at(Control::ALL.len().div_ceil(2));
-    egui::Grid::new("keys").striped(true).show(ui, |ui| {
+    let rows = |ui: &mut egui::Ui| {
         for (row, first) in left.iter().enumerate() {
             for &(control, label, _) in [first].into_iter().chain(right.get(row)) {
                 ui.label(label);
@@ -179,5 +186,9 @@ fn keys(ui: &mut egui::Ui, menu: &mut Menu, settings: &Settings) {
             }
             ui.end_row();
         }
-    });
+    };
+    ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
+    let area =
+        egui::ScrollArea::vertical().min_scrolled_height(KEYS_HEIGHT).max_height(KEYS_HEIGHT);
+    area.show(ui, |ui| egui::Grid::new("keys").striped(true).show(ui, rows));
 }

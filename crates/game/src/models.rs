@@ -42,18 +42,16 @@ impl Models {
     ) -> &Model {
         self.0.entry((id, colour.0, detail)).or_insert_with(|| {
             let (source, mut model) = (&content[id], Model::default());
-            let paint = |part: &ModelPart| {
-                Srgba::from_u8_array_no_alpha(part.colour.unwrap_or(colour).0).into()
-            };
             match detail {
                 Detail::Full => {
-                    source.parts.iter().for_each(|it| add(&mut model, it, 7, paint(it)))
+                    source.parts.iter().for_each(|it| add_part(&mut model, it, 7, colour))
                 }
                 Detail::Coarse => {
-                    source.parts.iter().take(2).for_each(|it| add(&mut model, it, 4, paint(it)))
+                    source.parts.iter().take(2).for_each(|it| add_part(&mut model, it, 4, colour))
                 }
                 Detail::Speck => {
-                    let (half, colour) = (to_bevy(source.half_size), paint(&source.parts[0]));
+                    let (half, colour) =
+                        (to_bevy(source.half_size), paint(&source.parts[0], colour));
                     let top = model.vertex(Vec3::Y * half.y * 2.2, Vec3::Y, colour);
                     for side in 0..3 {
                         let outwards = Vec2::from_angle(side as f32 / 3.0 * TAU).extend(0.0).xzy();
@@ -71,7 +69,12 @@ impl Models {
     }
 }
 
-fn add(model: &mut Model, part: &ModelPart, round_sides: u32, colour: LinearRgba) {
+fn paint(part: &ModelPart, colour: Colour) -> LinearRgba {
+    Srgba::from_u8_array_no_alpha(part.colour.unwrap_or(colour).0).into()
+}
+
+pub(crate) fn add_part(model: &mut Model, part: &ModelPart, round_sides: u32, colour: Colour) {
+    let colour = paint(part, colour);
     let inside = to_bevy(part.place(ravelin::sim::glam::Vec3::Y * part.size.y * 0.4));
     for polygon in part.polygons(round_sides) {
         model.polygon(&polygon.into_iter().map(to_bevy).collect::<Vec<_>>(), inside, colour);

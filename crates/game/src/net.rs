@@ -126,7 +126,7 @@ impl Net {
         self.connection.client().session().expect("`join` waits for one")
     }
 
-    fn session_mut(&mut self) -> &mut Session {
+    pub fn session_mut(&mut self) -> &mut Session {
         self.connection.client_mut().session_mut().expect("`join` waits for one")
     }
 
@@ -155,7 +155,8 @@ fn exchange(
     }
     net.connection.update(|session| {
         pilot.use_tools(session, &rig);
-        pilot.next_controls()
+        let controls = pilot.next_controls();
+        pilot.tools.steer(session, controls)
     });
     net.rejoin_after_freeze();
     tidings.0 = net.session_mut().take_news();

@@ -120,7 +120,7 @@ fn model(world: &World, (corner, side_m): Square, step: i32) -> Model {
     model
 }
 
-struct Palette([LinearRgba; 7]);
+pub(crate) struct Palette([LinearRgba; 7]);
 
 impl Default for Palette {
     fn default() -> Self {
@@ -131,7 +131,7 @@ impl Default for Palette {
 impl Palette {
     /// Meadow, darker in the hollows, dry on the tops, bare where it is steep, and earth where
     /// it has been moved.
-    fn colour(&self, point: Vec3, normal: Vec3, moved_m: f32) -> LinearRgba {
+    pub fn colour(&self, point: Vec3, normal: Vec3, moved_m: f32) -> LinearRgba {
         let Self([grass, meadow, hollow, dry, rock, earth, subsoil]) = self;
         let share = |value: f32, from: f32, to: f32| ((value - from) / (to - from)).clamp(0.0, 1.0);
         let patches =

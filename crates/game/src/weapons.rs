@@ -165,6 +165,18 @@ fn ignite(mut sparks: ResMut<Sparks>, net: Res<Net>, pilot: Res<Pilot>, tidings:
                     &[0xb9ae98, 0x968b78],
                 );
             }
+            &News::Effect(Effect::Shock(at, radius_m)) => {
+                for way in (0..32).map(|it| to_bevy(ravelin::sim::Angle(it << 11).direction())) {
+                    sparks.add(
+                        to_bevy(at) - Vec3::Y,
+                        way * 0.8,
+                        way * f32::from(radius_m) / 0.35,
+                        0.25,
+                        0xffc878,
+                        0.35,
+                    );
+                }
+            }
             // Once, though it may come for four chunks.
             &News::Crater(chunk, crater) if chunk == ChunkPos::of_point(crater.centre()) => {
                 let (centre, radius_m) = (crater.centre(), crater.radius_m().min(6.0));

@@ -29,7 +29,6 @@ impl Window {
     }
 
     fn enter(&self, text: &str) {
-        self.xdotool("key ctrl+a sleep 0.3");
         self.xdotool(&format!("type --delay 25 {text}"));
         self.xdotool("sleep 0.3");
     }
@@ -56,7 +55,8 @@ fn sign_up_join_build_log_out_restart_the_server_log_in_and_find_it_all() {
     window.xdotool("key Return");
     window.until("she is in", |_| holds(&service, |_, _| true));
     (0..3).for_each(|_| drop(window.next_stats()));
-    window.xdotool("key z sleep 0.5 click 1");
+    service.command("give ann wood 500").unwrap().unwrap();
+    window.xdotool("sleep 0.5 key z sleep 0.5 click 1");
     window.until("she has built", |_| holds(&service, has_built));
 
     let mut bob = HubClient::new(service.invite());
@@ -92,9 +92,9 @@ fn sign_up_join_build_log_out_restart_the_server_log_in_and_find_it_all() {
     window.screenshot("kicked");
 }
 
-const FRIENDS: (u32, u32) = (230, 60);
-const ACCEPT: (u32, u32) = (380, 285);
-const LOG_OUT: (u32, u32) = (400, 340);
+const FRIENDS: (u32, u32) = (235, 72);
+const ACCEPT: (u32, u32) = (200, 141);
+const LOG_OUT: (u32, u32) = (275, 208);
 
 #[test]
 fn a_bare_address_is_asked_about_once_and_play_needs_no_password() {

@@ -9,9 +9,11 @@ use ravelin::sim::glam::Vec3;
 use ravelin::sim::props::Placed;
 use ravelin::sim::{SlotIndex, World};
 use ravelin::{Realm, Settings, sandbox};
-use stage::{Bot, Stage, Window, scratch};
+use stage::{Bot, Stage, Window, scratch, with};
 
 const WALL: Slot = Slot { cell: Cell::ZERO, part: Part::NorthWall };
+
+const KIT: &str = "character.starting_items = { wood = 500, stone = 250 }";
 
 fn pieces(realm: &Realm) -> usize {
     realm.world().scene().pieces().count()
@@ -23,7 +25,7 @@ fn wall_shape(realm: &Realm) -> &str {
 
 #[test]
 fn walk_build_a_wall_and_a_ramp_and_break_the_support() {
-    let mut stage = Stage::new(sandbox(), Settings::rolling(1), [2.0, 9.0], &["--lag", "100"]);
+    let mut stage = Stage::new(with(KIT), Settings::rolling(1), [2.0, 9.0], &["--lag", "100"]);
     stage.window.xdotool("key F3 keydown w");
     stage.until("she walks", |_, ann| ann.body.position.z < 6.0);
     stage.window.xdotool("keyup w");
@@ -55,7 +57,7 @@ fn walk_build_a_wall_and_a_ramp_and_break_the_support() {
 
 #[test]
 fn edit_a_door_walk_through_it_and_reset_it_with_the_wheel() {
-    let mut stage = Stage::new(sandbox(), Settings::rolling(1), [2.0, 3.0], &["--lag", "200"]);
+    let mut stage = Stage::new(with(KIT), Settings::rolling(1), [2.0, 3.0], &["--lag", "200"]);
     stage.window.xdotool("key z click 1 key f");
     stage.until("a wall stands", |realm, _| wall_shape(realm) == "wall");
     stage.aim([2.0, 0.5, 0.0]);
@@ -77,12 +79,6 @@ fn edit_a_door_walk_through_it_and_reset_it_with_the_wheel() {
     stage.window.screenshot("door");
     stage.window.xdotool("click 5");
     stage.until("the wall is whole", |realm, _| wall_shape(realm) == "wall");
-}
-
-fn with(content: &str) -> ravelin::Game {
-    let mut game = sandbox();
-    game.add_content([ravelin::sim::content::ContentFile::new("test", content)]).unwrap();
-    game
 }
 
 #[test]
@@ -246,7 +242,7 @@ fn local_play_reloads_a_changed_content_file() {
 #[test]
 fn a_key_is_rebound_in_the_menu_and_saved() {
     let mut stage = Stage::new(sandbox(), Settings::flat(1), [2.0, 2.0], &[]);
-    stage.window.xdotool("key Escape sleep 1 mousemove 440 176 sleep 0.5 click 1 sleep 1 key u");
+    stage.window.xdotool("key Escape sleep 1 mousemove 440 162 sleep 0.5 click 1 sleep 1 key u");
     stage.window.screenshot("menu");
     let saved = || std::fs::read_to_string(scratch("settings.toml")).unwrap_or_default();
     stage.window.until("it is saved", |_| saved().contains("forward = [\"KeyW\", \"KeyU\"]"));

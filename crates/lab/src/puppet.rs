@@ -1,88 +1,20 @@
 //! A scripted player. Its deeds go through the same tools, inputs and prediction as a window's keys.
 
-use ravelin_client::{Intent, Session, Tools, View};
-use ravelin_sim::building::{Build, Edit, Kind, Pattern, Repair, Spot};
-use ravelin_sim::console::{SyntaxError, Words};
+mod errands;
+mod words;
+
+use ravelin_client::{Intent, Pathfinder, Session, Tools, View};
+use ravelin_sim::building::{Build, Edit, Pattern, Repair};
 use ravelin_sim::glam::{Vec2, Vec3};
 use ravelin_sim::items::{Address, Move, Place, Take};
 use ravelin_sim::movement::{Controls, Hand};
 use ravelin_sim::props::Lay;
-use ravelin_sim::{Angle, Look, Name, Refusal, SlotIndex, Stack, Swing};
+use ravelin_sim::{Look, Name, Refusal, SlotIndex, Stack, Swing};
 use std::collections::VecDeque;
 
+pub(crate) use words::Deed;
+
 const LOOT_M: f32 = 3.0;
-
-/// One `as NAME ...` command.
-#[derive(Clone, Debug)]
-pub(crate) enum Deed {
-    Move(Option<Angle>, bool),
-    Jump,
-    Crouch(bool),
-    Look(Look),
-    BuildAt(Spot),
-    Build(Kind),
-    Edit(Spot, Pattern),
-    Repair(Spot),
-    Swing,
-    Use,
-    Loot,
-    Drop(String, u16),
-    Hold(String),
-    Wear(String),
-    Raise(&'static str),
-    Aim(Name),
-    Sights(bool),
-    Put(String, Vec3),
-    Stow(String),
-    Lay(String, [Vec2; 2]),
-}
-
-impl Deed {
-    pub fn read(verb: &str, words: &mut Words) -> Result<Self, SyntaxError> {
-        Ok(match verb {
-            "move" => {
-                let way = Vec2::new(words.metres("DX")?, words.metres("DZ")?);
-                Self::Move((way != Vec2::ZERO).then(|| Angle::towards(way)), words.flag("sprint"))
-            }
-            "jump" => Self::Jump,
-            "crouch" => Self::Crouch(true),
-            "stand" => Self::Crouch(false),
-            "look" => {
-                let yaw: f32 = words.within("YAW", -36_000.0..=36_000.0)?;
-                let pitch: f32 = words.within("PITCH", -90.0..=90.0)?;
-                Self::Look(Look::from_radians(yaw.to_radians(), pitch.to_radians()))
-            }
-            "build" if words.clone().rest().len() == 1 => Self::Build(words.kind()?),
-            "build" => Self::BuildAt(words.spot()?),
-            "edit" => Self::Edit(words.spot()?, words.parse("PATTERN")?),
-            "repair" => Self::Repair(words.spot()?),
-            "swing" => Self::Swing,
-            "use" => Self::Use,
-            "loot" => Self::Loot,
-            "drop" => Self::Drop(words.parse("ITEM")?, words.within("COUNT", 1..=u16::MAX)?),
-            "hold" => Self::Hold(words.parse("ITEM")?),
-            "wear" => Self::Wear(words.parse("ITEM")?),
-            "fire" => Self::Raise("fire"),
-            "reload" => Self::Raise("reload"),
-            "aim" => Self::Aim(words.parse("OTHER")?),
-            "sights" => Self::Sights(!words.flag("off")),
-            "put" => Self::Put(
-                words.parse("ITEM")?,
-                Vec3::new(words.metres("X")?, words.metres("Y")?, words.metres("Z")?),
-            ),
-            "lay" => {
-                let (id, from) =
-                    (words.parse("WORK")?, Vec2::new(words.metres("X")?, words.metres("Z")?));
-                let to = (!words.is_empty())
-                    .then(|| Ok(Vec2::new(words.metres("X2")?, words.metres("Z2")?)));
-                Self::Lay(id, [from, to.transpose()?.unwrap_or(from)])
-            }
-            "alt" => Self::Raise("aim"),
-            "stow" => Self::Stow(words.parse("ITEM")?),
-            _ => return Err(SyntaxError::new(format!("a player cannot {verb:?}"))),
-        })
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct Puppet {
@@ -91,6 +23,9 @@ pub(crate) struct Puppet {
     tools: Tools,
     /// Whoever the crosshair follows.
     quarry: Option<Name>,
+    pathfinder: Pathfinder,
+    /// What it is gathering from.
+    source: Option<ravelin_sim::scenery::Plot>,
 }
 
 impl Puppet {
@@ -105,12 +40,11 @@ impl Puppet {
         }
         let view = self.view(session);
         self.tools.update(session, view);
-        self.controls
+        self.tools.steer(session, self.controls)
     }
 
     fn view(&mut self, session: &Session) -> View {
-        if let Some(other) = session.others().find(|other| Some(other.name) == self.quarry.as_ref())
-        {
+        if let Some(other) = self.quarry.as_ref().and_then(|name| errands::nearest(session, name)) {
             self.controls.look = Look::along(other.figure().chest() - session.body().eye());
         }
         View { origin: session.body().eye(), look: self.controls.look }
@@ -154,7 +88,32 @@ impl Puppet {
             Deed::Use => self.press(session, Intent::Use),
             Deed::Loot => loot(session)?,
             Deed::Drop(ref id, count) => self.drop(session, id, count)?,
-            Deed::Hold(ref id) => self.controls.hand = Hand::Slot(to_hotbar(session, id)?),
+            Deed::Hold(ref id) => {
+                self.controls.hand = Hand::Slot(to_hotbar(session, id)?);
+                self.press(session, Intent::Hold(self.controls.hand));
+            }
+            Deed::Walk(to) => self.walk(session, to)?,
+            Deed::Gather(ref id, count) => self.gather(session, id, count)?,
+            Deed::Craft(ref id) => {
+                let item = session.game().content().item_id(id).ok_or(Refusal::NothingThere)?;
+                session.act(&ravelin_sim::progress::Craft { item })?
+            }
+            Deed::Choose(ref id) => {
+                let found =
+                    session.game().content().vocations().find(|it| it.1.id == *id).map(|it| it.0);
+                self.press(session, Intent::Choose(found.ok_or(Refusal::NothingThere)?))
+            }
+            Deed::Power(index) => self.press(session, Intent::Power(index)),
+            Deed::Lock(ref name) => {
+                self.tools.lock(errands::nearest(session, name).map(|it| it.id))
+            }
+            Deed::Attack => [true, false]
+                .into_iter()
+                .for_each(|down| self.press(session, Intent::Trigger(down))),
+            Deed::Finish if self.tools.is_following() => return Err(Refusal::TooSoon),
+            Deed::Finish => {}
+            Deed::Plunder => self.plunder(session)?,
+            Deed::Say(ref text) => session.say(text),
             Deed::Wear(ref id) => {
                 let (from, Stack { item, .. }) = find(session, id)?;
                 let to =

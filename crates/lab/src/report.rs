@@ -5,6 +5,8 @@ use crate::{Lab, Seat};
 use ravelin_client::Counts;
 use ravelin_server::Server;
 use ravelin_sim::content::{Content, ItemId};
+use ravelin_sim::glam::Vec3;
+use ravelin_sim::monsters::MonsterKind;
 use ravelin_sim::props::Placed;
 use ravelin_sim::{Scene, Stack, TICK_HZ};
 use serde_json::{Map, Value, json};
@@ -64,6 +66,7 @@ impl Lab {
             "stored": stored,
             "props": list_props(server.realm().world().scene()),
             "moving": server.realm().world().scene().props().filter(|it| it.prop.moving).count(),
+            "monsters": list_monsters(server.realm()),
             "projectiles": server.realm().projectiles(),
             "refused": refused,
             "tick_ms": tick_ms,
@@ -97,6 +100,9 @@ fn describe(seat: &mut Seat, server: &Server) -> Value {
     let entry = json!({
         "position": character.map(|it| it.body.position.to_array().map(|at| rounded(at.into()))),
         "health": character.map(|it| it.health),
+        "level": character.map(|it| it.stats.level),
+        "experience": character.map(|it| it.progress.experience),
+        "max_health": character.map(|it| it.stats.health),
         "shield": character.map(|it| it.shield),
         "shots": counts.shots - before.counts.shots,
         "hits": counts.hits - before.counts.hits,
@@ -122,6 +128,14 @@ fn describe(seat: &mut Seat, server: &Server) -> Value {
 
 fn count_pieces(scene: Scene) -> usize {
     scene.pieces().count()
+}
+
+fn list_monsters(realm: &ravelin_sim::Realm) -> Value {
+    let describe = |(kind, level, position, health): (MonsterKind, u8, Vec3, u16)| {
+        let position = position.to_array().map(|at| rounded(at.into()));
+        json!({ "kind": realm.content()[kind].id, "level": level, "position": position, "health": health })
+    };
+    realm.monsters().map(describe).collect()
 }
 
 /// In order of id, which is the order in which they were made.

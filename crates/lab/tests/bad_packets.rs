@@ -42,6 +42,14 @@ fn enter(server: &mut Server) {
     say(server, Channel::Events, hello(PROTOCOL_VERSION));
     // Its character comes from the store at the end of the tick.
     server.tick();
+    server.order(Box::new(|realm| {
+        let (content, id) = (realm.content().clone(), realm.named("raw").map(|it| it.0));
+        let wood = ravelin_sim::Stack::new(content.item_id("wood").unwrap(), 500);
+        id.and_then(|id| realm.character_mut(id))
+            .into_iter()
+            .for_each(|it| _ = it.inventory.add(&content, wood));
+        Ok(())
+    }));
 }
 
 fn close_reason(server: &mut Server) -> Option<String> {

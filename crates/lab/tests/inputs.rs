@@ -102,7 +102,7 @@ fn counters_that_start_just_under_their_wrap_change_nothing() {
         let mut settings = Settings::flat(1);
         settings.first_tick = Tick(first_tick);
         let mut lab = Lab::new(sandbox(), settings);
-        let script = "link 100 0 0\njoin ann 3 2\njoin bob 9 9\nwait 1\nas ann build ramp 1 0 0 east\n\
+        let script = "link 100 0 0\njoin ann 3 2\njoin bob 9 9\nwait 0.5\ngive ann wood 20\nwait 0.5\nas ann build ramp 1 0 0 east\n\
                       as ann move 1 0\nwait 0.8\nas ann build ramp 2 1 0 east\nwait 20\nas ann move 0 0\n\
                       wait 2\nreport\nexpect pieces == 2\nexpect players.bob.in_sync == true\n\
                       expect players.ann.in_sync == true\nexpect players.ann.corrections == 0";

@@ -40,7 +40,7 @@ fn items_that_change_on_every_tick_of_a_join_end_up_equal() {
         for _ in 0..420 {
             churn(lab.server(), 0.0, 200.0, 6);
             lab.tick();
-            progress.extend(lab.seat("ann").unwrap().session().map(|it| it.progress()));
+            progress.extend(lab.seat("ann").unwrap().session().map(|it| it.loaded()));
         }
         lab.run(&format!("wait 3\n{IN_SYNC}")).unwrap();
         progress.dedup();

@@ -183,7 +183,7 @@ fn a_long_fall_hurts_and_the_spawn_area_is_safe() {
         [(sandbox(), 10, 0), (sandbox(), 20, 1), (with("combat.pvp = false"), 20, 0)]
     {
         let setup = format!(
-            "join ann 0 24\njoin bob 0 {z}\nwait 2\nas ann hold shotgun\nas ann aim bob\nwait 1\nas ann fire\nwait 1"
+            "join ann 0 24\njoin bob 0 {z}\nwait 2\ngive ann shotgun 1\nwait 1\nas ann hold shotgun\nas ann aim bob\nwait 1\nas ann fire\nwait 1"
         );
         Lab::rolling(game, 1)
             .run(&format!("{setup}\nreport\nexpect players.ann.hits == {hits}"))

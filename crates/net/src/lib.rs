@@ -15,8 +15,8 @@ mod wire;
 
 pub use inputs::{MAX_CREDIT, decode_inputs, encode_inputs};
 pub use messages::{
-    Ally, ChunkPart, Credential, Hello, LOGGED_OUT, Notice, OwnState, PROTOCOL_VERSION, Request,
-    Subscription, Welcome,
+    Ally, ChunkPart, Credential, Hello, LOGGED_OUT, MAX_CHAT_CHARS, Notice, OwnState,
+    PROTOCOL_VERSION, Request, Subscription, Welcome, plain_text,
 };
 pub use quic::{Endpoint, QuicError};
 pub use snapshot::{Header, Sighting, decode_snapshot};

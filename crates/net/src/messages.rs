@@ -45,6 +45,18 @@ pub enum Request {
     Resync(ChunkPos),
     /// The server saves the character, and then closes the connection with [`LOGGED_OUT`].
     LogOut,
+    /// A line for everyone in the world.
+    Chat(String),
+}
+
+/// The longest line of chat.
+pub const MAX_CHAT_CHARS: usize = 200;
+
+/// One line, with nothing that could move a cursor or turn the text round.
+pub fn plain_text(text: &str) -> String {
+    let is_hidden =
+        |it: char| matches!(it, '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(|it: char| it.is_control() || is_hidden(it), " ").trim().to_owned()
 }
 
 /// The reason with which a server confirms that a character has been saved.
@@ -125,6 +137,10 @@ pub enum Notice {
     Inventory(Vec<(SlotIndex, Option<Stack>)>),
     /// The owner's health and shield.
     Health(u16, u16),
+    /// What the owner has earned.
+    Progress(ravelin_sim::progress::Progress),
+    /// A line from a player, or from the server.
+    Chat(Option<Name>, String),
     /// The rest of the owner's party.
     Party(Vec<Ally>),
     /// A shot, a hit or a death to show.

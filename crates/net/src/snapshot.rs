@@ -3,6 +3,7 @@
 use crate::{Malformed, take};
 use ravelin_sim::content::ItemId;
 use ravelin_sim::glam::Vec3;
+use ravelin_sim::monsters::MonsterKind;
 use ravelin_sim::movement::{Body, Held};
 use ravelin_sim::props::{Pose, PropId};
 use ravelin_sim::weapons::STEPS_PER_M;
@@ -13,8 +14,8 @@ use std::f32::consts::PI;
 
 const LOWEST: Vec3 = Vec3::new(-WORLD_HALF_M, Body::CEILING_M - 1023.0, -WORLD_HALF_M);
 /// The width of each field of a sighting: id, x, y, z, yaw, pitch, crouched, grounded, dead, teleports,
-/// gestures and hand.
-const WIDTHS: [u32; 12] = [16, 20, 17, 20, 9, 7, 1, 1, 1, 4, 4, 13];
+/// gestures, hand, monster, level and health. A monster's hand is its kind.
+const WIDTHS: [u32; 15] = [16, 20, 17, 20, 9, 7, 1, 1, 1, 4, 4, 13, 1, 7, 7];
 
 /// The owner's part of a snapshot. Counters are their low 16 bits.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,11 +61,17 @@ pub struct Sighting {
     pub gestures: u8,
     /// What it holds. The content may lack the item.
     pub held: Held,
+    /// What it is, if it is no player's. The content may lack that.
+    pub monster: Option<MonsterKind>,
+    /// Its level.
+    pub level: u8,
+    /// The share of its health that is left, in per cent, rounded up.
+    pub health_percent: u8,
 }
 
 impl Sighting {
     /// The size of one on the wire.
-    pub const BYTES: usize = 14;
+    pub const BYTES: usize = 16;
 
     /// Encodes a character.
     pub fn encode(id: CharacterId, character: &Character) -> [u8; Self::BYTES] {
@@ -83,10 +90,16 @@ impl Sighting {
             body.teleports.into(),
             character.gestures.into(),
             match controls.hand.held(&character.inventory) {
+                _ if character.monster.is_some() => character.monster.map_or(0, |it| it.0.into()),
                 Held::Pickaxe => 0,
                 Held::Blueprint => 1,
                 Held::Item(item) => 2 + u32::from(item.0),
             },
+            character.monster.is_some().into(),
+            character.stats.level.into(),
+            (u32::from(character.health) * 100)
+                .div_ceil(character.stats.health.max(1).into())
+                .min(100),
         ];
         let push = |bits: u128, (&field, &width): (&u32, &u32)| {
             bits << width | u128::from(field & ((1 << width) - 1))
@@ -98,12 +111,27 @@ impl Sighting {
     /// Decodes one. Every pattern of bits is a valid sighting.
     pub fn decode(bytes: &[u8; Self::BYTES]) -> Self {
         let mut bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
-        let [id, x, y, z, yaw, pitch, crouched, grounded, dead, teleports, gestures, hand] = WIDTHS
-            .map(|width| {
-                let field = bits as u32 & ((1 << width) - 1);
-                bits >>= width;
-                field
-            });
+        let [
+            id,
+            x,
+            y,
+            z,
+            yaw,
+            pitch,
+            crouched,
+            grounded,
+            dead,
+            teleports,
+            gestures,
+            hand,
+            monster,
+            level,
+            health,
+        ] = WIDTHS.map(|width| {
+            let field = bits as u32 & ((1 << width) - 1);
+            bits >>= width;
+            field
+        });
         let yaw = Angle((yaw << 7) as u16).radians();
         Self {
             id: CharacterId(id as u16),
@@ -114,7 +142,10 @@ impl Sighting {
             dead: dead == 1,
             teleports: teleports as u8,
             gestures: gestures as u8,
-            held: match hand {
+            monster: (monster == 1).then_some(MonsterKind(hand as u16)),
+            level: level as u8,
+            health_percent: health.min(100) as u8,
+            held: match hand * (1 - monster) {
                 0 => Held::Pickaxe,
                 1 => Held::Blueprint,
                 item => Held::Item(ItemId(item as u16 - 2)),

@@ -67,7 +67,7 @@ impl Service {
     /// Opens the folder, or makes it with its keys and settings, and starts serving.
     pub fn start(game: Game, setup: &Setup) -> Result<Self, Error> {
         let folder = Folder::lock(&setup.data)?;
-        let options = Options::read_or_write(&folder, setup)?;
+        let options = Options::read(&folder)?;
         let (tls, fingerprint) = folder.tls(&options)?;
         let (listener, socket) = bind(setup.listen)?;
         let address = socket.local_addr().map_err(Error::doing("listen"))?;
@@ -78,17 +78,24 @@ impl Service {
 
         let runtime = runtime()?;
         let database = runtime.block_on(folder.database(setup.database.as_ref(), &options))?;
-        let world = options.world.0.to_string();
-        let mut store = SqlStore::new(
-            database.clone(),
-            runtime.handle().clone(),
-            &world,
-            &folder.secret("keeper")?,
-        );
+        Options::keep(&folder, setup)?;
+        let (world, has_run) = (options.world.0.to_string(), folder.file(folder::KEEPER).exists());
+        let (mut keeper, url) =
+            (folder.secret(folder::KEEPER)?, Folder::url(setup.database.as_ref(), &options));
+        if url.is_some() {
+            // A copy of the folder must not take the world from the server that runs on this one.
+            let path = setup.data.canonicalize().map_err(Error::doing("find the data folder"))?;
+            keeper += &path.to_string_lossy();
+        }
+        let mut store = SqlStore::new(database.clone(), runtime.handle().clone(), &world, &keeper);
         let (key, capacity) = (TicketKey::generate(), settings.max_players);
         let quic = QuicServer::new(Server::open(game, settings, &mut store, key.clone())?, None)?;
         if !quic.server.is_new() && (setup.seed.is_some() || setup.terrain.is_some()) {
             tracing::warn!("this world exists already, so it keeps its own seed and terrain");
+        }
+        if quic.server.is_new() && has_run {
+            let place = if url.is_some() { "the PostgreSQL database" } else { folder::DATABASE };
+            tracing::warn!("STARTING A NEW WORLD: {place} has no save of one named \"{world}\"");
         }
         store.advertise(&key, quic.fingerprint, capacity).map_err(OpenError::from)?;
         let host = Host::run(quic, socket, Some(store.clone()))?;

@@ -126,7 +126,9 @@ fn make_fixture() {
         .unwrap();
     let Any::Sql(sql) = &database else { unreachable!() };
     let _ = std::fs::remove_file(fixture("format-1.db"));
-    RUNTIME.block_on(sql.back_up(fixture("format-1.db").as_ref(), &Vec::new())).unwrap();
+    RUNTIME
+        .block_on(sql.back_up(fixture("format-1.db").as_ref(), &Vec::new(), |_| Ok(())))
+        .unwrap();
 
     let found = ["main", "imported"]
         .map(|world| describe(&mut Lab::on(database.world(world), game(""), view())));

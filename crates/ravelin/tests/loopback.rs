@@ -28,7 +28,11 @@ fn ravelin(arguments: &[&str]) -> Command {
 #[test]
 fn one_client_sees_what_another_builds_with_the_servers_content() {
     let mut game = sandbox();
-    game.add_content([ContentFile::new("mod.toml", "material.wood.cost = 7")]).unwrap();
+    game.add_content([ContentFile::new(
+        "mod.toml",
+        "material.wood.cost = 7\ncharacter.starting_items = { wood = 500 }",
+    )])
+    .unwrap();
     let host = Host::start(game, Settings::rolling(1), "127.0.0.1:0".parse().unwrap()).unwrap();
     let mut clients = ["ann", "bob"].map(|name| {
         let client = Client::new(sandbox(), name.parse().unwrap());
@@ -45,7 +49,8 @@ fn one_client_sees_what_another_builds_with_the_servers_content() {
     assert_eq!(ann.inventory().count(ann.game().content().item_id("wood").unwrap()), 493);
     until(&mut clients, "bob sees ann and her wall", |clients| {
         let bob = clients[1].client().session().unwrap();
-        bob.scene().piece(spot.slot()).is_some() && bob.others().any(|it| it.name.as_str() == "ann")
+        bob.scene().piece(spot.slot()).is_some()
+            && bob.others().any(|it| bob.name_of(it.id) == Some("ann"))
     });
 
     drop(host);

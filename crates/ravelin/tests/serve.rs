@@ -145,7 +145,8 @@ fn a_backup_of_a_live_server_restores_into_either_database() {
 
         for (data, flags) in [(&old, &from), (&new, &to)] {
             assert!(run("restore", data, flags));
-            let mut server = Served::start(data, flags);
+            // The restored settings name the database that it went into.
+            let mut server = Served::start(data, &[]);
             assert_eq!(
                 [0, 1].map(|x| server.command(&format!("place floor {x} 0 0")) == "ok"),
                 [false, true]
@@ -154,4 +155,42 @@ fn a_backup_of_a_live_server_restores_into_either_database() {
             hub.log_in("ann", "a long enough password").unwrap();
         }
     }
+}
+
+#[test]
+fn a_restore_can_be_undone_and_no_damaged_save_gets_into_a_backup() {
+    let folder = tempfile::tempdir().unwrap();
+    let [data, file, second] = ["data", "backup", "second"].map(|it| folder.path().join(it));
+    let command = |verb, file: &Path| {
+        let mut command = ravelin(verb, &data, &[]);
+        command.arg(file);
+        command
+    };
+    let has_floor = || {
+        let setup = ravelin::Setup::new(&data, "127.0.0.1:0".parse().unwrap());
+        let service = ravelin::Service::start(ravelin::sandbox(), &setup).unwrap();
+        service.command("place floor 0 0 0").unwrap().is_err()
+    };
+    drop(Served::start(&data, &[]));
+    assert!(command("backup", &file).output().unwrap().status.success());
+    assert!(!has_floor());
+    assert!(command("restore", &file).output().unwrap().status.success());
+    let mut names = std::fs::read_dir(&data).unwrap().map(|it| it.unwrap().path());
+    let aside = names.find(|it| it.to_string_lossy().contains("before-restore")).unwrap();
+    assert!(command("restore", &aside).output().unwrap().status.success());
+    assert!(has_floor());
+
+    let path = data.join("ravelin.db");
+    let databases::Any::Sql(sql) = databases::sqlite(&path) else { unreachable!() };
+    let layer = databases::RUNTIME.block_on(async {
+        let layers = sql.layers("main", 0, [0, 0], [0, i64::MAX]).await.unwrap();
+        (sql.close().await, layers[0].2.clone()).1
+    });
+    let mut bytes = std::fs::read(&path).unwrap();
+    for at in 0..bytes.len() - layer.len() {
+        bytes[at + layer.len() - 1] ^= u8::from(bytes[at..].starts_with(&layer));
+    }
+    std::fs::write(&path, bytes).unwrap();
+    assert!(complaint(command("backup", &second)).1.contains("a row of layers is damaged"));
+    assert!(!second.exists());
 }

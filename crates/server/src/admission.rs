@@ -219,7 +219,7 @@ impl Server {
             content,
         };
         append(&mut session.greeting, &Notice::Welcome(Box::new(welcome)));
-        for (id, other) in self.realm.characters() {
+        for (id, other) in self.realm.players() {
             append(&mut session.greeting, &Notice::Joined(id, other.name.clone()));
         }
         self.sessions.insert(arrival.peer, session);

@@ -4,6 +4,7 @@
 //! still owns no socket and reads no clock.
 
 mod admission;
+mod chat;
 mod debris;
 mod departures;
 mod effects;

@@ -2,13 +2,15 @@
 
 use crate::session::Session;
 use ravelin_net::{Notice, OwnState, append};
-use ravelin_sim::{ActionId, Character, CharacterId, Inventory, Realm, Verdict};
+use ravelin_sim::progress::Progress;
+use ravelin_sim::{ActionId, Character, CharacterId, Inventory, Realm, TICK_HZ, Verdict};
 
 /// What the owner knows so far.
 #[derive(Default)]
 pub(crate) struct Told {
     inventory: Inventory,
     health: (u16, u16),
+    progress: Progress,
 }
 
 impl Session {
@@ -30,6 +32,14 @@ impl Session {
             let changes = character.inventory.changes_since(&self.told.inventory);
             append(frame, &Notice::Inventory(changes));
             self.told.inventory = character.inventory.clone();
+        }
+        // A skill rises with every use, which can wait for the next second.
+        let (told, progress) = (self.told.progress, character.progress);
+        let is_urgent =
+            (told.experience, told.vocation) != (progress.experience, progress.vocation);
+        if is_urgent || told != progress && realm.now().0.is_multiple_of(TICK_HZ.into()) {
+            append(frame, &Notice::Progress(progress));
+            self.told.progress = progress;
         }
         let health = (character.health, character.shield);
         if health != std::mem::replace(&mut self.told.health, health) {

@@ -10,6 +10,7 @@ mod opening;
 mod shelf;
 mod store;
 
+pub use blob::check_saved;
 pub(crate) use jobs::Claimed;
 pub use jobs::{Answer, Job, load_chunk};
 pub use memory::{MemoryDatabase, MemoryStore};

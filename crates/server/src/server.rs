@@ -11,7 +11,7 @@ use crate::sightings::Crowd;
 use crate::streaming::Library;
 use crate::{SessionStats, Settings};
 use ravelin_net::{
-    Arrival, Channel, LOGGED_OUT, LinkStats, Notice, Outgoing, Packed, Peer, append,
+    Arrival, Channel, LOGGED_OUT, LinkStats, Notice, Outgoing, Packed, Peer, Request, append,
 };
 use ravelin_sim::console::{Order, SyntaxError};
 use ravelin_sim::{ActionId, CharacterId, Game, Realm, Refusal, Verdict};
@@ -42,7 +42,7 @@ pub struct Server {
     /// Whether its store had no world when it started.
     pub(crate) is_new: bool,
     pub(crate) library: Library,
-    /// Encoded notices of who came and went in this tick.
+    /// Encoded notices of who came, went and spoke in this tick.
     pub(crate) roster_news: Vec<u8>,
     pub(crate) outbox: Vec<Outgoing>,
     debris: Debris,
@@ -145,11 +145,12 @@ impl Server {
             Arrival::Message(peer, channel, bytes) => {
                 let outcome = match self.sessions.get_mut(&peer) {
                     Some(session) => session.receive(channel, &bytes),
-                    None => self.admit(peer, channel, &bytes).map(|()| false),
+                    None => self.admit(peer, channel, &bytes).map(|()| None),
                 };
                 match outcome {
-                    Ok(true) => self.log_out(peer, LOGGED_OUT),
-                    Ok(false) => {}
+                    Ok(Some(Request::LogOut)) => self.log_out(peer, LOGGED_OUT),
+                    Ok(Some(Request::Chat(text))) => self.chat(peer, &text),
+                    Ok(_) => {}
                     Err(reason) => self.disconnect(peer, &reason),
                 }
             }

@@ -42,6 +42,8 @@ pub(crate) struct Session {
     pub motion_cursor: PropId,
     /// Its party, as it was last told.
     pub party: Vec<Ally>,
+    /// When it may again say a whole burst of lines.
+    pub quiet_at: Tick,
     allowance: u32,
 }
 
@@ -57,6 +59,7 @@ impl Session {
             far_cursor: character,
             motion_cursor: PropId(0),
             party: Vec::new(),
+            quiet_at: now,
             allowance: MESSAGE_BURST,
         }
     }
@@ -71,19 +74,20 @@ impl Session {
         }
     }
 
-    /// Takes a message, and says whether it asks to log out. An error is the reason to end the
+    /// Takes a message, and returns any request that is for the server as a whole. An error is the reason to end the
     /// connection.
-    pub fn receive(&mut self, channel: Channel, bytes: &[u8]) -> Result<bool, String> {
+    pub fn receive(&mut self, channel: Channel, bytes: &[u8]) -> Result<Option<Request>, String> {
         self.allowance = self.allowance.checked_sub(1).ok_or("too many messages")?;
         match channel {
-            Channel::Datagram => decode_inputs(bytes)
-                .map(|(first, it)| self.inputs.accept(first, it))
-                .map(|()| false),
-            Channel::Events => decode(bytes).map(|request| {
-                if let Request::Resync(pos) = request {
+            Channel::Datagram => {
+                decode_inputs(bytes).map(|(first, it)| self.inputs.accept(first, it)).map(|()| None)
+            }
+            Channel::Events => decode(bytes).map(|request| match request {
+                Request::Resync(pos) => {
                     self.stream.resync(pos);
+                    None
                 }
-                matches!(request, Request::LogOut)
+                other => Some(other),
             }),
             Channel::Chunks => Err(Malformed),
         }

@@ -12,6 +12,8 @@ use ravelin_sim::{CharacterId, Realm};
 const MOST_MOTIONS: usize = 16;
 /// A character that is not near is in every third snapshot.
 const FAR_EVERY: usize = 3;
+/// Monsters are seen only as far as one player keeps them awake.
+const MONSTER_RINGS: u32 = 2;
 const NEAR_M: f32 = 32.0;
 /// Anyone within this angle's cosine of the crosshair counts as near: about 8 degrees.
 const CROSSHAIR_COS: f32 = 0.99;
@@ -20,6 +22,7 @@ struct Member {
     id: CharacterId,
     position: Vec3,
     chunk: ChunkPos,
+    is_monster: bool,
     sighting: [u8; Sighting::BYTES],
 }
 
@@ -42,6 +45,7 @@ impl Crowd {
             id,
             position: character.body.position,
             chunk: ChunkPos::of_point(character.body.position),
+            is_monster: character.monster.is_some(),
             sighting: Sighting::encode(id, character),
         });
         Self { members: members.collect(), motions, near: Vec::new(), far: Vec::new() }
@@ -108,6 +112,7 @@ impl Crowd {
         self.far.clear();
         let (own, rings) = (ChunkPos::of_point(from), session.stream.rings());
         for (index, member) in self.members.iter().enumerate() {
+            let rings = if member.is_monster { rings.min(MONSTER_RINGS) } else { rings };
             if member.chunk.rings_to(own) > rings || member.id == session.character {
                 continue;
             }

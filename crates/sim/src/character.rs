@@ -1,4 +1,4 @@
-//! A player's character, as the server holds it.
+//! A character, as the server holds it.
 
 use crate::Inventory;
 use crate::movement::{Body, Controls};
@@ -62,7 +62,7 @@ impl fmt::Display for Name {
     }
 }
 
-/// Everything that the server knows about one player.
+/// Everything that the server knows about one player's character, or one monster.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Character {
@@ -70,6 +70,12 @@ pub struct Character {
     pub player: PlayerId,
     /// What others call it.
     pub name: Name,
+    /// What it is, if it is no player's.
+    pub monster: Option<crate::monsters::MonsterKind>,
+    /// What it has earned.
+    pub progress: crate::progress::Progress,
+    /// What follows from that and from what it wears.
+    pub stats: crate::progress::Stats,
     /// The part that its client predicts.
     pub body: Body,
     /// Its latest input.
@@ -97,4 +103,14 @@ pub struct Character {
     pub(crate) respawns_at: crate::Tick,
     /// Counts its actions and wraps, so that viewers can animate each.
     pub gestures: u8,
+}
+
+impl Character {
+    /// Works its stats out again. Its speed follows only once its client has taken that up.
+    pub(crate) fn restat(&mut self, content: &crate::content::Content) {
+        if self.monster.is_none() {
+            self.stats = self.progress.stats(content, self.inventory.modifiers(content));
+        }
+        self.health = self.health.min(self.stats.health);
+    }
 }

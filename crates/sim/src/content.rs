@@ -2,6 +2,7 @@
 
 mod fields;
 mod items;
+mod lookup;
 mod loot;
 mod models;
 mod tables;
@@ -14,15 +15,16 @@ pub(crate) use loot::Loot;
 pub use models::{Form, Model, ModelId, ModelPart};
 pub use tuning::{BuildingRules, CharacterRules, ItemRules, PickaxeRules};
 
-use crate::building::{Kind, Material, MaterialId, Part, Pattern, Shape, ShapeId, Shapes};
+use crate::building::{Kind, Material, MaterialId, Part, Pattern, ShapeId, Shapes};
 use crate::craters::TerrainRules;
-use crate::props::{DebrisRules, PropKind, PropType, Ruin};
+use crate::monsters::{MonsterRules, MonsterType};
+use crate::progress::{Power, ProgressRules, Recipe, Vocation};
+use crate::props::{DebrisRules, PropType, Ruin};
 use crate::random::mix_text;
 use crate::scenery::SceneryType;
-use crate::weapons::{CombatRules, ProjectileKind, ProjectileType, Weapon};
+use crate::weapons::{CombatRules, ProjectileType, Weapon};
 use serde::{Deserialize, Serialize};
 use std::fmt;
-use std::ops::Index;
 use tables::Tables;
 
 /// The most text that all content files may hold together.
@@ -86,6 +88,14 @@ pub struct Content {
     pub terrain: TerrainRules,
     /// Budgets for debris, and the rules of field works.
     pub debris: DebrisRules,
+    /// Where monsters live, and what they may cost.
+    pub monsters: MonsterRules,
+    /// How levels and skills rise.
+    pub progress: ProgressRules,
+    monster_types: Vec<MonsterType>,
+    powers: Vec<Power>,
+    vocations: Vec<Vocation>,
+    recipes: Vec<Recipe>,
     pub(crate) tallest_scenery_m: f32,
     props: Vec<PropType>,
     ruins: Vec<Ruin>,
@@ -151,6 +161,16 @@ impl Content {
         props.extend(works);
         let ruins =
             tables.entries("ruin", Ruin::LIMIT, |id, it| Ruin::read(id, it, &props, &items));
+        let powers = tables.entries("power", Power::LIMIT, Power::read);
+        let monster_types = tables.entries("monster", MonsterType::LIMIT, |id, it| {
+            MonsterType::read(id, it, (&models, &items), (&weapons, &powers))
+        });
+        let vocations =
+            tables.entries("vocation", Vocation::LIMIT, |id, it| Vocation::read(id, it, &powers));
+        let recipes =
+            tables.entries("recipe", Recipe::LIMIT, |id, it| Recipe::read(id, it, &items));
+        let monsters = tables.section("monsters", MonsterRules::read);
+        let progress = tables.section("progress", ProgressRules::read);
         let terrain = tables.section("terrain", TerrainRules::read);
         let debris = tables.section("debris", DebrisRules::read);
         let (item_types, items) = (items, tables.section("items", ItemRules::read));
@@ -168,6 +188,12 @@ impl Content {
             debris,
             props,
             ruins,
+            monsters,
+            progress,
+            monster_types,
+            powers,
+            vocations,
+            recipes,
             weapons,
             projectiles,
             item_types,
@@ -187,106 +213,5 @@ impl Content {
     /// Equal for equal files.
     pub fn fingerprint(&self) -> u64 {
         self.fingerprint
-    }
-
-    /// The item with a string id.
-    pub fn item_id(&self, id: &str) -> Option<ItemId> {
-        self.item_types().find(|(_, item)| item.id == id).map(|(id, _)| id)
-    }
-
-    /// The item under a number that has not been checked yet.
-    pub fn item(&self, id: ItemId) -> Option<&ItemType> {
-        self.item_types.get(usize::from(id.0))
-    }
-
-    /// Every type of item, in the order of the files.
-    pub fn item_types(&self) -> impl Iterator<Item = (ItemId, &ItemType)> {
-        (0..=u16::MAX).map(ItemId).zip(&self.item_types)
-    }
-
-    /// How an item shoots, if it does.
-    pub fn weapon(&self, item: ItemId) -> Option<&Weapon> {
-        self.weapons.iter().find(|weapon| weapon.item == item)
-    }
-
-    /// The projectile under a number that has not been checked yet.
-    pub fn projectile(&self, kind: ProjectileKind) -> Option<&ProjectileType> {
-        self.projectiles.get(usize::from(kind.0))
-    }
-
-    /// Every type of projectile, in the order of the files.
-    pub fn projectiles(&self) -> impl Iterator<Item = &ProjectileType> {
-        self.projectiles.iter()
-    }
-
-    /// Every type of scenery, in the order of the files.
-    pub fn scenery(&self) -> impl Iterator<Item = &SceneryType> {
-        self.scenery.iter()
-    }
-
-    /// The prop or the work with a string id.
-    pub fn prop_kind(&self, id: &str) -> Option<PropKind> {
-        self.props().find(|(_, prop)| prop.id == id).map(|(kind, _)| kind)
-    }
-
-    /// The prop or the work under a number that has not been checked yet.
-    pub fn prop(&self, kind: PropKind) -> Option<&PropType> {
-        self.props.get(usize::from(kind.0))
-    }
-
-    /// Every type of prop and then of work, in the order of the files.
-    pub fn props(&self) -> impl Iterator<Item = (PropKind, &PropType)> {
-        (0..=u16::MAX).map(PropKind).zip(&self.props)
-    }
-
-    /// Works out how every prop comes apart, so that no tick has to.
-    pub fn prepare(&self) {
-        self.props.iter().filter_map(PropType::fracture).for_each(|it| _ = it.links());
-    }
-
-    pub(crate) fn ruins(&self) -> impl Iterator<Item = &Ruin> {
-        self.ruins.iter()
-    }
-
-    /// The material with a string id.
-    pub fn material_id(&self, id: &str) -> Option<MaterialId> {
-        self.materials().find(|(_, material)| material.id == id).map(|(id, _)| id)
-    }
-
-    /// The material under a number that has not been checked yet.
-    pub fn material(&self, id: MaterialId) -> Option<&Material> {
-        self.materials.get(usize::from(id.0))
-    }
-
-    /// Every material, in the order of the files.
-    pub fn materials(&self) -> impl Iterator<Item = (MaterialId, &Material)> {
-        (0..=u8::MAX).map(MaterialId).zip(&self.materials)
-    }
-}
-
-macro_rules! index_by {
-    ($($id:ty => $table:ident: $entry:ty,)*) => {$(
-        impl Index<$id> for Content {
-            type Output = $entry;
-
-            fn index(&self, id: $id) -> &$entry {
-                &self.$table[usize::from(id.0)]
-            }
-        }
-    )*};
-}
-
-index_by! {
-    ItemId => item_types: ItemType,
-    MaterialId => materials: Material,
-    ModelId => models: Model,
-    PropKind => props: PropType,
-}
-
-impl Index<ShapeId> for Content {
-    type Output = Shape;
-
-    fn index(&self, id: ShapeId) -> &Shape {
-        &self.shapes[id]
     }
 }

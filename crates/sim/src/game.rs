@@ -26,7 +26,7 @@ type Listener = Arc<dyn Fn(&mut Realm, &Happening) + Send + Sync>;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Happening {
-    /// A character entered the world.
+    /// A player's character entered the world.
     Joined(CharacterId),
     /// A character's action was carried out.
     Acted {
@@ -52,6 +52,13 @@ pub enum Happening {
         victim: CharacterId,
         /// The other character who did it.
         by: Option<CharacterId>,
+    },
+    /// A player reached a level.
+    Levelled {
+        /// Who.
+        character: CharacterId,
+        /// The new one.
+        level: u8,
     },
     /// Pieces lost their way to the ground.
     Collapsed(Vec<(Slot, Piece)>),

@@ -5,9 +5,11 @@ mod body;
 mod obstacles;
 mod push;
 mod slide;
+mod stride;
 
 pub use activity::{Channel, States};
 pub use body::{Body, Controls, Hand, Held};
+pub(crate) use stride::Strider;
 
 use crate::content::CharacterRules;
 use crate::world::WORLD_HALF_M;
@@ -26,7 +28,7 @@ pub fn step(scene: Scene, body: &mut Body, controls: Controls) -> f32 {
     let controls = if body.dead { controls.neutral() } else { controls };
     let rules = &scene.content().character;
     body.aiming = controls.aim;
-    let haste = 1.0 + f32::from(body.haste) / 100.0;
+    let haste = body.pace();
     let fastest_mps = rules.sprint_mps.max(rules.walk_mps).max(rules.crouch_mps) * haste;
     let reach_m = body.velocity.abs().max_element().max(fastest_mps).max(rules.jump_mps);
     let mut obstacles = Obstacles::around(scene, body.position, reach_m * TICK_SECONDS);
@@ -49,8 +51,9 @@ pub fn step(scene: Scene, body: &mut Body, controls: Controls) -> f32 {
     let falling = (body.velocity.y - rules.gravity_mps2 * TICK_SECONDS).max(-TERMINAL_MPS);
     body.velocity = level.with_y(falling);
 
-    let moved =
-        slide::travel(&obstacles, Body::half_size(body.crouched), body.velocity, body.grounded);
+    let start =
+        slide::Moved { offset: Vec3::ZERO, velocity: body.velocity, grounded: body.grounded };
+    let moved = slide::travel(&obstacles, Body::half_size(body.crouched), start);
     let landing_mps = if moved.grounded && !body.grounded { -falling } else { 0.0 };
     (body.velocity, body.grounded) = (moved.velocity, moved.grounded);
     body.position = within_world(scene, body.position + moved.offset);

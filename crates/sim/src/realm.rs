@@ -4,9 +4,12 @@ mod acting;
 mod bodies;
 mod bursts;
 mod combat;
+mod dens;
 mod fracturing;
 mod ground;
+mod growth;
 mod health;
+mod monsters;
 mod reload;
 mod roster;
 mod saving;
@@ -35,6 +38,7 @@ pub struct Realm {
     contests: Contests,
     upkeep: upkeep::Upkeep,
     combat: combat::Combat,
+    monsters: monsters::Monsters,
     craters: crate::craters::Queue,
     bursts: VecDeque<bursts::Burst>,
     next_prop: PropId,
@@ -58,6 +62,7 @@ impl Realm {
             contests: Contests::default(),
             upkeep: upkeep::Upkeep::default(),
             combat: combat::Combat::default(),
+            monsters: monsters::Monsters::default(),
             craters: Default::default(),
             bursts: VecDeque::new(),
             next_prop: PropId::FIRST_FREE,
@@ -104,9 +109,14 @@ impl Realm {
         &mut self.rng
     }
 
-    /// Everyone in the world, in order of id.
+    /// Every player's character and every monster that is awake, in order of id.
     pub fn characters(&self) -> impl Iterator<Item = (CharacterId, &Character)> {
         self.characters.iter().map(|(&id, character)| (id, character))
+    }
+
+    /// The same, without the monsters.
+    pub fn players(&self) -> impl Iterator<Item = (CharacterId, &Character)> {
+        self.characters().filter(|(_, it)| it.monster.is_none())
     }
 
     /// One character.
@@ -121,12 +131,15 @@ impl Realm {
 
     /// The character in the world that has a name.
     pub fn named(&self, name: &str) -> Option<(CharacterId, &Character)> {
-        self.characters().find(|(_, character)| character.name.as_str() == name)
+        self.players().find(|(_, character)| character.name.as_str() == name)
     }
 
     /// The same, to change, or a refusal for a command to return.
     pub fn named_mut(&mut self, name: &str) -> Result<&mut Character, Refusal> {
-        let found = self.characters.values_mut().find(|it| it.name.as_str() == name);
+        let found = self
+            .characters
+            .values_mut()
+            .find(|it| it.monster.is_none() && it.name.as_str() == name);
         found.ok_or_else(|| Refusal::unknown("player", name))
     }
 
@@ -148,6 +161,8 @@ impl Realm {
         let fallen = self.world.change_piece(slot, event);
         if matches!(event, PieceEvent::Built(_) | PieceEvent::Reshaped(_) | PieceEvent::Destroyed) {
             self.after_collapse(Some(slot), fallen);
+        } else if let PieceEvent::Opened(_) = event {
+            self.monsters.map.invalidate(slot.origin(), slot.origin() + CELL_M);
         }
     }
 
@@ -155,6 +170,11 @@ impl Realm {
     fn after_collapse(&mut self, changed: Option<Slot>, fallen: Vec<(Slot, Piece)>) {
         let slots = || fallen.iter().map(|&(slot, _)| slot).chain(changed);
         self.settle_items(slots());
+        if self.monsters.map.known_tiles() > 0 {
+            slots().for_each(|slot| {
+                self.monsters.map.invalidate(slot.origin(), slot.origin() + CELL_M)
+            });
+        }
         if self.world.scene().has_props() {
             slots().for_each(|slot| self.wake_props(slot.origin(), slot.origin() + CELL_M));
         }
@@ -171,8 +191,9 @@ impl Realm {
         self.respawn_the_dead();
     }
 
-    /// Flies the projectiles, tells the game's listeners what happened, and returns the verdicts.
+    /// Runs the monsters, flies the projectiles, tells the game's listeners what happened, and returns the verdicts.
     pub fn end_tick(&mut self) -> Vec<(CharacterId, ActionId, Verdict)> {
+        self.run_monsters();
         self.combat.history.record(self.now, &self.characters);
         self.fly_projectiles();
         self.burst_on_the_world();

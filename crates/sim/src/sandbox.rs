@@ -4,10 +4,11 @@ use crate::building::{self, Build, Clear, Door, Edit, Repair};
 use crate::content::{ContentError, ContentFile};
 use crate::craters::{self, Dig, Fill};
 use crate::items::{self, Consume, Move, Place, Take};
+use crate::progress::{self, Attune, Choose, Craft, Invoke};
 use crate::props::{self, Dismantle, Hammer, Lay, Rest};
 use crate::scenery::Forage;
 use crate::weapons::{Fire, Reload};
-use crate::{Game, Swing, console};
+use crate::{Game, Swing, console, monsters};
 use std::sync::LazyLock;
 
 macro_rules! built_in {
@@ -29,7 +30,10 @@ pub fn sandbox() -> Game {
             "weapons.toml",
             "models.toml",
             "props.toml",
-            "works.toml"
+            "works.toml",
+            "monsters.toml",
+            "progress.toml",
+            "recipes.toml"
         );
         let mut game = Game::new(files).expect("the built-in content is sound");
         game.add_ability::<Build>()
@@ -51,7 +55,13 @@ pub fn sandbox() -> Game {
             .add_ability::<Lay>()
             .add_item_ability::<Hammer>()
             .add_item_ability::<Dismantle>()
-            .add_ability::<Rest>();
+            .add_ability::<Rest>()
+            .add_ability::<Craft>()
+            .add_ability::<Choose>()
+            .add_ability::<Attune>()
+            .add_ability::<Invoke>();
+        monsters::register_commands(&mut game);
+        progress::register_commands(&mut game);
         craters::register_commands(&mut game);
         props::register_commands(&mut game);
         items::register_commands(&mut game);

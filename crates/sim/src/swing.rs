@@ -26,12 +26,14 @@ impl Ability for Swing {
     fn check(&self, actor: &Actor, plan: &mut Plan) -> Result<(), Refusal> {
         let (scene, content) = (actor.scene, actor.scene.content());
         let (ray, pickaxe) = (Ray::new(actor.body.eye(), self.look), &content.pickaxe);
-        if actor
-            .body
-            .hand
-            .stack(actor.inventory)
-            .is_some_and(|(_, it)| content.weapon(it.item).is_some())
-        {
+        let (monster, held) =
+            (actor.monster.map(|it| &content[it]), actor.body.hand.stack(actor.inventory));
+        let tool =
+            self.hand.stack(actor.inventory).filter(|it| content[it.1.item].grants::<Self>());
+        let to_body =
+            tool.and_then(|it| content[it.1.item].damage).unwrap_or(pickaxe.character_damage);
+        let [to_body, to_thing] = monster.map_or([to_body, pickaxe.damage], |it| it.damage);
+        if monster.is_none() && held.is_some_and(|(_, it)| content.weapon(it.item).is_some()) {
             // Putting it away takes an input, and drawing it again takes its time.
             return Err(if self.hand == actor.body.hand {
                 Refusal::NothingThere
@@ -39,22 +41,31 @@ impl Ability for Swing {
                 Refusal::TooSoon
             });
         }
-        plan.cooldown = pickaxe.interval;
+        // A monster keeps its own time.
+        plan.cooldown = if monster.is_some() { crate::Ticks(0) } else { pickaxe.interval };
         let hit = actor.as_seen(self.seen_at).raycast(ray, pickaxe.reach_m);
         let surface = hit.map(|hit| hit.surface);
         // A swing at a wall or a tree is not meant for the apple that lies in front of it.
         let item = scene.pick_item(ray, hit.map_or(pickaxe.reach_m, |hit| hit.distance_m));
         let underfoot = hit.is_none_or(|hit| hit.normal.y > 0.5);
         let item = item.filter(|(.., item)| item.turn.is_some() || self.deliberate && underfoot);
+        // Nor is one at someone meant for the body that they stand in.
+        let item =
+            item.filter(|_| monster.is_none() && !matches!(surface, Some(Surface::Character(..))));
         match (item, surface) {
             (Some((_, pos, item)), _) => items::strike(actor, plan, pos, item),
+            (_, Some(target)) if monster.is_some() => {
+                let damage = if let Surface::Character(..) = target { to_body } else { to_thing };
+                plan.attacks.push(Attack::Blow(target, damage));
+                Ok(())
+            }
             (_, Some(Surface::Piece(slot, _))) => {
                 let event = PieceEvent::of_damage(scene, slot, pickaxe.damage, actor.now);
                 event.into_iter().for_each(|event| plan.change_piece(slot, event));
                 Ok(())
             }
             (_, Some(target @ Surface::Character(..))) => {
-                plan.attacks.push(Attack::Blow(target, pickaxe.character_damage));
+                plan.attacks.push(Attack::Blow(target, to_body));
                 Ok(())
             }
             (_, Some(target @ Surface::Prop(id, point))) => {
@@ -66,11 +77,7 @@ impl Ability for Swing {
             }
             (_, Some(Surface::Scenery(plot))) => {
                 let mut modifiers = actor.inventory.modifiers(content);
-                if let Some((index, tool)) = self
-                    .hand
-                    .stack(actor.inventory)
-                    .filter(|it| content[it.1.item].grants::<Self>())
-                {
+                if let Some((index, tool)) = tool {
                     let (kind, used) = (&content[tool.item], tool.used.saturating_add(1));
                     modifiers = modifiers.plus(kind.modifiers);
                     if kind.uses > 0 {

@@ -13,9 +13,12 @@ const TABLES: [&str; 8] =
 /// Some files' names and bytes, which travel with a backup.
 pub type Files = Vec<(String, Vec<u8>)>;
 
+/// Says what is wrong with a saved value, so that no backup holds or brings back a damaged one.
+pub type Check = fn(&[u8]) -> Result<(), String>;
+
 impl Database {
     /// Writes one moment of the database to a new file, while servers go on using it.
-    pub async fn back_up(&self, path: &Path, files: &Files) -> Result<(), Error> {
+    pub async fn back_up(&self, path: &Path, files: &Files, check: Check) -> Result<(), Error> {
         create_private(path)?;
         let backup = Self::sqlite_file(path, "DELETE").await?;
         let snapshot = if self.is_sqlite {
@@ -24,7 +27,7 @@ impl Database {
             "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
         };
         let (mut from, mut to) = (self.readers.begin_with(snapshot).await?, backup.begin().await?);
-        copy(&mut from, &mut to).await?;
+        copy(&mut from, &mut to, check).await?;
         to.execute("CREATE TABLE files (name TEXT PRIMARY KEY, data BLOB NOT NULL)").await?;
         for (name, data) in files {
             query("INSERT INTO files VALUES ($1, $2)")
@@ -40,21 +43,24 @@ impl Database {
 
     /// Replaces everything with a backup, in one transaction, and returns the backup's files. An
     /// older backup is migrated where it lies, so pass a copy.
-    pub async fn restore(&self, path: &Path) -> Result<Files, Error> {
+    pub async fn restore(&self, path: &Path, check: Check) -> Result<Files, Error> {
         let backup = Self::sqlite_file(path, "DELETE").await?;
-        let outcome = self.restore_from(&backup).await;
+        let outcome = self.restore_from(&backup, check).await;
         backup.close().await;
         outcome
     }
 
-    async fn restore_from(&self, backup: &Self) -> Result<Files, Error> {
+    async fn restore_from(&self, backup: &Self, check: Check) -> Result<Files, Error> {
         let files = query_as("SELECT name, data FROM files").fetch_all(&backup.readers).await;
-        let files = files.map_err(|_| Error::Damaged("it is not a whole backup".to_owned()))?;
+        // A server's own SQLite file has no files in it, but it has a world.
+        let world = query("SELECT name FROM worlds").fetch_optional(&backup.readers).await?;
+        let files = files.ok().or(world.map(|_| Files::new()));
+        let files = files.ok_or(Error::Damaged("it is not a whole backup".to_owned()))?;
         let (mut from, mut to) = (backup.readers.begin().await?, self.begin().await?);
         // A server that is still running must find its lease gone.
         let leases: Vec<(i64,)> =
             query_as("UPDATE worlds SET lease = lease RETURNING lease").fetch_all(&mut *to).await?;
-        copy(&mut from, &mut to).await?;
+        copy(&mut from, &mut to, check).await?;
         let raise = query("UPDATE worlds SET lease = lease + $1, seen_at = 0");
         raise.bind(leases.iter().map(|it| it.0).max().unwrap_or(0) + 1).execute(&mut *to).await?;
         to.execute("UPDATE characters SET holder = ''; DELETE FROM seats; DELETE FROM tokens")
@@ -64,11 +70,14 @@ impl Database {
     }
 }
 
-async fn copy(from: &mut AnyConnection, to: &mut AnyConnection) -> Result<(), sqlx::Error> {
+async fn copy(from: &mut AnyConnection, to: &mut AnyConnection, check: Check) -> Result<(), Error> {
     for table in TABLES {
         to.execute(AssertSqlSafe(format!("DELETE FROM {table}"))).await?;
         let mut rows = query(AssertSqlSafe(format!("SELECT * FROM {table}"))).fetch(&mut *from);
         while let Some(row) = rows.try_next().await? {
+            if let Ok(data) = row.try_get::<Vec<u8>, _>("data") {
+                check(&data).map_err(|it| Error::Damaged(format!("a row of {table} {it}")))?;
+            }
             insert(to, table, &row).await?;
         }
     }

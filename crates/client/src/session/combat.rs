@@ -13,9 +13,10 @@ impl Session {
         self.prediction.shield
     }
 
-    /// The name of another character in the world.
-    pub fn name_of(&self, id: CharacterId) -> Option<&Name> {
-        self.others.name_of(id)
+    /// What another character is called: a player's name, or a monster's.
+    pub fn name_of(&self, id: CharacterId) -> Option<&str> {
+        let (name, monster) = self.others.identify(id);
+        name.map(Name::as_str).or_else(|| Some(&self.game.content().monster(monster?)?.name))
     }
 
     /// The projectiles to draw.

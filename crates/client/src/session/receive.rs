@@ -48,6 +48,8 @@ impl Session {
             Notice::Health(health, shield) => {
                 (self.prediction.health, self.prediction.shield) = (health, shield)
             }
+            Notice::Progress(progress) => self.receive_progress(progress)?,
+            Notice::Chat(from, text) => self.receive_chat(from, &text),
             Notice::Party(party) => {
                 self.prediction.allies = party.iter().map(|it| it.player).collect();
                 self.party = party;

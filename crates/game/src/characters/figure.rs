@@ -3,8 +3,8 @@
 use crate::model::{Model, rgb};
 use crate::paint::Paints;
 use bevy::prelude::*;
+use ravelin::sim::Look;
 use ravelin::sim::movement::Held;
-use ravelin::sim::{Look, Name};
 use std::f32::consts::PI;
 
 /// Jackets and skins. A name always gets the same pair.
@@ -188,9 +188,9 @@ impl Figure {
         commands: &mut Commands,
         wardrobe: &Wardrobe,
         paints: &Paints,
-        name: &Name,
+        name: &str,
     ) -> Self {
-        let outfit = name.as_str().bytes().map(usize::from).sum::<usize>() % OUTFITS.len();
+        let outfit = name.bytes().map(usize::from).sum::<usize>() % OUTFITS.len();
         let spawn = |mesh| commands.spawn((mesh, paints.solid.clone(), Visibility::Hidden)).id();
         Self(wardrobe.0[outfit].clone().map(spawn))
     }

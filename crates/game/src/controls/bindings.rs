@@ -41,6 +41,14 @@ controls! {
     Slot4 "Hotbar 4" ["Digit4"],
     Slot5 "Hotbar 5" ["Digit5"],
     Inventory "Inventory" ["Tab", "KeyI"],
+    Character "Character" ["KeyK"],
+    Crafting "Crafting" ["KeyJ"],
+    Map "Map" ["KeyM"],
+    Chat "Chat" ["Enter"],
+    Lock "Lock a target" ["KeyL", "MouseMiddle"],
+    Power1 "Power 1" ["Digit6"],
+    Power2 "Power 2" ["Digit7"],
+    Power3 "Power 3" ["Digit8"],
     Drop "Drop one" ["KeyY"],
     Place "Place what is in hand" ["KeyB"],
     Wall "Wall" ["KeyZ", "KeyQ"],
@@ -61,6 +69,7 @@ controls! {
 }
 
 impl Control {
+    pub const POWERS: [Self; 3] = [Self::Power1, Self::Power2, Self::Power3];
     pub const HOTBAR: [Self; 5] = [Self::Slot1, Self::Slot2, Self::Slot3, Self::Slot4, Self::Slot5];
 }
 

@@ -50,7 +50,14 @@ pub(super) fn target(canvas: &Canvas, session: &Session, view: View, keys: &Bind
             let name =
                 if count > 1 { format!("{} × {count}", kind.name) } else { kind.name.clone() };
             let colour = rarity(kind.rarity).1.lerp_to_gamma(Color32::WHITE, 0.4);
-            prompt(if item.storage(content) > 0 { "Open" } else { "Take" }, &name, colour);
+            let verb = if item.storage(content) == 0 {
+                "Take"
+            } else if kind.portable {
+                "Open"
+            } else {
+                "Loot"
+            };
+            prompt(verb, &name, colour);
         }
         Some(Target::Forage(plot)) => {
             scene.scenery(plot).iter().for_each(|it| prompt("Pick", &it.kind.name, Color32::WHITE))

@@ -3,19 +3,16 @@
 use super::canvas::{ACCENT, Canvas, PLATE};
 use super::weapons::{Lens, on_screen};
 use crate::controls::{Bindings, Control};
-use crate::to_bevy;
 use bevy_egui::egui::{Align2, Color32};
 use ravelin::client::{News, Session, Tools, View};
+use ravelin::sim::Granted;
 use ravelin::sim::craters::Dig;
-use ravelin::sim::glam::Vec3;
 use ravelin::sim::items::Consume;
 use ravelin::sim::movement::Hand;
 use ravelin::sim::props::Hammer;
 use ravelin::sim::weapons::Fire;
-use ravelin::sim::{Granted, Ray};
 
 const TOAST_S: f32 = 2.0;
-const NAMES_WITHIN_M: f32 = 30.0;
 
 /// The latest refusal, and how long it still shows.
 #[derive(Default)]
@@ -67,19 +64,6 @@ pub(super) fn problem(canvas: &Canvas, text: &str) {
         12.0,
         ACCENT,
     );
-}
-
-/// Over those who are near and in plain sight.
-pub(super) fn names(canvas: &Canvas, session: &Session, lens: Lens) {
-    let eye = session.body().eye();
-    for other in session.others().filter(|other| other.position.distance(eye) < NAMES_WITHIN_M) {
-        let (direction, length_m) = (other.position + Vec3::Y * 1.1 - eye).normalize_and_length();
-        if let Some(at) = on_screen(lens, to_bevy(other.position + Vec3::Y * 2.0))
-            && session.scene().raycast(Ray { origin: eye, direction }, length_m).is_none()
-        {
-            canvas.text(at, Align2::CENTER_BOTTOM, other.name.as_str(), 11.0, Color32::WHITE);
-        }
-    }
 }
 
 /// Words at points in the world.
@@ -159,7 +143,12 @@ pub(super) fn hints(
             ]
         }
     };
-    hints.push((Control::Inventory, "inventory"));
+    hints.extend([
+        (Control::Inventory, "inventory"),
+        (Control::Crafting, "crafting"),
+        (Control::Character, "character"),
+        (Control::Map, "map"),
+    ]);
     hints.extend(
         session.game().content().building.clearing.then_some((Control::Clear, "clear builds")),
     );

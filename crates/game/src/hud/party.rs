@@ -11,7 +11,7 @@ const FRIEND: Color32 = Color32::from_rgb(130, 235, 200);
 
 pub(super) fn markers(canvas: &Canvas, session: &Session, lens: Lens) {
     for (row, ally) in (0..).zip(session.party()) {
-        let seen = session.others().find(|it| *it.name == ally.name).map(|it| it.position);
+        let seen = session.others().find(|it| it.name == Some(&ally.name)).map(|it| it.position);
         let position = seen.or(ally.position.map(|it| it.as_vec3()));
         let whereabouts = position.map_or("away".to_owned(), |it| {
             format!("{:.0} m", it.distance(session.body().position))

@@ -17,7 +17,7 @@ pub(super) fn crosshair(canvas: &Canvas) {
 pub(super) fn bars(canvas: &Canvas, session: &Session) {
     let content = session.game().content();
     let health = canvas.rect(Align2::LEFT_BOTTOM, [20.0, -48.0], [210.0, 17.0]);
-    let share = f32::from(session.health()) / f32::from(content.character.health);
+    let share = f32::from(session.health()) / f32::from(session.stats().health);
     canvas.bar(health, share, Color32::from_rgb(72, 184, 72));
     let label = health.left_center() + vec2(6.0 * canvas.unit, 0.0);
     canvas.text(label, Align2::LEFT_CENTER, &session.health().to_string(), 14.0, Color32::WHITE);

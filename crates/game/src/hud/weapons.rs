@@ -103,11 +103,7 @@ impl Marks {
 
 fn mark(session: &Session, news: &News) -> Option<Mark> {
     let name = |id| {
-        if id == session.character() {
-            "You"
-        } else {
-            session.name_of(id).map_or("Someone", |it| it.as_str())
-        }
+        if id == session.character() { "You" } else { session.name_of(id).unwrap_or("A monster") }
     };
     let News::Effect(effect) = news else { return None };
     Some(match *effect {
@@ -117,7 +113,7 @@ fn mark(session: &Session, news: &News) -> Option<Mark> {
         Effect::Died(victim, Some(by), weapon) => {
             let weapon = weapon
                 .and_then(|it| session.game().content().item(it))
-                .map_or("Pickaxe", |it| &it.name);
+                .map_or("Melee", |it| &it.name);
             Mark::Death(format!("{}   [{weapon}]   {}", name(by), name(victim)))
         }
         _ => return None,
@@ -168,16 +164,9 @@ pub(super) fn weapon(canvas: &Canvas, session: &Session, tools: &Tools, view: Vi
     }
 }
 
-/// A channel's progress, or death.
+/// A channel's progress.
 pub(super) fn state(canvas: &Canvas, session: &Session) {
-    if session.body().dead {
-        canvas.painter.rect_filled(
-            canvas.painter.clip_rect(),
-            0.0,
-            Color32::from_rgba_unmultiplied(60, 0, 0, 110),
-        );
-        canvas.under_crosshair(-60.0, "You died. You will be back in a moment.", Color32::WHITE);
-    } else if let Some(channel) = session.body().channel() {
+    if let Some(channel) = session.body().channel() {
         let done = 1.0 - channel.left.0 as f32 / channel.length.0 as f32;
         canvas.bar(canvas.rect(Align2::CENTER_CENTER, [-50.0, 90.0], [100.0, 6.0]), done, ACCENT);
     }

@@ -235,3 +235,10 @@ impl Bot {
         Self { _alive: alive }
     }
 }
+
+/// The sandbox with some more content.
+pub fn with(content: &str) -> Game {
+    let mut game = ravelin::sandbox();
+    game.add_content([ravelin::sim::content::ContentFile::new("test", content)]).unwrap();
+    game
+}

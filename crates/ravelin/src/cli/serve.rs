@@ -93,6 +93,7 @@ impl Serve {
                 Ok(Event::Stop) | Err(RecvTimeoutError::Disconnected) => false,
             };
             if !running {
+                say("saving; if the database is away, this gives up after a minute");
                 service.stop()?;
                 say("saved");
                 return Ok(ExitCode::SUCCESS);

@@ -4,6 +4,7 @@ use super::folder::{DATABASE, Folder, IDENTITY, INVITE_SECRET};
 use super::options::{self, Options};
 use super::runtime;
 use crate::Error;
+use ravelin_server::saves::check_saved;
 use ravelin_store::{Database, create_private};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -20,6 +21,12 @@ fn failed<E: Into<Box<dyn std::error::Error + Send + Sync>>>(
     |cause| Error::doing(doing)(io::Error::other(cause))
 }
 
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut path = path.as_os_str().to_owned();
+    path.push(suffix);
+    path.into()
+}
+
 /// Writes a backup of a data folder to a new file. Its server may be running. `database` overrides
 /// the PostgreSQL URL in its settings.
 pub fn back_up(data: &Path, database: Option<&String>, file: &Path) -> Result<(), Error> {
@@ -34,12 +41,11 @@ pub fn back_up(data: &Path, database: Option<&String>, file: &Path) -> Result<()
         .into_iter()
         .filter_map(|name| Some((name.to_owned(), fs::read(folder.file(name)).ok()?)))
         .collect();
-    let mut draft = file.as_os_str().to_owned();
-    draft.push(".unfinished");
+    let draft = with_suffix(file, ".unfinished");
     let _ = fs::remove_file(&draft);
     let outcome = runtime()?.block_on(async {
         let database = folder.database(database, &options).await?;
-        let outcome = database.back_up(draft.as_ref(), &files).await;
+        let outcome = database.back_up(&draft, &files, check_saved).await;
         database.close().await;
         outcome.map_err(failed("write", file))
     });
@@ -49,13 +55,17 @@ pub fn back_up(data: &Path, database: Option<&String>, file: &Path) -> Result<()
 }
 
 /// Brings a backup back into a data folder, whose server must be stopped. What was there is kept,
-/// at the path that is returned. Settings and keys are restored only where they are missing.
+/// at the path that is returned. The settings and the invite's secret are restored only where they are
+/// missing. The certificate always is, because players have pinned it.
 pub fn restore(
     data: &Path,
     database: Option<&String>,
     file: &Path,
 ) -> Result<Option<PathBuf>, Error> {
     let mut source = fs::File::open(file).map_err(failed("read", file))?;
+    if fs::metadata(with_suffix(file, "-wal")).is_ok_and(|it| it.len() > 0) {
+        return Err(failed("restore", file)("its last changes are in the -wal file beside it"));
+    }
     let folder = Folder::lock(data)?;
     let options = Options::read(&folder)?;
     let (copy, fresh) = (folder.file("restoring-from.db"), folder.file("restoring-to.db"));
@@ -75,9 +85,12 @@ pub fn restore(
             false => folder.database(database, &options).await?,
         };
         if !is_sqlite {
-            target.back_up(&aside, &Vec::new()).await.map_err(failed("write", &aside))?;
+            target
+                .back_up(&aside, &Vec::new(), |_| Ok(()))
+                .await
+                .map_err(failed("write", &aside))?;
         }
-        let files = target.restore(&copy).await;
+        let files = target.restore(&copy, check_saved).await;
         target.close().await;
         files.map_err(failed("restore", file))
     });
@@ -88,26 +101,29 @@ pub fn restore(
         Ok(files)
     });
     tidy();
-    // The backup's settings may name another database than the one that it has just gone into.
-    let wanted = |name: &str, bytes: &[u8]| {
-        let named = toml::from_slice::<Options>(bytes).map(|it| it.database);
-        KEPT.contains(&name)
-            && (name != options::FILE
-                || named.as_ref().ok() == Some(database.unwrap_or(&String::new())))
-    };
-    for (name, bytes) in swapped?.into_iter().filter(|it| wanted(&it.0, &it.1)) {
-        folder.keep(&name, || bytes)?;
+    for (name, bytes) in swapped? {
+        match name.as_str() {
+            options::FILE => folder.keep(&name, || {
+                options::with_database(&String::from_utf8_lossy(&bytes), database)
+            })?,
+            INVITE_SECRET => folder.keep(&name, || bytes)?,
+            IDENTITY => {
+                if let Some(old) = fs::read(folder.file(&name)).ok().filter(|it| *it != bytes) {
+                    folder.write(&format!("before-restore-{stamp}.pem"), &old)?;
+                }
+                folder.write(&name, &bytes)?;
+            }
+            _ => {}
+        }
     }
     Ok(Some(aside).filter(|it| it.exists()))
 }
 
 fn swap(folder: &Folder, fresh: &Path, aside: &Path) -> io::Result<()> {
     for suffix in ["-shm", "-wal", ""] {
-        let (old, mut kept) =
-            (folder.file(format!("{DATABASE}{suffix}")), aside.as_os_str().to_owned());
-        kept.push(suffix);
+        let old = with_suffix(&folder.file(DATABASE), suffix);
         if old.exists() {
-            fs::rename(old, kept)?;
+            fs::rename(old, with_suffix(aside, suffix))?;
         }
     }
     fs::rename(fresh, folder.file(DATABASE))

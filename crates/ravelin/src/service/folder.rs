@@ -14,6 +14,8 @@ use std::path::{Path, PathBuf};
 
 pub(super) const DATABASE: &str = "ravelin.db";
 pub(super) const INVITE_SECRET: &str = "invite-secret";
+/// Tells this folder's server from any other that wants its world.
+pub(super) const KEEPER: &str = "keeper";
 /// The certificate and its key are one file, so that a crash cannot leave half of the pair.
 pub(super) const IDENTITY: &str = "identity.pem";
 

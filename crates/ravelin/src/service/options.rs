@@ -85,15 +85,22 @@ impl TryFrom<String> for Address {
     }
 }
 
+/// A settings file's text, naming this database in place of its own.
+pub(super) fn with_database(text: &str, url: Option<&String>) -> String {
+    let setting = format!("database = {}", toml::Value::from(url.cloned().unwrap_or_default()));
+    let is_it = |line: &str| line.split('=').next().is_some_and(|key| key.trim() == "database");
+    let lines = text.lines().map(|line| if is_it(line) { &setting } else { line });
+    let missing = (!text.lines().any(is_it)).then_some(setting.as_str());
+    lines.chain(missing).flat_map(|line| [line, "\n"]).collect()
+}
+
 impl Options {
     /// A new file remembers the seed and the database that the server first ran with.
-    pub fn read_or_write(folder: &Folder, setup: &Setup) -> Result<Self, Error> {
+    pub fn keep(folder: &Folder, setup: &Setup) -> Result<(), Error> {
         folder.keep(FILE, || {
-            let database = toml::Value::from(setup.database.clone().unwrap_or_default());
             let seed = setup.seed.filter(|&it| i64::try_from(it).is_ok()).unwrap_or(1);
-            TEMPLATE.replace("SEED", &seed.to_string()).replace("DATABASE", &database.to_string())
-        })?;
-        Self::read(folder)
+            with_database(&TEMPLATE.replace("SEED", &seed.to_string()), setup.database.as_ref())
+        })
     }
 
     /// A missing file gives the defaults.

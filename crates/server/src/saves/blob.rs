@@ -24,6 +24,14 @@ pub(super) fn pack(value: &impl Serialize) -> Vec<u8> {
     [&[FORMAT_VERSION][..], &mz_adler32_oxide(MZ_ADLER32_INIT, &body).to_le_bytes(), &body].concat()
 }
 
+/// Says what is wrong with any stored value, by its checksum and its version.
+pub fn check_saved(bytes: &[u8]) -> Result<(), String> {
+    match verify(bytes) {
+        Err(cause) if !bytes.is_empty() => Err(cause.to_string()),
+        _ => Ok(()),
+    }
+}
+
 /// Checks it without unpacking it, and returns its body.
 pub(super) fn verify(bytes: &[u8]) -> Result<&[u8], Unreadable> {
     match bytes.split_first_chunk::<5>() {

@@ -26,7 +26,8 @@ impl Ability for Build {
         plan.spend(material.item, material.cost)?;
         let piece = Piece {
             builder: actor.player,
-            grown_at: actor.now + material.growth,
+            grown_at: actor.now
+                + Ticks(material.growth.0 * 100 / (100 + actor.stats.building.max(0) as u32)),
             ..Piece::new(self.shape, self.material)
         };
         plan.change_piece(self.slot, PieceEvent::Built(piece));

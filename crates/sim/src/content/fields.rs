@@ -100,6 +100,21 @@ impl<'a> Fields<'a> {
         self.within(key, value, &range).unwrap_or(default)
     }
 
+    /// `[least, most]` within a range, or `default` if it is left out.
+    pub fn span<T: Number>(
+        &mut self,
+        key: &'static str,
+        range: RangeInclusive<T>,
+        default: [T; 2],
+    ) -> [T; 2] {
+        let span: [T; 2] = self.optional(key).unwrap_or(default);
+        if span[0] <= span[1] && span.iter().all(|it| range.contains(it)) {
+            return span;
+        }
+        self.fail(key, format!("must be [least, most], from {} to {}", range.start(), range.end()));
+        default
+    }
+
     /// A time in seconds, up to `most`.
     pub fn seconds(&mut self, key: &'static str, most: f32) -> Ticks {
         Ticks::from_seconds(self.number(key, 0.0..=most))

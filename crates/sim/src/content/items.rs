@@ -74,13 +74,24 @@ pub struct Modifiers {
     pub chopping: i16,
     /// To swings at what is mined.
     pub mining: i16,
+    /// To the damage of blows and shots.
+    pub attack: i16,
+    /// To full health.
+    pub health: i16,
 }
 
 impl Modifiers {
     /// Each with its key.
-    pub fn list(self) -> [(&'static str, i16); 4] {
-        let Self { speed, protection, chopping, mining } = self;
-        [("speed", speed), ("protection", protection), ("chopping", chopping), ("mining", mining)]
+    pub fn list(self) -> [(&'static str, i16); 6] {
+        let Self { speed, protection, chopping, mining, attack, health } = self;
+        [
+            ("speed", speed),
+            ("protection", protection),
+            ("chopping", chopping),
+            ("mining", mining),
+            ("attack", attack),
+            ("health", health),
+        ]
     }
 
     pub(crate) fn plus(self, other: Self) -> Self {
@@ -89,6 +100,8 @@ impl Modifiers {
             protection: self.protection + other.protection,
             chopping: self.chopping + other.chopping,
             mining: self.mining + other.mining,
+            attack: self.attack + other.attack,
+            health: self.health + other.health,
         }
     }
 }
@@ -123,6 +136,8 @@ pub struct ItemType {
     pub abilities: Vec<String>,
     /// How many uses a new one has, or 0 if it never wears out.
     pub uses: u16,
+    /// What a swing of it does to a character, in place of the pickaxe's.
+    pub damage: Option<u16>,
     /// Health gained by consuming it.
     pub heals: u16,
     /// It heals no further than this.
@@ -170,6 +185,7 @@ impl ItemType {
             modifiers: fields.optional("modifiers").unwrap_or_default(),
             abilities: fields.optional("abilities").unwrap_or_default(),
             uses: fields.number_or("uses", 0..=60_000, 0),
+            damage: Some(fields.number_or("damage", 1..=10_000, 0)).filter(|&it| it > 0),
             heals: fields.number_or("heals", 0..=10_000, 0),
             heals_to: fields.number_or("heals_to", 0..=10_000, u16::MAX),
             shields: fields.number_or("shields", 0..=10_000, 0),

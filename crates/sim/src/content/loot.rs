@@ -42,6 +42,10 @@ impl Loot {
         Self(lines.into_iter().filter_map(|it| Some((ItemId(find(&it)? as u16), it))).collect())
     }
 
+    pub fn items(&self) -> impl Iterator<Item = ItemId> + '_ {
+        self.0.iter().filter(|it| it.1.percent > 0).map(|it| it.0)
+    }
+
     /// At most one stack for each line.
     pub fn roll(&self, content: &Content, rng: &mut Rng) -> Vec<Stack> {
         let roll = |(item, Line { count: [least, most], percent, .. }): &(ItemId, Line)| {

@@ -53,6 +53,9 @@ pub struct ModelPart {
     /// Degrees that it leans from its base, towards +x and towards +z.
     #[serde(default)]
     pub lean: [f32; 2],
+    /// On a monster, how far it swings from its top with each step, from -1 to 1.
+    #[serde(default)]
+    pub gait: f32,
     /// Without one, it has the colour of whatever uses the model.
     pub colour: Option<Colour>,
 }
@@ -117,6 +120,7 @@ impl Model {
                 (within(part.size, 0.001, 30.0), "each number of a size is from 0.001 to 30"),
                 (within(part.at, -30.0, 30.0), "each number of `at` is from -30 to 30"),
                 (within(Vec3::splat(part.taper), 0.0, 10.0), "a taper is from 0 to 10"),
+                (within(Vec3::splat(part.gait), -1.0, 1.0), "a gait is from -1 to 1"),
                 (within(Vec3::new(east, south, 0.0), -180.0, 180.0), "a lean is from -180 to 180"),
             ]
             .into_iter()

@@ -37,6 +37,12 @@ pub struct Actor<'a> {
     pub player: PlayerId,
     /// The rest of their party.
     pub allies: &'a [PlayerId],
+    /// What they are, if they are no player.
+    pub monster: Option<crate::monsters::MonsterKind>,
+    /// What they have earned.
+    pub progress: &'a crate::progress::Progress,
+    /// What follows from that and from what they wear.
+    pub stats: crate::progress::Stats,
     /// Where they are.
     pub body: &'a Body,
     /// What they carry.
@@ -53,7 +59,8 @@ impl<'a> Actor<'a> {
     /// The world as their screen showed it. On a client it has no characters in it, so that a hit
     /// is never shown before the server has confirmed it.
     pub fn as_seen(&self, moment: Moment) -> Rewound<'a> {
-        let unseen = Rewound { scene: self.scene, history: None, moment, except: None };
+        let unseen =
+            Rewound { scene: self.scene, history: None, moment, except: None, players_only: false };
         Rewound {
             scene: self.scene,
             ..self.authority.map_or(unseen, |(realm, id)| realm.as_seen_by(id, moment))
@@ -110,6 +117,9 @@ impl Change {
     }
 }
 
+/// A power's key and cooldown, the velocity that it gives, and its haste.
+type PowerUse = (AbilityId, Ticks, Option<Vec3>, (i16, Ticks));
+
 /// What an action will do, if it is allowed.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -134,6 +144,10 @@ pub struct Plan {
     pub bloom_deg: Option<f32>,
     /// Whether it ends a channel that is under way. It does, unless this is cleared.
     pub interrupts: bool,
+    pub(crate) vocation: Option<crate::progress::VocationId>,
+    /// The speed that the actor's level gives from now on.
+    pub(crate) trains: Option<i16>,
+    pub(crate) power: Option<PowerUse>,
     begins: Option<Channel>,
     held: Option<ItemId>,
     id: AbilityId,
@@ -157,6 +171,9 @@ impl Plan {
             bloom_deg,
             interrupts: true,
             begins,
+            vocation: None,
+            trains: None,
+            power: None,
             held,
             id,
         }
@@ -197,6 +214,13 @@ impl Plan {
         body.activity.channel = self.begins.or(body.channel().filter(|_| !self.interrupts));
         self.bloom_deg.into_iter().for_each(|bloom_deg| body.activity.shoot(bloom_deg));
         body.wear(self.inventory.modifiers(content));
+        body.trained = self.trains.unwrap_or(body.trained);
+        if let Some((key, cooldown, leap, haste)) = self.power {
+            body.activity.start_cooldown(key, cooldown);
+            body.activity.boost = if haste.0 > 0 { haste } else { body.activity.boost };
+            leap.into_iter()
+                .for_each(|velocity| (body.velocity, body.grounded) = (velocity, false));
+        }
         if self.refreshes {
             body.refresh();
         }

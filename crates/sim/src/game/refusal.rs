@@ -61,6 +61,10 @@ pub enum Refusal {
     Bedrock,
     #[error("Step out of the safe area first")]
     FromSafety,
+    #[error("You have not learnt that yet")]
+    Unlearnt,
+    #[error("That is still recharging")]
+    Cooling,
     #[error("Finish it with a hammer first")]
     Unfinished,
     /// A game's own reason.

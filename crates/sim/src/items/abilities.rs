@@ -118,9 +118,8 @@ impl ItemAbility for Consume {
 
     fn check(cue: &Cue, held: Stack, actor: &Actor, plan: &mut Plan) -> Result<(), Refusal> {
         let (content, kind) = (actor.scene.content(), &actor.scene.content()[held.item]);
-        let heals = kind
-            .heals
-            .min(kind.heals_to.min(content.character.health).saturating_sub(actor.health));
+        let heals =
+            kind.heals.min(kind.heals_to.min(actor.stats.health).saturating_sub(actor.health));
         let shields = kind
             .shields
             .min(kind.shields_to.min(content.combat.shield).saturating_sub(actor.shield));

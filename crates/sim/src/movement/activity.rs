@@ -55,6 +55,8 @@ pub(crate) struct Activity {
     cooldowns: SmallVec<[(AbilityId, u32); 2]>,
     /// Inputs since what is in hand changed, as far as it matters.
     held_for: u8,
+    /// Per cent added to its speed by a power, and the inputs that are left of that.
+    pub boost: (i16, Ticks),
     bloom: u16,
     shots: u16,
 }
@@ -83,7 +85,12 @@ impl Body {
 
     /// Whether an ability's cooldown is over.
     pub fn is_ready(&self, ability: AbilityId) -> bool {
-        self.activity.cooldowns.iter().all(|&(cooling, _)| cooling != ability)
+        self.cooldown(ability).0 == 0
+    }
+
+    /// How much of that is left.
+    pub fn cooldown(&self, ability: AbilityId) -> Ticks {
+        Ticks(self.activity.cooldowns.iter().find(|it| it.0 == ability).map_or(0, |it| it.1))
     }
 
     /// The channel under way.
@@ -120,6 +127,13 @@ impl Body {
             channel.overdue > MOST_OVERDUE
         });
         activity.held_for = activity.held_for.saturating_add(1).min(2 * TICK_HZ as u8);
+        activity.boost = activity
+            .boost
+            .1
+            .0
+            .checked_sub(1)
+            .map(|left| (activity.boost.0, Ticks(left)))
+            .unwrap_or_default();
         activity.bloom = activity.bloom.saturating_sub(BLOOM_RECOVERY);
         activity.cooldowns.retain(|(_, left)| {
             *left = left.saturating_sub(1);

@@ -95,6 +95,8 @@ pub struct Body {
     pub(super) winded: bool,
     /// Per cent added to its speed by what it wears. It is here so that it is replayed.
     pub(super) haste: i8,
+    /// The same, by its level or its kind.
+    pub trained: i16,
     /// Whether it is aiming down the sights.
     pub aiming: bool,
     /// Whether it sprinted in its last input.
@@ -134,6 +136,13 @@ impl Body {
     pub fn is_plausible(&self) -> bool {
         let within = |vector: Vec3, most: f32| vector.abs().cmple(Vec3::splat(most)).all();
         within(self.position, WORLD_HALF_M) && within(self.velocity, 200.0)
+    }
+
+    /// Its speed, as a share of a new character's.
+    pub fn pace(&self) -> f32 {
+        let percent =
+            i32::from(self.haste) + i32::from(self.trained) + i32::from(self.activity.boost.0);
+        (100 + percent).clamp(10, 1500) as f32 / 100.0
     }
 
     pub(crate) fn wear(&mut self, modifiers: Modifiers) {

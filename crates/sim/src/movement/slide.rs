@@ -9,6 +9,7 @@ use glam::Vec3;
 const WALKABLE: f32 = 0.64;
 const SLIDES: usize = 4;
 
+#[derive(Clone, Copy)]
 pub(super) struct Moved {
     pub offset: Vec3,
     pub velocity: Vec3,
@@ -16,14 +17,15 @@ pub(super) struct Moved {
 }
 
 /// Moves a box through one tick.
-pub(super) fn travel(obstacles: &Obstacles, half: Vec3, velocity: Vec3, grounded: bool) -> Moved {
+pub(super) fn travel(obstacles: &Obstacles, half: Vec3, start: Moved) -> Moved {
+    let Moved { offset, velocity, grounded } = start;
     let drop_m = if grounded { -STEP_M } else { velocity.y * TICK_SECONDS };
-    let start = Moved { offset: Vec3::ZERO, velocity, grounded };
+    let gained_m = |moved: Moved| (moved.offset - offset).with_y(0.0).length();
     let (mut level, blocked) = across(obstacles, half, start);
     if blocked
         && (grounded || velocity.y <= 0.0)
-        && let Some(stepped) = step_up(obstacles, half, velocity)
-        && stepped.offset.with_y(0.0).length() > level.offset.with_y(0.0).length() + 1e-3
+        && let Some(stepped) = step_up(obstacles, half, start)
+        && gained_m(stepped) > gained_m(level) + 1e-3
     {
         return stepped;
     }
@@ -37,11 +39,11 @@ pub(super) fn travel(obstacles: &Obstacles, half: Vec3, velocity: Vec3, grounded
 }
 
 /// Tries the same move from a step higher, and keeps it if that ends on something.
-fn step_up(obstacles: &Obstacles, half: Vec3, velocity: Vec3) -> Option<Moved> {
-    let mut raised = Moved { offset: Vec3::ZERO, velocity, grounded: false };
+fn step_up(obstacles: &Obstacles, half: Vec3, start: Moved) -> Option<Moved> {
+    let mut raised = Moved { grounded: false, ..start };
     vertically(obstacles, half, &mut raised, STEP_M);
     let (mut moved, _) = across(obstacles, half, raised);
-    let height_m = moved.offset.y;
+    let height_m = moved.offset.y - start.offset.y;
     vertically(obstacles, half, &mut moved, -height_m - 0.01);
     moved.grounded.then_some(moved)
 }
@@ -75,7 +77,7 @@ fn across(obstacles: &Obstacles, half: Vec3, mut moved: Moved) -> (Moved, bool) 
 }
 
 /// The vertical part of a move. Falling onto something steep slides down it.
-fn vertically(obstacles: &Obstacles, half: Vec3, moved: &mut Moved, rise_m: f32) {
+pub(super) fn vertically(obstacles: &Obstacles, half: Vec3, moved: &mut Moved, rise_m: f32) {
     let to_ground_m = obstacles.ground(moved.offset) - moved.offset.y;
     let delta = Vec3::Y * rise_m.max(to_ground_m.min(0.0));
     let contact = obstacles.sweep(moved.offset, half, delta);

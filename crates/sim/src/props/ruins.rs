@@ -34,7 +34,7 @@ pub(crate) struct Ruin {
     weight: u8,
     members: Vec<(PropKind, Member)>,
     chest: Option<ItemId>,
-    loot: Loot,
+    pub loot: Loot,
 }
 
 impl Ruin {

@@ -3,6 +3,8 @@
 use super::Realm;
 use crate::building::{Claim, PieceEvent, Slot};
 use crate::movement::{self, Body};
+use crate::progress::Skill;
+use crate::props::WorkChange;
 use crate::world::Overlay;
 use crate::{
     Action, ActionId, Actor, Change, Character, CharacterId, Happening, Input, InputNumber, Plan,
@@ -24,6 +26,17 @@ impl Realm {
                 movement::step(Scene::new(&self.world, hoped.as_ref()), body, input.controls);
             self.land(character, landing_mps);
         }
+    }
+
+    /// By the same rules, but nobody waits for a verdict and its weapon never runs out.
+    pub(super) fn act_for_monster(&mut self, id: CharacterId, action: &Action) {
+        let before = self.character(id).map(|it| it.inventory.clone());
+        let _ = self.act(id, ActionId { input: InputNumber(0), index: 0 }, action);
+        self.characters
+            .get_mut(&id)
+            .into_iter()
+            .zip(before)
+            .for_each(|(it, before)| it.inventory = before);
     }
 
     /// Gives each slot that reopens to the first claim, in a random order, that still holds.
@@ -69,8 +82,17 @@ impl Realm {
         action: &Action,
         hoped: Option<&Overlay>,
     ) -> Result<Plan, Refusal> {
-        let Character { player, ref inventory, ref allies, health, shield, .. } =
-            *self.character(who).ok_or(Refusal::Lost)?;
+        let Character {
+            player,
+            ref inventory,
+            ref allies,
+            ref progress,
+            monster,
+            stats,
+            health,
+            shield,
+            ..
+        } = *self.character(who).ok_or(Refusal::Lost)?;
         let scene = Scene::new(&self.world, hoped);
         self.game.plan(
             &Actor {
@@ -78,6 +100,9 @@ impl Realm {
                 now: self.now,
                 player,
                 allies,
+                monster,
+                progress,
+                stats,
                 body,
                 inventory,
                 health,
@@ -106,13 +131,14 @@ impl Realm {
     }
 
     fn carry_out(&mut self, who: CharacterId, id: ActionId, plan: Plan) -> Verdict {
-        let Plan { ability, inventory, changes, heals, shields, attacks, .. } = plan;
+        let Plan { ability, inventory, changes, heals, shields, attacks, vocation, .. } = plan;
         if let Some(character) = self.characters.get_mut(&who) {
-            let full = self.world.content().character.health.max(character.health);
-            character.inventory = inventory;
+            (character.inventory, character.progress.vocation) =
+                (inventory, vocation.or(character.progress.vocation));
+            character.restat(self.world.content());
             character.shield =
                 character.shield.saturating_add(shields).min(self.world.content().combat.shield);
-            character.health = character.health.saturating_add(heals).min(full);
+            character.health = character.health.saturating_add(heals).min(character.stats.health);
         }
         for change in &changes {
             match *change {
@@ -125,6 +151,14 @@ impl Realm {
                 Change::Work(_, ref change) => self.change_work(who, change),
             }
         }
+        let skill = changes.iter().find_map(|change| match change {
+            Change::Scenery(..) => Some(Skill::Gathering),
+            Change::Piece(_, PieceEvent::Built(_)) | Change::Work(_, WorkChange::Built(..)) => {
+                Some(Skill::Building)
+            }
+            _ => None,
+        });
+        skill.into_iter().for_each(|skill| self.practise(who, skill));
         attacks.iter().for_each(|attack| self.attack(who, id, attack));
         self.happenings.push(Happening::Acted { character: who, ability, changes });
         Verdict::Granted

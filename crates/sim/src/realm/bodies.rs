@@ -22,6 +22,7 @@ impl Realm {
         let event = ChunkEvent::Prop(id, PropEvent::Set(prop.into()));
         (home.is_in_world() && self.world.record(home, event, &mut Vec::new())).then_some(())?;
         self.next_prop.0 += 1;
+        self.forget_ways_round(id);
         self.awake.extend(moving.then_some((id, Vec3::ZERO)));
         Some(id)
     }
@@ -39,11 +40,16 @@ impl Realm {
 
     pub(super) fn record_prop(&mut self, id: PropId, event: PropEvent) {
         if let Some(home) = self.world.home_of(id) {
+            self.forget_ways_round(id);
             self.world.record(home, ChunkEvent::Prop(id, event), &mut Vec::new());
         }
         if self.world.prop(id).is_none_or(|it| !it.prop.moving) {
             self.awake.remove(&id);
         }
+    }
+
+    fn forget_ways_round(&mut self, id: PropId) {
+        self.world.prop(id).inspect(|it| self.monsters.map.invalidate(it.bounds[0], it.bounds[1]));
     }
 
     pub(super) fn change_work(&mut self, who: CharacterId, change: &WorkChange) {

@@ -4,7 +4,7 @@ use super::Realm;
 use super::combat::Source;
 use crate::Ray;
 use crate::craters::Crater;
-use crate::weapons::{Figure, blast_figures, blast_world};
+use crate::weapons::{Audience, Effect, Figure, blast_figures, blast_world};
 use crate::world::Surface;
 use glam::Vec3;
 
@@ -40,6 +40,18 @@ impl Realm {
         let targets = blast_figures(self.world.scene(), figures, burst.centre, burst.radius_m);
         self.strike(burst.source, &targets, burst.damage);
         self.bursts.push_back(burst);
+    }
+
+    /// It has its full force all the way out, and harms nothing but characters.
+    pub(super) fn shock(&mut self, source: Source, radius_m: f32, damage: u16) {
+        let others = self.characters().filter(|(id, it)| !it.body.dead && *id != source.by);
+        let figures = others.map(|(id, it)| Figure::of(id, &it.body));
+        let mut targets = blast_figures(self.world.scene(), figures, source.from, radius_m);
+        targets.iter_mut().for_each(|it| it.1 = 1.0);
+        self.strike(Some(source), &targets, [damage, 0]);
+        self.combat
+            .effects
+            .push((Audience::Near(source.from), Effect::Shock(source.from, radius_m.ceil() as u8)));
     }
 
     pub(super) fn burst_on_the_world(&mut self) {

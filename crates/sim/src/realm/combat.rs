@@ -5,6 +5,7 @@ use super::bursts::Burst;
 use super::health::Harm;
 use crate::building::PieceEvent;
 use crate::content::ItemId;
+use crate::progress::boosted;
 use crate::weapons::{
     Attack, Audience, BodyPart, Effect, Figure, History, Impact, Moment, Projectile, ProjectileId,
     Rewound, launch_timing,
@@ -24,6 +25,9 @@ pub(super) struct Source {
     pub from: Vec3,
     /// Whether they stood in the safe area when they did it.
     pub from_safety: bool,
+    pub is_monster: bool,
+    /// Per cent added to its damage to characters.
+    pub power: i16,
 }
 
 struct Flight {
@@ -62,6 +66,7 @@ impl Realm {
             history: Some((&self.combat.history, viewer)),
             moment,
             except: None,
+            players_only: self.character(viewer).is_some_and(|it| it.monster.is_some()),
         }
     }
 
@@ -81,20 +86,21 @@ impl Realm {
             return;
         };
         let (from, rtt) = (character.body.eye(), character.rtt);
-        let from_safety = content.combat.is_safe(from);
+        let (from_safety, is_monster, stats) =
+            (content.combat.is_safe(from), character.monster.is_some(), character.stats);
+        let blow = Source { by, weapon: None, from, from_safety, is_monster, power: stats.melee };
         let (item, rays, seen_at) = match *attack {
             Attack::Blow(target, damage) => {
-                return self.strike(
-                    Some(Source { by, weapon: None, from, from_safety }),
-                    &[(target, 1.0)],
-                    [damage; 2],
-                );
+                return self.strike(Some(blow), &[(target, 1.0)], [damage; 2]);
             }
+            Attack::Shock(radius_m, damage) => return self.shock(blow, radius_m, damage),
             Attack::Shot(item, ref rays, seen_at) => (item, rays, seen_at),
         };
         let Some(weapon) = content.weapon(item) else { return };
-        let (source, seen) =
-            (Source { by, weapon: Some(item), from, from_safety }, self.as_seen_by(by, seen_at));
+        let (source, seen) = (
+            Source { weapon: Some(item), power: stats.ranged, ..blow },
+            self.as_seen_by(by, seen_at),
+        );
         let Some(kind) = weapon.projectile.and_then(|kind| content.projectile(kind)) else {
             let hits: Vec<_> = rays.iter().map(|&ray| seen.raycast(ray, weapon.range_m)).collect();
             let end = |(ray, hit): (&Ray, &Option<crate::world::Hit>)| {
@@ -163,6 +169,7 @@ impl Realm {
             history: Some((&self.combat.history, flight.source.by)),
             moment,
             except: flight.pierced,
+            players_only: flight.source.is_monster,
         };
         let meet = |surface, impact| impacts.push((surface, impact));
         let goes_on = flight.projectile.fly(
@@ -228,7 +235,7 @@ impl Realm {
             let to_thing = (f32::from(to_thing) * share).round() as u16;
             match target {
                 Surface::Character(figure, part) => {
-                    let damage = f32::from(to_body)
+                    let damage = f32::from(boosted(to_body, source.map_or(0, |it| it.power)))
                         * share
                         * f32::from(self.content().combat.part_percent[part as usize])
                         / 100.0;

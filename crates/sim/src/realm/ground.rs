@@ -36,6 +36,7 @@ impl Realm {
         let mut rooted = Vec::new();
         for &[min, max] in &boxes {
             self.stir(min, max);
+            self.monsters.map.invalidate(min, max);
             self.topple_scenery(min, max);
             self.world
                 .scene()

@@ -6,7 +6,7 @@ use crate::building::Piece;
 use crate::content::{Content, ItemId};
 use crate::props::Props;
 use crate::world::{Chunk, Misfit};
-use crate::{Game, Inventory, Refusal, Stack, Verdict, World};
+use crate::{Character, Game, Inventory, Refusal, Stack, Verdict, World};
 use std::sync::Arc;
 
 impl From<Misfit> for Refusal {
@@ -25,13 +25,32 @@ impl Realm {
             world.insert(convert_chunk(chunk, &old, &new)?);
         }
         (world.shelved, world.unsaved) = (self.world.shelved.clone(), self.world.unsaved.clone());
+        let vocation = |it: &Character| {
+            it.progress
+                .vocation
+                .map(|it| &old[it].id)
+                .map(|id| {
+                    new.vocations()
+                        .find(|it| it.1.id == *id)
+                        .map(|it| it.0)
+                        .ok_or_else(|| in_use("vocation", id))
+                })
+                .transpose()
+        };
+        let vocations = self.players().map(|it| vocation(it.1)).collect::<Result<Vec<_>, _>>()?;
         let inventories =
-            self.characters.values().map(|it| convert_inventory(&it.inventory, &old, &new));
+            self.players().map(|it| it.1).map(|it| convert_inventory(&it.inventory, &old, &new));
         let inventories = inventories.collect::<Result<Vec<_>, _>>()?;
 
-        for (character, inventory) in self.characters.values_mut().zip(inventories) {
+        // Monsters start afresh from their spawn areas.
+        self.characters.retain(|_, it| it.monster.is_none());
+        self.monsters = Default::default();
+        for ((character, inventory), vocation) in
+            self.characters.values_mut().zip(inventories).zip(vocations)
+        {
             character.body.wear(inventory.modifiers(&new));
-            character.inventory = inventory;
+            (character.inventory, character.progress.vocation) = (inventory, vocation);
+            character.restat(&new);
         }
         self.combat.forget_flights();
         self.verdicts.extend(

@@ -2,6 +2,7 @@
 
 use super::Realm;
 use crate::movement::{Body, Controls, within_world};
+use crate::progress::{Progress, Stats};
 use crate::saves::{SavedCharacter, SavedPlace};
 use crate::{Character, CharacterId, Happening, Inventory, Name, PlayerId, Tick};
 use glam::{Vec2, Vec3};
@@ -23,18 +24,26 @@ impl Realm {
         let position = known
             .map(|it| within_world(self.world.scene(), it))
             .unwrap_or_else(|| self.spawn_point(start));
-        let mut character = Character::new(player, name, position, content.character.health);
+        let mut character = Character::new(
+            player,
+            name,
+            position,
+            Progress::default().stats(&content, Default::default()),
+        );
         character.home = place.and_then(|it| it.home);
         match saved {
             Some(saved) => {
                 (character.inventory, character.kept) = saved.inventory(&content);
                 (character.health, character.shield, character.counters) =
                     (saved.health, saved.shield, saved.counters);
+                character.progress = Progress::take_from(&mut character.counters, &content);
                 character.body.dead = saved.health == 0;
             }
             None => character.inventory.add_all(&content, &content.character.starting_items),
         }
         character.body.wear(character.inventory.modifiers(&content));
+        character.restat(&content);
+        character.body.trained = character.stats.speed;
         let id = self.add_character(character);
         self.happenings.push(Happening::Joined(id));
         id
@@ -65,14 +74,17 @@ impl Realm {
 }
 
 impl Character {
-    pub(super) fn new(player: PlayerId, name: Name, position: Vec3, health: u16) -> Self {
+    pub(super) fn new(player: PlayerId, name: Name, position: Vec3, stats: Stats) -> Self {
         Self {
             player,
             name,
             body: Body::at(position),
             controls: Controls::default(),
             inventory: Inventory::default(),
-            health,
+            health: stats.health,
+            stats,
+            monster: None,
+            progress: Progress::default(),
             shield: 0,
             invulnerable: false,
             rtt: std::time::Duration::ZERO,

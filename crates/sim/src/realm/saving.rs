@@ -100,6 +100,7 @@ impl Realm {
         );
         let added = self.world.swap_loose(pos, loose);
         self.world.shelved.remove(&pos);
+        self.monsters.map.invalidate(pos.origin(), pos.origin() + CHUNK_M);
         if self.world.unsaved.contains_key(&pos) {
             self.add_back(pos, added);
             self.settle_chunk(pos);

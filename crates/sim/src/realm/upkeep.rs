@@ -53,6 +53,7 @@ impl Realm {
         let (regrowth, foot) = (sown.kind.regrowth, sown.position(&self.world));
         if damage >= sown.kind.health {
             self.wake_props(foot + sown.kind.solid.min, foot + sown.kind.solid.max);
+            self.monsters.map.invalidate(foot - 1.5, foot + 1.5);
         }
         let (chunk, index) = plot.locate();
         self.world.record(chunk, ChunkEvent::Scenery(index, damage), &mut Vec::new());
@@ -79,6 +80,7 @@ impl Realm {
                 self.schedule(plot, Some(self.now + REGROWTH_RETRY));
             } else {
                 self.schedule(plot, None);
+                self.monsters.map.invalidate(plot.middle() - 4.0, plot.middle() + 4.0);
                 let (chunk, index) = plot.locate();
                 self.world.record(chunk, ChunkEvent::Scenery(index, 0), &mut Vec::new());
             }

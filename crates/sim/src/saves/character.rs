@@ -64,7 +64,8 @@ impl Character {
             (slot.0, content[it.item].id.clone(), it.count, it.used)
         };
         let stacks = self.inventory.stacks().map(stack).chain(self.kept.iter().cloned()).collect();
-        let (health, shield, counters) = (self.health, self.shield, self.counters.clone());
+        let (health, shield, mut counters) = (self.health, self.shield, self.counters.clone());
+        self.progress.put_into(&mut counters, content);
         (
             SavedCharacter { health, shield, stacks, counters },
             SavedPlace { position: self.body.position, home: self.home },

@@ -45,7 +45,9 @@ pub(crate) fn strike(
     } else {
         modifiers.mining
     };
-    let damage = i32::from(actor.scene.content().pickaxe.damage) * (100 + i32::from(bonus)) / 100;
+    let damage = i32::from(actor.scene.content().pickaxe.damage)
+        * (100 + i32::from(bonus + actor.stats.gathering))
+        / 100;
     harvest(actor, plan, scenery, damage.clamp(1, u16::MAX.into()) as u16)
 }
 

@@ -15,6 +15,8 @@ pub enum Attack {
     Shot(ItemId, Vec<Ray>, Moment),
     /// A blow that has found its target already.
     Blow(Surface, u16),
+    /// Damage to every other character in sight within some metres.
+    Shock(f32, u16),
 }
 
 impl Weapon {

@@ -51,6 +51,10 @@ pub enum Effect {
     Died(CharacterId, Option<CharacterId>, Option<ItemId>),
     /// Debris came down at a point, hard enough for this much damage.
     Landed(Vec3, u16),
+    /// A power struck all within some metres of a point.
+    Shock(Vec3, u8),
+    /// This player gained experience.
+    Earned(u32),
 }
 
 impl Effect {
@@ -71,7 +75,8 @@ impl Effect {
                     && it.exit.is_none_or(|exit| sane(exit.0))
             }
             Self::Hit(struck) => sane(struck.figure.feet),
-            Self::Hurt(point) | Self::Landed(point, _) => sane(*point),
+            Self::Hurt(point) | Self::Landed(point, _) | Self::Shock(point, _) => sane(*point),
+            Self::Earned(_) => true,
             Self::Died(_, _, item) => item.is_none_or(|item| content.item(item).is_some()),
         }
     }

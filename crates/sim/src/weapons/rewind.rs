@@ -134,16 +134,17 @@ pub(crate) struct History {
     /// Newest first, one for each tick up to `newest`.
     records: BTreeMap<CharacterId, VecDeque<Record>>,
     newest: Tick,
-    /// Who has been in or near each chunk in the ticks that are kept.
-    nearby: FxHashMap<ChunkPos, Vec<CharacterId>>,
+    /// Who has been in or near each chunk in the ticks that are kept: players, and monsters.
+    nearby: FxHashMap<ChunkPos, [Vec<CharacterId>; 2]>,
 }
 
 impl History {
     pub fn record(&mut self, now: Tick, characters: &BTreeMap<CharacterId, Character>) {
         self.newest = now;
         self.records.retain(|id, _| characters.contains_key(id));
-        self.nearby.retain(|_, ids| !std::mem::take(ids).is_empty());
-        for (&id, Character { body, .. }) in characters {
+        self.nearby
+            .retain(|_, lists| lists.iter_mut().map(|ids| ids.drain(..).len()).sum::<usize>() > 0);
+        for (&id, Character { body, monster, .. }) in characters {
             let records = self.records.entry(id).or_default();
             let feet = (body.position * STEPS_PER_M).round() / STEPS_PER_M;
             records.truncate(KEPT_TICKS - 1);
@@ -161,7 +162,7 @@ impl History {
             let [low, high] =
                 [feet.min(oldest) - 6.0, feet.max(oldest) + 6.0].map(ChunkPos::of_point);
             for pos in low.up_to(high) {
-                self.nearby.entry(pos).or_default().push(id);
+                self.nearby.entry(pos).or_default()[usize::from(monster.is_some())].push(id);
             }
         }
     }
@@ -207,6 +208,8 @@ pub struct Rewound<'a> {
     pub(crate) moment: Moment,
     /// Someone else who is not met, such as whoever a bullet has just gone through.
     pub(crate) except: Option<CharacterId>,
+    /// What a monster does passes through other monsters.
+    pub(crate) players_only: bool,
 }
 
 impl Rewound<'_> {
@@ -225,6 +228,7 @@ impl Rewound<'_> {
                 .nearby
                 .get(&pos)
                 .into_iter()
+                .flat_map(|lists| &lists[..if self.players_only { 1 } else { 2 }])
                 .flatten()
                 .filter(|&&id| id != viewer && Some(id) != self.except);
             ids.filter_map(|&id| history.figure(id, viewer, self.moment)).for_each(&mut visit);

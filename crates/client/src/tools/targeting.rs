@@ -1,0 +1,132 @@
+//! Marking and locking a character, and following it with a melee weapon. Following only chooses
+//! this player's own inputs, so it is predicted like any other movement.
+
+use super::{Tools, View};
+use crate::{Other, Session};
+use ravelin_sim::glam::Vec3;
+use ravelin_sim::movement::{Controls, Hand};
+use ravelin_sim::navigation::{Map, Route, Search, Seeker};
+use ravelin_sim::{CharacterId, Look, Ray, Swing};
+
+/// The crosshair marks someone from this far, and this far beside them.
+const MARK_M: f32 = 60.0;
+const BESIDE_M: f32 = 0.9;
+/// A lock is lost beyond this.
+const KEEP_M: f32 = 80.0;
+const SEEKER: Seeker = Seeker { opens_doors: true, patience: 1500 };
+/// What a search may do in one input, and the inputs for which its route is kept.
+const BUDGET: u64 = 3000;
+const KEEP_INPUTS: u64 = 30;
+
+/// Finds a way to a point and steers along it, in a client's own copy of the world.
+#[derive(Default)]
+pub struct Pathfinder {
+    map: Map,
+    route: Route,
+    search: Option<Search>,
+    replan_at: u64,
+}
+
+impl Pathfinder {
+    /// Sets the heading and the jump of one input.
+    pub fn steer(&mut self, session: &Session, goal: Vec3, controls: &mut Controls) {
+        let (scene, body, now) = (session.scene(), session.body(), session.counts().inputs);
+        if self.search.is_none()
+            && body.grounded
+            && (now >= self.replan_at || self.route.is_stuck())
+        {
+            // The world may have changed anywhere since the last time.
+            (self.map, self.replan_at) = (Map::default(), now + KEEP_INPUTS);
+            match !self.route.is_stuck() && self.map.is_straight(scene, body.position, goal) {
+                true => self.route = Route::straight(goal),
+                false => {
+                    self.search =
+                        Some(Search::new(&mut self.map, scene, SEEKER, body.position, goal))
+                }
+            }
+        }
+        let until = self.map.spent + BUDGET;
+        if let Some(route) =
+            self.search.as_mut().and_then(|it| it.advance(&mut self.map, scene, until))
+        {
+            (self.route, self.search, self.replan_at) = (route, None, now + KEEP_INPUTS);
+        }
+        let steering = self.route.steer(body, goal);
+        (controls.heading, controls.jump) = (steering.heading, steering.jump);
+    }
+}
+
+impl View {
+    /// The living character under the crosshair, or just beside it, with nothing in between.
+    pub fn hovered<'a>(self, session: &'a Session) -> Option<Other<'a>> {
+        let ray = self.ray();
+        let miss = |other: &Other| {
+            let offset = other.figure().chest() - ray.origin;
+            let along_m = offset.dot(ray.direction);
+            let beside_m = (offset - ray.direction * along_m).length();
+            ((0.0..MARK_M).contains(&along_m) && beside_m < BESIDE_M).then_some(beside_m / along_m)
+        };
+        let near = session.others().filter_map(|other| Some((miss(&other)?, other)));
+        let seen = near.filter(|(_, other)| is_in_sight(session, ray.origin, other));
+        seen.min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
+    }
+}
+
+fn is_in_sight(session: &Session, origin: Vec3, other: &Other) -> bool {
+    let (direction, length_m) = (other.figure().chest() - origin).normalize_and_length();
+    session.scene().raycast(Ray { origin, direction }, length_m).is_none()
+}
+
+impl Tools {
+    /// The character that is locked, while it lives and is near.
+    pub fn locked<'a>(&self, session: &'a Session) -> Option<Other<'a>> {
+        let other = session.others().find(|it| Some(it.id) == self.locked)?;
+        (!other.dead && other.position.distance(session.body().position) < KEEP_M).then_some(other)
+    }
+
+    /// Locks a character, or none.
+    pub fn lock(&mut self, target: Option<CharacterId>) {
+        (self.locked, self.pursuit) = (target, None);
+    }
+
+    /// Whether the player's character is following its target by itself.
+    pub fn is_following(&self) -> bool {
+        self.pursuit.is_some()
+    }
+
+    /// Whether what is in hand is swung.
+    pub(super) fn is_melee(&self, session: &Session) -> bool {
+        let held = self.hand.stack(session.inventory());
+        matches!(self.hand, Hand::Pickaxe | Hand::Slot(_))
+            && held.is_none_or(|(_, it)| session.game().content()[it.item].grants::<Swing>())
+    }
+
+    /// The controls of one input: the player's own, unless the character is following its target.
+    /// Any movement of the player's takes control back.
+    pub fn steer(&mut self, session: &mut Session, mut controls: Controls) -> Controls {
+        let target = self.locked(session).map(|it| {
+            (it.position, it.figure().chest(), is_in_sight(session, session.body().eye(), &it))
+        });
+        self.locked.take_if(|_| target.is_none() || session.body().dead);
+        let goes_on = self.locked.is_some()
+            && self.is_melee(session)
+            && controls.heading.is_none()
+            && !controls.jump;
+        self.pursuit.take_if(|_| !goes_on);
+        let (Some(pursuit), Some((feet, chest, in_sight))) = (&mut self.pursuit, target) else {
+            return controls;
+        };
+        let (offset, reach_m) =
+            (chest - session.body().eye(), session.game().content().pickaxe.reach_m);
+        controls.look = Look::along(offset);
+        if !in_sight || offset.length() > reach_m * 0.65 {
+            pursuit.steer(session, feet, &mut controls);
+        }
+        if in_sight && offset.length() < reach_m * 0.9 {
+            let (look, seen_at) = (controls.look, session.seen_at(controls.look));
+            // It is refused for as long as the last swing lasts.
+            let _ = session.act(&Swing { look, hand: self.hand, seen_at, deliberate: false });
+        }
+        controls
+    }
+}

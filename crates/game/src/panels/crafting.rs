@@ -1,0 +1,104 @@
+//! Every recipe as a picture, and what the one under the pointer needs.
+
+use super::{DIM, Page};
+use crate::hud::{ACCENT, Canvas};
+use crate::models::Models;
+use bevy_egui::egui::{Align2, Color32};
+use ravelin::client::{Intent, Session};
+use ravelin::sim::progress::{Craft, Recipe};
+use ravelin::sim::{Refusal, Stack};
+
+const COLUMNS: usize = 8;
+const PER_PAGE: usize = COLUMNS * 7;
+const PITCH: f32 = 46.0;
+const LACKING: Color32 = Color32::from_rgb(255, 150, 130);
+
+#[derive(Default)]
+pub(super) struct Book {
+    page: usize,
+    /// The recipe that the pointer was last on.
+    shown: usize,
+}
+
+impl Book {
+    pub fn show(
+        &mut self,
+        canvas: &Canvas,
+        session: &Session,
+        models: &mut Models,
+    ) -> Option<Intent> {
+        let (page, content, mut intent) =
+            (Page::open(canvas, "Crafting", [620.0, 384.0]), session.game().content(), None);
+        let pages = content.recipes().count().div_ceil(PER_PAGE).max(1);
+        if pages > 1 {
+            self.page = (self.page
+                + usize::from(page.button(page.rect([290.0, 12.0], [90.0, 22.0]), false)))
+                % pages;
+            page.text(
+                [300.0, 16.0],
+                &format!("Page {} of {pages}", self.page + 1),
+                12.0,
+                Color32::WHITE,
+            );
+        }
+        for (index, recipe) in
+            content.recipes().enumerate().skip(self.page % pages * PER_PAGE).take(PER_PAGE)
+        {
+            let at = [
+                16.0 + (index % COLUMNS) as f32 * PITCH,
+                46.0 + (index % PER_PAGE / COLUMNS) as f32 * PITCH,
+            ];
+            let rect = page.rect(at, [PITCH - 3.0; 2]);
+            intent = intent
+                .or(page.button(rect, index == self.shown).then_some(Intent::Craft(recipe.item)));
+            self.shown = if rect.contains(page.pointer) { index } else { self.shown };
+            canvas.stack(rect, content, models, Stack::new(recipe.item, recipe.count));
+            if !matches!(session.check(&Craft { item: recipe.item }), Ok(_) | Err(Refusal::TooSoon))
+            {
+                canvas.painter.rect_filled(
+                    rect.shrink(2.0 * canvas.unit),
+                    3.0 * canvas.unit,
+                    Color32::from_rgba_unmultiplied(24, 32, 48, 175),
+                );
+            }
+            if recipe.level > session.stats().level {
+                canvas.text(
+                    rect.center(),
+                    Align2::CENTER_CENTER,
+                    &format!("Lv {}", recipe.level),
+                    12.0,
+                    DIM,
+                );
+            }
+        }
+        content
+            .recipes()
+            .nth(self.shown)
+            .into_iter()
+            .for_each(|recipe| describe(&page, session, recipe, models));
+        intent
+    }
+}
+
+fn describe(page: &Page, session: &Session, recipe: &Recipe, models: &mut Models) {
+    let (content, kind) = (session.game().content(), &session.game().content()[recipe.item]);
+    page.text([400.0, 46.0], &kind.name, 16.0, Color32::WHITE);
+    page.text([400.0, 68.0], &kind.description, 11.0, DIM);
+    for (row, &(item, count)) in (0..).zip(&recipe.needs) {
+        let (y, has) = (98.0 + 30.0 * row as f32, session.inventory().count(item));
+        page.canvas.icon(page.rect([400.0, y], [22.0; 2]), content, models, &content[item]);
+        let colour = if has >= count.into() { Color32::WHITE } else { LACKING };
+        page.text(
+            [430.0, y + 4.0],
+            &format!("{}   {has} of {count}", content[item].name),
+            13.0,
+            colour,
+        );
+    }
+    let verdict = match session.check(&Craft { item: recipe.item }) {
+        Ok(_) | Err(Refusal::TooSoon) => "Click it to make it".to_owned(),
+        Err(Refusal::Unlearnt) => format!("Known from level {}", recipe.level),
+        Err(refusal) => refusal.to_string(),
+    };
+    page.text([400.0, 344.0], &verdict, 13.0, ACCENT);
+}

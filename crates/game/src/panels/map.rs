@@ -1,0 +1,152 @@
+//! The land around the player from above, north up: shaded terrain, woods, ruins and buildings.
+
+use super::{DIM, Page};
+use crate::hud::{ACCENT, Canvas};
+use crate::terrain::Palette;
+use bevy::color::{ColorToPacked, Srgba};
+use bevy_egui::egui::{
+    self, Align2, Color32, ColorImage, Pos2, Rect, Stroke, TextureHandle, TextureOptions, vec2,
+};
+use ravelin::client::Session;
+use ravelin::sim::Scene;
+use ravelin::sim::building::CELL_M;
+use ravelin::sim::glam::Vec3;
+use ravelin::sim::world::CHUNK_M;
+
+const PIXELS: usize = 256;
+const SIDE: f32 = 380.0;
+const REDRAW_S: f32 = 2.0;
+
+/// The picture, with its north-west corner, its side and its age.
+#[derive(Default)]
+pub(super) struct Chart(Option<(TextureHandle, Vec3, f32, f32)>);
+
+impl Chart {
+    pub fn show(&mut self, canvas: &Canvas, session: &Session, is_open: bool, seconds: f32) {
+        self.0.take_if(|it| !is_open || it.3 > REDRAW_S);
+        if !is_open {
+            return;
+        }
+        let feet = session.body().position;
+        let (texture, corner, side_m, age_s) = self.0.get_or_insert_with(|| {
+            let side_m = (f32::from(session.view_rings()) * 2.0 * CHUNK_M).min(PIXELS as f32 * 1.5);
+            let corner = (feet / 12.0).round() * 12.0 - side_m / 2.0;
+            (
+                canvas.painter.ctx().load_texture(
+                    "map",
+                    picture(session.scene(), corner, side_m),
+                    TextureOptions::NEAREST,
+                ),
+                corner,
+                side_m,
+                0.0,
+            )
+        });
+        *age_s += seconds;
+        let page = Page::open(canvas, "Map", [SIDE + 32.0, SIDE + 56.0]);
+        page.text(
+            [90.0, 17.0],
+            &format!(
+                "{:.0} east, {:.0} south · {side_m:.0} m across · north is up",
+                feet.x, feet.z
+            ),
+            12.0,
+            DIM,
+        );
+        let rect = page.rect([16.0, 42.0], [SIDE; 2]);
+        canvas.painter.image(
+            texture.id(),
+            rect,
+            Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)),
+            Color32::WHITE,
+        );
+        // What is off the map is shown at its edge.
+        let place = |point: Vec3| {
+            rect.shrink(5.0 * canvas.unit)
+                .clamp(rect.lerp_inside(vec2(point.x - corner.x, point.z - corner.z) / *side_m))
+        };
+        let label = |point, text: &str, colour| {
+            canvas.painter.circle_filled(place(point), 3.0 * canvas.unit, colour);
+            canvas.text(
+                place(point) + vec2(0.0, 4.0 * canvas.unit),
+                Align2::CENTER_TOP,
+                text,
+                10.0,
+                colour,
+            );
+        };
+        label(Vec3::ZERO, "Start", Color32::WHITE);
+        for monster in session.others().filter(|it| it.monster.is_some() && !it.dead) {
+            canvas.painter.circle(
+                place(monster.position),
+                2.0 * canvas.unit,
+                Color32::from_rgb(232, 72, 56),
+                Stroke::new(1.0, Color32::BLACK),
+            );
+        }
+        for ally in session.party() {
+            ally.position.into_iter().for_each(|at| {
+                label(at.as_vec3(), ally.name.as_str(), Color32::from_rgb(130, 235, 200))
+            });
+        }
+        let yaw = session.controls().look.yaw.radians();
+        let point = |(turn, length): (f32, f32)| {
+            place(feet) + vec2((yaw + turn).sin(), -(yaw + turn).cos()) * length * canvas.unit
+        };
+        let arrow = [(0.0, 9.0), (2.5, 6.0), (-2.5, 6.0)].map(point).into();
+        canvas.painter.add(egui::Shape::convex_polygon(
+            arrow,
+            ACCENT,
+            Stroke::new(canvas.unit, Color32::BLACK),
+        ));
+    }
+}
+
+fn picture(scene: Scene, corner: Vec3, side_m: f32) -> ColorImage {
+    let (world, palette, step_m) = (scene.world(), Palette::default(), side_m / PIXELS as f32);
+    let point = |index: usize| {
+        corner + Vec3::new((index % PIXELS) as f32, 0.0, (index / PIXELS) as f32) * step_m
+    };
+    let heights: Vec<f32> =
+        (0..PIXELS * PIXELS).map(point).map(|it| world.ground(it.x, it.z)).collect();
+    let pixel = |index: usize| {
+        let rise = |back: usize| (heights[index] - heights[index.saturating_sub(back)]) / step_m;
+        let slope = if index < PIXELS || index.is_multiple_of(PIXELS) {
+            [0.0; 2]
+        } else {
+            [rise(1), rise(PIXELS)]
+        };
+        let (at, normal) = (
+            point(index).with_y(heights[index]),
+            bevy::math::vec3(-slope[0], 1.0, -slope[1]).normalize(),
+        );
+        let moved_m =
+            f32::from(world.vertex_cm(at.x.round() as i32, at.z.round() as i32).1) / 100.0;
+        let lit = palette.colour(crate::to_bevy(at), normal, moved_m)
+            * (0.9 + 1.1 * (slope[0] + slope[1])).clamp(0.35, 1.6);
+        let [red, green, blue] = Srgba::from(lit).to_u8_array_no_alpha();
+        Color32::from_rgb(red, green, blue)
+    };
+    let mut image = ColorImage::new([PIXELS; 2], (0..PIXELS * PIXELS).map(pixel).collect());
+    let mut fill = |min: Vec3, max: Vec3, [red, green, blue]: [u8; 3]| {
+        let [low, high] = [min, max].map(|it| ((it - corner) / step_m).round().as_ivec3());
+        let inside = |from: i32, to: i32| {
+            from.max(0) as usize..to.max(from + 1).clamp(0, PIXELS as i32) as usize
+        };
+        for z in inside(low.z, high.z) {
+            inside(low.x, high.x).for_each(|x| image[(x, z)] = Color32::from_rgb(red, green, blue));
+        }
+    };
+    for scenery in scene.scenery_near(corner, corner + side_m).filter(|it| it.kind.is_solid()) {
+        fill(scenery.level - 1.5, scenery.level + 1.5, scenery.kind.colour.0.map(|it| it / 4 * 3));
+    }
+    scene.props().for_each(|it| fill(it.bounds[0], it.bounds[1], [235, 230, 220]));
+    let mut pieces: Vec<_> = scene.pieces().collect();
+    pieces.sort_by_key(|it| it.0.cell.y);
+    for (slot, piece) in pieces {
+        // A wall's centre is on its cell's side, so this makes it a line.
+        let half = (slot.centre() - slot.origin()).min(CELL_M / 2.0);
+        fill(slot.centre() - half, slot.centre() + half, scene.content()[piece.material].colour.0);
+    }
+    image
+}

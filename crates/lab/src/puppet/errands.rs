@@ -1,0 +1,112 @@
+//! Deeds that take many inputs. Each is tried again until it is done, so later deeds wait for it.
+
+use super::Puppet;
+use ravelin_client::{Other, Session};
+use ravelin_sim::glam::{Vec2, Vec3, Vec3Swizzles};
+use ravelin_sim::items::{Address, Move};
+use ravelin_sim::scenery::Forage;
+use ravelin_sim::{Look, Name, Refusal, SlotIndex, Swing};
+
+/// How far it looks for something to gather or to plunder.
+const SEEK_M: f32 = 120.0;
+const AT_HAND_M: f32 = 2.3;
+const NOT_YET: Result<(), Refusal> = Err(Refusal::TooSoon);
+
+impl Puppet {
+    /// Done once it is within `near_m`.
+    fn go(&mut self, session: &Session, goal: Vec3, near_m: f32) -> Result<(), Refusal> {
+        if goal.xz().distance(session.body().position.xz()) <= near_m {
+            self.controls.heading = None;
+            return Ok(());
+        }
+        self.pathfinder.steer(session, goal, &mut self.controls);
+        NOT_YET
+    }
+
+    pub(super) fn walk(&mut self, session: &Session, to: Vec2) -> Result<(), Refusal> {
+        self.go(session, Vec3::new(to.x, session.scene().world().ground(to.x, to.y), to.y), 0.5)
+    }
+
+    /// From the nearest scenery that yields it, until it carries `count`.
+    pub(super) fn gather(
+        &mut self,
+        session: &mut Session,
+        id: &str,
+        count: u16,
+    ) -> Result<(), Refusal> {
+        let (scene, feet) = (session.scene(), session.body().position);
+        let item = scene.content().item_id(id).ok_or(Refusal::NothingThere)?;
+        if session.inventory().count(item) >= count.into() {
+            return Ok(());
+        }
+        let chosen = self
+            .source
+            .and_then(|plot| scene.scenery(plot))
+            .filter(|it| it.kind.yields.iter().any(|it| it.0 == item));
+        let source = chosen.or_else(|| {
+            let all = scene
+                .scenery_near(feet - SEEK_M, feet + SEEK_M)
+                .filter(|it| it.kind.yields.iter().any(|it| it.0 == item));
+            all.min_by_key(|it| it.level.xz().distance(feet.xz()) as u32)
+        });
+        let source = source.ok_or(Refusal::NothingThere)?;
+        let (plot, foot, is_solid) =
+            (source.plot, source.position(scene.world()), source.kind.is_solid());
+        self.source = Some(plot);
+        self.go(session, foot, AT_HAND_M)?;
+        self.controls.look = Look::along(foot + Vec3::Y * 0.7 - session.body().eye());
+        let (look, hand) = (self.controls.look, self.controls.hand);
+        match is_solid {
+            true => session.act(&Swing {
+                look,
+                hand,
+                seen_at: session.seen_at(look),
+                deliberate: false,
+            }),
+            false => session.act(&Forage { plot }),
+        }
+        .and(NOT_YET)
+    }
+
+    /// Takes all from the nearest body.
+    pub(super) fn plunder(&mut self, session: &mut Session) -> Result<(), Refusal> {
+        let (scene, feet, mut bodies) = (session.scene(), session.body().position, Vec::new());
+        scene.items_near(feet - 10.0, feet + 10.0, |pos, item| {
+            let slots = 0..item.storage(scene.content());
+            let slot = slots.into_iter().find(|&it| scene.stored(pos, it).is_some());
+            bodies.extend(
+                slot.filter(|_| !scene.content()[item.stack.item].portable)
+                    .map(|it| (pos, it, item.position(scene.world(), pos))),
+            );
+        });
+        let Some((pos, slot, at)) = bodies.into_iter().min_by_key(|it| it.2.distance(feet) as u32)
+        else {
+            return Ok(());
+        };
+        self.go(session, at, AT_HAND_M)?;
+        let (from, item) =
+            (Address::Chest(pos, slot), session.scene().stored(pos, slot).ok_or(Refusal::Gone)?);
+        let is_free = |&it: &SlotIndex| session.inventory().get(it).is_none();
+        let to = SlotIndex::preferred_by(session.game().content(), item.item)
+            .find(is_free)
+            .ok_or(Refusal::NoRoom)?;
+        session
+            .act(&Move { from, to: Address::Own(to), item: item.item, count: item.count })
+            .and(NOT_YET)
+    }
+}
+
+/// The nearest living character that has a name, or is a monster with that id.
+pub(super) fn nearest<'a>(session: &'a Session, name: &Name) -> Option<Other<'a>> {
+    let is_it = |it: &Other| match it.monster {
+        Some(kind) => {
+            !it.dead
+                && session.game().content().monster(kind).is_some_and(|it| it.id == name.as_str())
+        }
+        None => it.name == Some(name),
+    };
+    session
+        .others()
+        .filter(is_it)
+        .min_by_key(|it| (it.position.distance(session.body().position) * 100.0) as u32)
+}

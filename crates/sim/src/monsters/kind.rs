@@ -1,0 +1,179 @@
+//! `[monster.ID]` and `[monsters]`.
+
+use crate::content::{Colour, Fields, ItemId, ItemType, Loot, Model, ModelId};
+use crate::navigation::Seeker;
+use crate::progress::{MAX_LEVEL, Power, PowerId};
+use crate::weapons::Weapon;
+use crate::{Name, Ticks};
+use serde::{Deserialize, Serialize};
+
+/// A monster type's number in one [`Content`](crate::content::Content).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct MonsterKind(pub u16);
+
+/// A type of monster.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct MonsterType {
+    /// The stable id.
+    pub id: String,
+    /// What players see.
+    pub name: String,
+    /// Its look. It faces -z.
+    pub model: ModelId,
+    /// For the parts of that which have no colour of their own.
+    pub colour: Colour,
+    /// Its level where it lives nearest to the centre.
+    pub level: u8,
+    /// At that level.
+    pub health: u16,
+    /// While it chases.
+    pub speed_mps: f32,
+    /// Whether it has a crouching character's hitboxes.
+    pub low: bool,
+    /// It notices players this near. With 0 it only fights back.
+    pub senses_m: f32,
+    /// Whether it does so through walls.
+    pub smells: bool,
+    /// The band of distance that it keeps to its target.
+    pub range_m: [f32; 2],
+    /// Of its blows: to characters, and to whatever is in its way.
+    pub damage: [u16; 2],
+    /// The time between two blows or shots.
+    pub interval: Ticks,
+    /// What it shoots with, if it does.
+    pub weapon: Option<ItemId>,
+    /// The powers that it uses when they would help.
+    pub abilities: Vec<PowerId>,
+    /// For its death, at its own level.
+    pub experience: u32,
+    /// How long its place in a spawn area stays empty.
+    pub respawn: Ticks,
+    /// The item that holds its loot.
+    pub body: Option<ItemId>,
+    pub(crate) seeker: Seeker,
+    pub(crate) tag: Name,
+    pub(crate) loot: Loot,
+    /// How far from the centre its spawn areas are, how common there, and how many each holds.
+    pub(super) lives_m: [f32; 2],
+    pub(super) weight: u8,
+    pub(super) pack: [u8; 2],
+}
+
+impl MonsterType {
+    pub(crate) const LIMIT: usize = 256;
+
+    pub(crate) fn read(
+        id: &str,
+        fields: &mut Fields,
+        (models, items): (&[Model], &[ItemType]),
+        (weapons, powers): (&[Weapon], &[Power]),
+    ) -> Self {
+        let [weapon, body] = ["weapon", "body"].map(|key| {
+            fields.optional::<String>(key).map(|id| ItemId::resolve(items, &id, fields, key))
+        });
+        if weapon.is_some_and(|item| weapons.iter().all(|it| it.item != item)) {
+            fields.fail("weapon", "that item has no [weapon] table");
+        }
+        let abilities: Vec<String> = fields.optional("abilities").unwrap_or_default();
+        let range_m = fields.span("range_m", 0.0..=100.0, [0.8, 2.0]);
+        if range_m[1] < range_m[0] + 0.5 {
+            fields.fail("range_m", "the band must be at least 0.5 m wide");
+        }
+        Self {
+            id: id.to_owned(),
+            name: fields.required("name").unwrap_or_default(),
+            model: ModelId::read(fields, "model", models).unwrap_or(ModelId(0)),
+            colour: fields.optional("colour").unwrap_or_default(),
+            level: fields.number_or("level", 1..=MAX_LEVEL, 1),
+            health: fields.number("health", 1..=10_000),
+            speed_mps: fields.number("speed_mps", 0.5..=12.0),
+            low: fields.optional("low").unwrap_or(false),
+            senses_m: fields.number("senses_m", 0.0..=60.0),
+            smells: fields.optional("smells").unwrap_or(false),
+            range_m,
+            damage: ["damage", "piece_damage"].map(|key| fields.number(key, 0..=10_000)),
+            interval: Ticks(fields.seconds("interval_s", 60.0).0.max(1)),
+            weapon,
+            abilities: abilities
+                .iter()
+                .map(|id| PowerId::resolve(powers, id, fields, "abilities"))
+                .collect(),
+            experience: fields.number("experience", 0..=1_000_000),
+            respawn: fields.seconds("respawn_s", 86_400.0),
+            body,
+            seeker: Seeker {
+                opens_doors: fields.optional("opens_doors").unwrap_or(false),
+                patience: fields.number_or("patience", 1..=20_000, 1500),
+            },
+            tag: id
+                .chars()
+                .take(20)
+                .collect::<String>()
+                .parse()
+                .expect("an id's letters suit a name"),
+            loot: Loot::read(fields, "loot", items),
+            lives_m: fields.span("lives_m", 0.0..=6000.0, [0.0, 6000.0]),
+            weight: fields.number_or("weight", 0..=100, 1),
+            pack: fields.span("pack", 1..=12, [1, 1]),
+        }
+    }
+}
+
+/// Where monsters live, and what they may cost.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MonsterRules {
+    /// On how many of a hundred chunks there is a spawn area.
+    pub areas_percent: u8,
+    /// Monsters gain a level for each this far that they live beyond their nearest.
+    pub level_every_m: f32,
+    /// What each such level adds to health, damage and experience, in per cent.
+    pub level_percent: u16,
+    /// A monster gives up this far from its home.
+    pub leash_m: f32,
+    /// What all searches together may do in one tick, in places looked at.
+    pub search_budget: u32,
+}
+
+impl MonsterRules {
+    pub(crate) fn read(fields: &mut Fields) -> Self {
+        Self {
+            areas_percent: fields.number("areas_percent", 0..=100),
+            level_every_m: fields.number("level_every_m", 10.0..=10_000.0),
+            level_percent: fields.number("level_percent", 0..=100),
+            leash_m: fields.number("leash_m", 5.0..=200.0),
+            search_budget: fields.number("search_budget", 100..=1_000_000),
+        }
+    }
+
+    /// A monster's health, damage and experience at a level, as a share of its type's.
+    pub fn strength(&self, kind: &MonsterType, level: u8) -> f32 {
+        1.0 + f32::from(level.saturating_sub(kind.level)) * f32::from(self.level_percent) / 100.0
+    }
+}
+
+impl MonsterType {
+    /// What one is like at a level.
+    pub fn stats(&self, content: &crate::content::Content, level: u8) -> crate::progress::Stats {
+        let strength = content.monsters.strength(self, level);
+        let (health, attack) =
+            ((f32::from(self.health) * strength) as u16, ((strength - 1.0) * 100.0) as i16);
+        crate::progress::Stats {
+            level,
+            health,
+            melee: attack,
+            ranged: attack,
+            ..Default::default()
+        }
+    }
+
+    /// What makes a character's pace its own, in per cent. It strolls at a third of that.
+    pub(crate) fn haste(&self, content: &crate::content::Content, is_strolling: bool) -> i16 {
+        let pace_mps =
+            if self.low { content.character.crouch_mps } else { content.character.walk_mps };
+        (self.speed_mps / if is_strolling { 3.0 } else { 1.0 } / pace_mps.max(1.0) * 100.0).round()
+            as i16
+            - 100
+    }
+}

@@ -1,0 +1,81 @@
+//! What fights and work earn: experience, skills and loot.
+
+use super::Realm;
+use crate::monsters::{Member, Mood};
+use crate::progress::Skill;
+use crate::weapons::{Audience, Effect};
+use crate::{CharacterId, Happening, TICK_HZ, Ticks};
+
+/// A dead monster lies beside its loot for this long.
+const CORPSE: Ticks = Ticks(TICK_HZ);
+
+impl Realm {
+    /// Gives a player experience. A new level heals them.
+    pub fn award(&mut self, who: CharacterId, experience: u32) {
+        let content = self.content().clone();
+        let Some(character) = self.characters.get_mut(&who).filter(|it| it.monster.is_none())
+        else {
+            return;
+        };
+        let before = character.stats.level;
+        character.progress.experience = character.progress.experience.saturating_add(experience);
+        character.restat(&content);
+        if character.stats.level > before {
+            character.health = if character.body.dead { 0 } else { character.stats.health };
+            self.happenings
+                .push(Happening::Levelled { character: who, level: character.stats.level });
+        }
+        self.combat.effects.push((Audience::Only(who), Effect::Earned(experience)));
+    }
+
+    pub(super) fn practise(&mut self, who: CharacterId, skill: Skill) {
+        if let Some(character) = self.characters.get_mut(&who).filter(|it| it.monster.is_none()) {
+            character.progress.uses[skill as usize] =
+                character.progress.uses[skill as usize].saturating_add(1);
+            character.restat(self.world.content());
+        }
+    }
+
+    /// A monster remembers who took its health, and turns on them unless it is fighting already.
+    pub(super) fn provoke(&mut self, victim: CharacterId, by: CharacterId, taken: u16) {
+        let (Some(mind), Some(player)) =
+            (self.monsters.minds.get_mut(&victim), self.characters.get(&by))
+        else {
+            return;
+        };
+        match mind.wounds.iter_mut().find(|it| it.0 == player.player) {
+            Some(wounds) => wounds.1 += u32::from(taken),
+            None => mind.wounds.push((player.player, taken.into())),
+        }
+        if matches!(mind.mood, Mood::Idle(_) | Mood::GoingHome(_)) {
+            mind.feel(Mood::Chasing(by));
+        }
+    }
+
+    /// Shares its experience out by the damage that each player dealt, and leaves its loot.
+    pub(super) fn slay(&mut self, victim: CharacterId) -> Option<()> {
+        let (content, monster, mind) = (
+            self.content().clone(),
+            self.characters.get(&victim)?,
+            self.monsters.minds.get_mut(&victim)?,
+        );
+        let (kind, feet, facing) =
+            (&content[monster.monster?], monster.body.position, monster.controls.look.yaw);
+        let worth = kind.experience as f32 * content.monsters.strength(kind, monster.stats.level);
+        let (wounds, (chunk, den, place)) = (std::mem::take(&mut mind.wounds), mind.den);
+        mind.feel(Mood::Dead(self.now + CORPSE));
+        self.monsters.dens.all.get_mut(&chunk)?[den].members[place] =
+            Member::Dead(self.now + kind.respawn);
+
+        let total = wounds.iter().map(|it| it.1).sum::<u32>().max(1) as f32;
+        for (player, dealt) in wounds {
+            let present = self.players().find(|it| it.1.player == player).map(|it| it.0);
+            present
+                .into_iter()
+                .for_each(|id| self.award(id, (worth * dealt as f32 / total).round() as u32));
+        }
+        let loot = kind.loot.roll(&content, &mut self.rng);
+        self.leave_remains(kind.body.filter(|_| !loot.is_empty())?, feet, facing, &loot);
+        Some(())
+    }
+}
