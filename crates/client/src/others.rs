@@ -113,7 +113,10 @@ impl Others {
         let is_recent = |it: &Track| {
             it.sightings.back().is_some_and(|it| it.0.0 + 2 * FORGET_TICKS as u64 > tick.0)
         };
-        self.tracks.retain(|_, it| it.name.is_some() || is_recent(it));
+        // They have been out of sight for a while, so there is no hurry.
+        if tick.0 % u64::from(TICK_HZ) < ravelin_sim::weapons::SENT_EVERY {
+            self.tracks.retain(|_, it| it.name.is_some() || is_recent(it));
+        }
         for (index, sighting) in all.enumerate() {
             if sighting.monster.is_some() {
                 self.tracks.entry(sighting.id).or_insert_with(|| Track::new(None));

@@ -53,7 +53,7 @@ fn craft_a_club_lock_a_monster_follow_it_kill_it_and_open_every_widget() {
     stage.command("crater -20 10 8 2");
     stage.window.xdotool("key Escape sleep 0.5 key m sleep 1");
     stage.window.screenshot("map");
-    stage.window.xdotool("key m");
+    stage.window.xdotool("key m sleep 1");
 
     stage.command("teleport ann -10 0 -10");
     stage.face(0.0, -5.0);

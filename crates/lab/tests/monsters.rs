@@ -122,3 +122,47 @@ fn following_a_locked_target_round_a_wall_needs_no_correction_and_a_key_takes_co
         as ann move 0 -1\nwait 0.1\nas ann move 0 0\nwait 1\nreport\nwait 3\nreport\nexpect players.ann.hits == 0";
     lab.run(script).unwrap();
 }
+
+const PERCH: &str = "place wall 0 0 0 north\nplace wall 0 1 0 north\nplace floor 0 2 0
+    join ann 2 2\nwait 1\nteleport ann 2 6.2 3.5\nspawn brute 2 12";
+
+#[test]
+fn neither_a_perch_nor_a_narrow_pit_is_a_shelter() {
+    let pit = "crater 0 0 2 5\njoin ann 0 0\nwait 1\nspawn wolf 0 12\nwait 10";
+    for script in [&format!("{PERCH}\nwait 14"), pit] {
+        let mut lab = Lab::flat(sandbox(), 1);
+        lab.run(&format!("{script}\nreport\nexpect pieces == 0")).unwrap();
+        assert!(lab.realm().named("ann").unwrap().1.fought_at.is_some(), "{script}");
+    }
+}
+
+#[test]
+fn a_monster_turns_on_whoever_strikes_it_while_it_is_busy_or_going_home() {
+    let decoy = format!("{PERCH}\nwait 3\njoin bob 2 5\nwait 1");
+    let lured = "join bob 0 15\nwait 1\nspawn brute 0 0\nwait 1\nas bob move 0 1\nwait 11\nas bob move 0 0\nwait 5.5";
+    for script in [&decoy, lured] {
+        let mut lab = Lab::flat(
+            with(
+                "monster.brute.piece_damage = 0\nmonster.brute.abilities = []\nmonster.brute.damage = 5\nmonster.brute.health = 5000",
+            ),
+            1,
+        );
+        lab.run(&format!("{script}\nreport\nexpect players.bob.health == 100\nas bob lock brute\nas bob attack\nwait 12\nreport\nexpect players.bob.health < 100")).unwrap();
+    }
+}
+
+#[test]
+fn shots_from_beyond_the_leash_add_up() {
+    let mut lab = Lab::flat(sandbox(), 1);
+    lab.run("join ann 0 125\nwait 1\ngive ann sniper_rifle 1\nspawn brute 0 0\nwait 1\nas ann hold sniper_rifle\nas ann aim brute\nas ann sights\nwait 2").unwrap();
+    let health = [(); 2].map(|()| (lab.run("as ann fire\nwait 3").unwrap(), first(&lab).1).1);
+    assert!(health[1] < health[0] && health[0] < 420, "{health:?}");
+}
+
+#[test]
+fn a_monster_that_could_not_strike_or_leave_its_loot_is_refused() {
+    for (line, cause) in [("range_m = [3, 5]", "reach_m"), ("body = \"hide\"", "storage")] {
+        let file = ContentFile::new("test", format!("monster.wolf.{line}"));
+        assert!(sandbox().add_content([file]).err().unwrap().to_string().contains(cause));
+    }
+}

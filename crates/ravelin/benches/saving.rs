@@ -17,14 +17,22 @@ fn join(hub: &mut HubClient) -> Connection {
     connection
 }
 
-/// The longest time between two ticks while something goes on, and how long that takes.
+/// The longest time between two ticks while something goes on, and how long that takes. This
+/// thread may wait for a core and miss a tick that the world made, so those are allowed for.
 fn watch(service: &Service, work: impl FnOnce() + Send) -> (Duration, Duration) {
     std::thread::scope(|scope| {
         let (began, worker, mut ticks) = (Instant::now(), scope.spawn(work), Vec::new());
         while !worker.is_finished() {
-            ticks.push(service.host().with(|_| Instant::now()).unwrap());
+            ticks.push(service.host().with(|it| (Instant::now(), it.realm().now().0)).unwrap());
         }
-        (ticks.windows(2).map(|it| it[1] - it[0]).max().unwrap(), began.elapsed())
+        let unseen = |ticks: u64| ravelin::sim::TICK * ticks.saturating_sub(1) as u32;
+        let gaps = ticks
+            .windows(2)
+            .map(|it| (it[1].0 - it[0].0).saturating_sub(unseen(it[1].1 - it[0].1)));
+        let made = ticks[ticks.len() - 1].1 - ticks[0].1;
+        let due = (ticks[ticks.len() - 1].0 - ticks[0].0).div_duration_f32(ravelin::sim::TICK);
+        println!("{made} ticks made of {due:.0} due, and {} of them watched", ticks.len() - 1);
+        (gaps.max().unwrap(), began.elapsed())
     })
 }
 

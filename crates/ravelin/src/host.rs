@@ -23,11 +23,12 @@ const SOCKET_BUFFER_BYTES: usize = 4 << 20;
 const LAST_SAVE_TIME: Duration = Duration::from_secs(60);
 
 type Job = Box<dyn FnOnce(&mut Server) + Send>;
+type Thread = JoinHandle<Result<(), Error>>;
 
 /// A running server. Dropping it tells the players and stops it.
 pub struct Host {
     address: SocketAddr,
-    running: Option<(Sender<Job>, JoinHandle<Result<(), Error>>)>,
+    running: Option<(Sender<Job>, Thread)>,
 }
 
 impl Host {

@@ -31,9 +31,9 @@ pub(crate) struct Crowd {
     members: Vec<Member>,
     /// In order of id.
     motions: Vec<(ChunkPos, PropId, Pose)>,
-    /// Reused for each client: squared distances and indices, and indices.
-    near: Vec<(f32, usize)>,
-    far: Vec<usize>,
+    /// Reused for each client: the indices of all in view, and of the near with their ranks.
+    in_view: Vec<u32>,
+    near: Vec<(f32, u32)>,
 }
 
 impl Crowd {
@@ -48,7 +48,7 @@ impl Crowd {
             is_monster: character.monster.is_some(),
             sighting: Sighting::encode(id, character),
         });
-        Self { members: members.collect(), motions, near: Vec::new(), far: Vec::new() }
+        Self { members: members.collect(), motions, in_view: Vec::new(), near: Vec::new() }
     }
 
     /// A client's snapshot, if one is due in this tick.
@@ -76,22 +76,27 @@ impl Crowd {
         let room = MAX_DATAGRAM_BYTES.saturating_sub(bytes.len()) / Sighting::BYTES;
 
         // In a crush the nearest keep their rate, and a quarter of the room goes round the rest.
-        let most_near = room - (room / 4).min(self.far.len());
+        let most_near = room - (room / 4).min(self.in_view.len() - self.near.len());
         if self.near.len() > most_near {
             let keep = room - room / 4;
             self.near.select_nth_unstable_by(keep, |a, b| a.0.total_cmp(&b.0));
-            self.far.extend(self.near.drain(keep..).map(|(_, index)| index));
-            self.far.sort_unstable();
+            self.near.truncate(keep);
         }
+        self.near.sort_unstable_by_key(|it| it.1);
         // `near` is the header's last byte.
         *bytes.last_mut()? = self.near.len() as u8;
-        self.near.iter().for_each(|&(_, index)| bytes.extend(self.members[index].sighting));
+        let member = |index: u32| &self.members[index as usize];
+        self.near.iter().for_each(|&(_, index)| bytes.extend(member(index).sighting));
 
-        let count = self.far.len().div_ceil(FAR_EVERY).min(room - self.near.len());
-        let skip = self.far.partition_point(|&index| self.members[index].id <= session.far_cursor);
-        for &index in self.far.iter().cycle().skip(skip).take(count) {
-            bytes.extend(self.members[index].sighting);
-            session.far_cursor = self.members[index].id;
+        let far = self.in_view.len() - self.near.len();
+        let (earlier, later) = self
+            .in_view
+            .split_at(self.in_view.partition_point(|&it| member(it).id <= session.far_cursor));
+        let is_far = |index: &&u32| self.near.binary_search_by_key(*index, |it| it.1).is_err();
+        let turns = later.iter().chain(earlier).filter(is_far);
+        for &index in turns.take(far.div_ceil(FAR_EVERY).min(room - self.near.len())) {
+            bytes.extend(member(index).sighting);
+            session.far_cursor = member(index).id;
         }
         Some(bytes)
     }
@@ -106,25 +111,25 @@ impl Crowd {
         motions
     }
 
-    /// Sorts those in view into near and far.
+    /// Finds those in view, and the near among them. A branch here would be a coin's toss, so each
+    /// is written to both lists and kept only where it belongs.
     fn sort(&mut self, session: &Session, from: Vec3, crosshair: Vec3) {
-        self.near.clear();
-        self.far.clear();
+        self.in_view.resize(self.members.len(), 0);
+        self.near.resize(self.members.len(), (0.0, 0));
         let (own, rings) = (ChunkPos::of_point(from), session.stream.rings());
-        for (index, member) in self.members.iter().enumerate() {
-            let rings = if member.is_monster { rings.min(MONSTER_RINGS) } else { rings };
-            if member.chunk.rings_to(own) > rings || member.id == session.character {
-                continue;
-            }
+        let (rings, mut in_view, mut near) = ([rings, rings.min(MONSTER_RINGS)], 0, 0);
+        for (index, member) in (0..).zip(&self.members) {
+            let is_seen = (member.chunk.rings_to(own) <= rings[usize::from(member.is_monster)])
+                & (member.id != session.character);
             let offset = member.position - from;
             let (squared, along) = (offset.length_squared(), offset.dot(crosshair));
-            if along > 0.0 && along * along > squared * CROSSHAIR_COS * CROSSHAIR_COS {
-                self.near.push((squared.min(NEAR_M * NEAR_M) / 16.0, index));
-            } else if squared <= NEAR_M * NEAR_M {
-                self.near.push((squared, index));
-            } else {
-                self.far.push(index);
-            }
+            let is_aimed_at = along * along.abs() > squared * CROSSHAIR_COS * CROSSHAIR_COS;
+            let rank = squared.min(NEAR_M * NEAR_M) * [1.0, 1.0 / 16.0][usize::from(is_aimed_at)];
+            (self.in_view[in_view], self.near[near]) = (index, (rank, index));
+            in_view += usize::from(is_seen);
+            near += usize::from(is_seen & (is_aimed_at | (squared <= NEAR_M * NEAR_M)));
         }
+        self.in_view.truncate(in_view);
+        self.near.truncate(near);
     }
 }

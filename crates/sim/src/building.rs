@@ -28,4 +28,5 @@ pub(crate) use search::{Graph, Search};
 pub use shape::{Shape, ShapeId, THICKNESS_M};
 pub use shapes::Shapes;
 pub(crate) use structure::NodeRef;
+pub(crate) use support::nearest_anchor;
 pub use support::{Footing, check_support, footing};

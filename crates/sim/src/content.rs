@@ -163,7 +163,7 @@ impl Content {
             tables.entries("ruin", Ruin::LIMIT, |id, it| Ruin::read(id, it, &props, &items));
         let powers = tables.entries("power", Power::LIMIT, Power::read);
         let monster_types = tables.entries("monster", MonsterType::LIMIT, |id, it| {
-            MonsterType::read(id, it, (&models, &items), (&weapons, &powers))
+            MonsterType::read(id, it, (&models, &items), (&weapons, &powers), pickaxe.reach_m)
         });
         let vocations =
             tables.entries("vocation", Vocation::LIMIT, |id, it| Vocation::read(id, it, &powers));

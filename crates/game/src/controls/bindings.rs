@@ -116,6 +116,7 @@ impl fmt::Display for Binding {
         out.write_str(match self {
             Self::Mouse(MouseButton::Left) => "Click",
             Self::Mouse(MouseButton::Right) => "Right click",
+            Self::Mouse(MouseButton::Middle) => "Middle click",
             _ => name.trim_start_matches("Key").trim_start_matches("Digit"),
         })
     }

@@ -47,8 +47,11 @@ impl Chart {
         page.text(
             [90.0, 17.0],
             &format!(
-                "{:.0} east, {:.0} south · {side_m:.0} m across · north is up",
-                feet.x, feet.z
+                "{:.0} {}, {:.0} {} · {side_m:.0} m across · north is up",
+                feet.x.abs(),
+                if feet.x < 0.0 { "west" } else { "east" },
+                feet.z.abs(),
+                if feet.z < 0.0 { "north" } else { "south" }
             ),
             12.0,
             DIM,

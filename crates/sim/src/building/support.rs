@@ -4,6 +4,7 @@ use super::neighbours::Neighbours;
 use super::{Part, Shape, ShapeId, Slot, THICKNESS_M};
 use crate::world::ChunkPos;
 use crate::{Refusal, Scene, World};
+use glam::Vec3;
 
 /// How a piece meets the terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,4 +59,24 @@ pub fn check_support(scene: Scene, slot: Slot, shape: ShapeId) -> Result<(), Ref
         Footing::Above if !connected() => Err(Refusal::Unsupported),
         Footing::Above | Footing::Anchored => Ok(()),
     }
+}
+
+/// The piece on the ground that is the fewest links from those at someone's feet.
+pub(crate) fn nearest_anchor(scene: Scene, feet: Vec3) -> Option<Slot> {
+    const MOST_PIECES: usize = 256;
+    let (shapes, mut found, mut next) = (&scene.content().shapes, Vec::new(), 0);
+    scene.pieces_near(feet - 0.4, feet + 0.4, |slot, piece| found.push((slot, piece.shape)));
+    while let Some(&(slot, shape)) = found.get(next).filter(|_| next < MOST_PIECES) {
+        if matches!(footing(scene.world(), slot, shapes.get(shape)?), Footing::Anchored) {
+            return Some(slot);
+        }
+        for (bit, neighbour) in Neighbours::of(slot.part).list.iter().enumerate() {
+            let other = neighbour.of(slot);
+            let piece = scene.piece(other).filter(|it| shapes.linked(shape, it.shape, bit));
+            let new = piece.map(|it| (other, it.shape)).filter(|it| !found.contains(it));
+            found.extend(new);
+        }
+        next += 1;
+    }
+    None
 }

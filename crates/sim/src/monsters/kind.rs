@@ -68,6 +68,7 @@ impl MonsterType {
         fields: &mut Fields,
         (models, items): (&[Model], &[ItemType]),
         (weapons, powers): (&[Weapon], &[Power]),
+        reach_m: f32,
     ) -> Self {
         let [weapon, body] = ["weapon", "body"].map(|key| {
             fields.optional::<String>(key).map(|id| ItemId::resolve(items, &id, fields, key))
@@ -79,6 +80,13 @@ impl MonsterType {
         let range_m = fields.span("range_m", 0.0..=100.0, [0.8, 2.0]);
         if range_m[1] < range_m[0] + 0.5 {
             fields.fail("range_m", "the band must be at least 0.5 m wide");
+        } else if weapon.is_none() && range_m[1] > reach_m {
+            fields.fail("range_m", "with no weapon, it must come within `pickaxe.reach_m`");
+        }
+        let loot = Loot::read(fields, "loot", items);
+        let room = body.and_then(|it| items.get(usize::from(it.0))).map(|it| it.storage);
+        if room.is_some_and(|room| usize::from(room) < loot.items().count()) {
+            fields.fail("body", "its `storage` needs a slot for each line of `loot`");
         }
         Self {
             id: id.to_owned(),
@@ -112,7 +120,7 @@ impl MonsterType {
                 .collect::<String>()
                 .parse()
                 .expect("an id's letters suit a name"),
-            loot: Loot::read(fields, "loot", items),
+            loot,
             lives_m: fields.span("lives_m", 0.0..=6000.0, [0.0, 6000.0]),
             weight: fields.number_or("weight", 0..=100, 1),
             pack: fields.span("pack", 1..=12, [1, 1]),

@@ -1,5 +1,6 @@
 //! What the server keeps for one monster that is awake.
 
+use crate::building::Slot;
 use crate::navigation::Route;
 use crate::world::ChunkPos;
 use crate::{CharacterId, PlayerId, Tick};
@@ -27,6 +28,8 @@ pub(crate) struct Mind {
     pub is_waiting: bool,
     /// Where it backs off to, and when it may choose again.
     pub refuge: (Option<Vec3>, Tick),
+    /// The piece that holds up a target which it cannot reach, and where that target stood.
+    pub undermines: Option<(Slot, Vec3)>,
     /// Whether nothing was between it and its target when it last looked.
     pub sees: bool,
     pub attacks_at: Tick,
@@ -45,6 +48,7 @@ impl Mind {
             replan_at,
             is_waiting: false,
             refuge,
+            undermines: None,
             sees: false,
             attacks_at,
             wounds,
@@ -54,5 +58,6 @@ impl Mind {
     pub fn feel(&mut self, mood: Mood) {
         (self.mood, self.route, self.replan_at, self.sees) =
             (mood, Route::default(), Tick(0), false);
+        self.undermines = None;
     }
 }

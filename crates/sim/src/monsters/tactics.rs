@@ -4,7 +4,7 @@
 //! nearest reachable one of eight points around the target. Inside the band it stands and attacks.
 
 use super::{Mind, MonsterType};
-use crate::building::Door;
+use crate::building::{Door, nearest_anchor};
 use crate::movement::{Body, Controls, Hand};
 use crate::navigation::{Map, Route};
 use crate::progress::Invoke;
@@ -17,6 +17,10 @@ use glam::{Vec3, Vec3Swizzles};
 
 /// It looks for its target this often.
 const GLANCE_TICKS: u64 = 6;
+/// It looks this often for what holds its target up.
+const SURVEY_TICKS: u64 = 10 * GLANCE_TICKS;
+/// From this near, it goes down a slope that it could not climb again.
+const SLIDE_M: f32 = 3.0;
 /// How long a route is kept: one that arrives, and one that does not.
 const KEEP: [Ticks; 2] = [Ticks(45), Ticks(150)];
 const REFUGE: Ticks = Ticks(30);
@@ -63,11 +67,7 @@ impl Tactics<'_> {
         let limit_m =
             if self.body.velocity.xz() == glam::Vec2::ZERO { far_m } else { far_m - 0.25 };
         if distance_m > limit_m || !self.mind.sees {
-            self.approach(feet);
-            if self.controls.heading.is_none() && !self.mind.is_waiting && !self.mind.route.arrives
-            {
-                self.break_through(offset);
-            }
+            self.close_in(feet, offset);
             // One that runs at the heels of its target still bites.
             if distance_m > far_m || !self.mind.sees {
                 return;
@@ -77,6 +77,30 @@ impl Tactics<'_> {
         }
         self.controls.look = Look::along(offset);
         self.attack(offset, quarry.velocity);
+    }
+
+    /// With no way to its target it slides down to it, or breaks what is in the way, or else what
+    /// holds the target up.
+    fn close_in(&mut self, feet: Vec3, offset: Vec3) {
+        let scene = self.scene;
+        self.mind.undermines.take_if(|it| scene.piece(it.0).is_none() || it.1.distance(feet) > 4.0);
+        let support = self.mind.undermines.map(|it| it.0.centre());
+        self.approach(support.map_or(feet, |it| it.with_y(scene.world().ground(it.x, it.z))));
+        let is_baffled =
+            self.controls.heading.is_none() && !self.mind.is_waiting && !self.mind.route.arrives;
+        if let Some(offset) = support.map(|it| it - self.body.eye()) {
+            if is_baffled || offset.length() < scene.content().pickaxe.reach_m {
+                self.break_through(offset);
+            }
+        } else if is_baffled && self.mind.sees && offset.y < 0.0 && offset.xz().length() < SLIDE_M {
+            self.controls.heading = Some(Angle::towards(offset.xz()));
+        } else if is_baffled
+            && !self.break_through(offset)
+            && self.beat.is_multiple_of(SURVEY_TICKS)
+        {
+            self.mind.undermines = nearest_anchor(scene, feet).map(|it| (it, feet));
+            self.mind.replan_at = self.now;
+        }
     }
 
     pub fn approach(&mut self, goal: Vec3) {
@@ -135,10 +159,10 @@ impl Tactics<'_> {
             .is_some()
     }
 
-    /// With no way through, it strikes what is between it and its target, or else what is nearest.
-    fn break_through(&mut self, offset: Vec3) {
+    /// Strikes what is that way, or else what is nearest. False if nothing is in reach.
+    fn break_through(&mut self, offset: Vec3) -> bool {
         if self.now < self.mind.attacks_at || !self.beat.is_multiple_of(GLANCE_TICKS) {
-            return;
+            return true;
         }
         let (eye, reach_m) = (self.body.eye(), self.scene.content().pickaxe.reach_m);
         let around = (0..8).map(|it| Angle(it << 13).direction());
@@ -150,12 +174,12 @@ impl Tactics<'_> {
             let hit = self.scene.raycast(Ray { origin: eye, direction: *direction }, reach_m);
             hit.is_some_and(|it| it.surface != Surface::Terrain)
         };
-        if let Some(direction) = ways.chain([Vec3::Y]).find(is_thing) {
-            self.swing(Look::along(direction));
-            // A way may be open now.
-            self.mind.replan_at =
-                self.mind.replan_at.min(self.now + Ticks(self.kind.interval.0.max(KEEP[0].0)));
-        }
+        let Some(direction) = ways.chain([Vec3::Y]).find(is_thing) else { return false };
+        self.swing(Look::along(direction));
+        // A way may be open now.
+        self.mind.replan_at =
+            self.mind.replan_at.min(self.now + Ticks(self.kind.interval.0.max(KEEP[0].0)));
+        true
     }
 
     fn attack(&mut self, offset: Vec3, velocity: Vec3) {

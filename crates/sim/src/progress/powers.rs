@@ -104,7 +104,7 @@ impl Ability for Invoke {
             .then(|| self.look.yaw.direction() * power.leap_mps + Vec3::Y * HOP_MPS);
         plan.power = Some((self.power.cooldown_key(), power.cooldown, leap, power.haste));
         plan.attacks.extend(
-            (power.shock_m > 0.0).then(|| Attack::Shock(power.shock_m, power.shock_damage)),
+            (power.shock_m > 0.0).then_some(Attack::Shock(power.shock_m, power.shock_damage)),
         );
         Ok(())
     }

@@ -36,7 +36,7 @@ impl Realm {
         }
     }
 
-    /// A monster remembers who took its health, and turns on them unless it is fighting already.
+    /// A monster remembers who took its health, and turns on them unless it has nearer prey.
     pub(super) fn provoke(&mut self, victim: CharacterId, by: CharacterId, taken: u16) {
         let (Some(mind), Some(player)) =
             (self.monsters.minds.get_mut(&victim), self.characters.get(&by))
@@ -47,7 +47,18 @@ impl Realm {
             Some(wounds) => wounds.1 += u32::from(taken),
             None => mind.wounds.push((player.player, taken.into())),
         }
-        if matches!(mind.mood, Mood::Idle(_) | Mood::GoingHome(_)) {
+        let gap_m = |id| {
+            let [own, other] = [victim, id].map(|id| self.characters.get(&id));
+            own.zip(other).map_or(f32::MAX, |(a, b)| a.body.position.distance(b.body.position))
+        };
+        let turns = match mind.mood {
+            Mood::Chasing(target) => {
+                target != by && (!mind.sees || gap_m(by) + 1.0 < gap_m(target))
+            }
+            Mood::Idle(_) | Mood::GoingHome(_) => true,
+            Mood::Dead(_) => false,
+        };
+        if turns {
             mind.feel(Mood::Chasing(by));
         }
     }

@@ -14,6 +14,8 @@ const REVIEW_TICKS: u64 = 30;
 const NOTICE_TICKS: u64 = 15;
 /// One that has not got home after this long stays where it is.
 const HOMEWARD: Ticks = Ticks(30 * TICK_HZ);
+/// It heals no sooner after a fight, so that shots from beyond its leash add up.
+const MENDING: Ticks = Ticks(10 * TICK_HZ);
 
 #[derive(Default)]
 pub(super) struct Monsters {
@@ -115,6 +117,7 @@ impl Realm {
             {
                 tactics.approach(tactics.mind.home)
             }
+            (Mood::GoingHome(_), _) if monster.fought_at.is_some_and(|at| now < at + MENDING) => {}
             (Mood::GoingHome(_), _) => {
                 tactics.mind.feel(Mood::Idle(None));
                 tactics.mind.wounds.clear();

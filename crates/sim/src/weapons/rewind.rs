@@ -141,7 +141,6 @@ pub(crate) struct History {
 impl History {
     pub fn record(&mut self, now: Tick, characters: &BTreeMap<CharacterId, Character>) {
         self.newest = now;
-        self.records.retain(|id, _| characters.contains_key(id));
         self.nearby
             .retain(|_, lists| lists.iter_mut().map(|ids| ids.drain(..).len()).sum::<usize>() > 0);
         for (&id, Character { body, monster, .. }) in characters {
@@ -164,6 +163,9 @@ impl History {
             for pos in low.up_to(high) {
                 self.nearby.entry(pos).or_default()[usize::from(monster.is_some())].push(id);
             }
+        }
+        if self.records.len() > characters.len() {
+            self.records.retain(|id, _| characters.contains_key(id));
         }
     }
 
