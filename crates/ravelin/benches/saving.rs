@@ -24,7 +24,10 @@ fn watch(service: &Service, work: impl FnOnce() + Send) -> (Duration, Duration) 
         let (began, worker, mut ticks) = (Instant::now(), scope.spawn(work), Vec::new());
         while !worker.is_finished() {
             ticks.push(service.host().with(|it| (Instant::now(), it.realm().now().0)).unwrap());
+            // Asking again at once would keep the server from its tick.
+            std::thread::sleep(Duration::from_millis(2));
         }
+        ticks.dedup_by_key(|it| it.1);
         let unseen = |ticks: u64| ravelin::sim::TICK * ticks.saturating_sub(1) as u32;
         let gaps = ticks
             .windows(2)
