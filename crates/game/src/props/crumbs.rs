@@ -26,13 +26,8 @@ pub(super) struct Toppling(f32, Vec3);
 pub(super) fn scatter(
     mut shop: Workshop,
     mut toppling: Query<(&Toppling, &mut Transform)>,
-    (net, tidings, paints, time, mut models): (
-        Res<Net>,
-        Res<Tidings>,
-        Res<Paints>,
-        Res<Time>,
-        ResMut<Models>,
-    ),
+    (net, tidings, time): (Res<Net>, Res<Tidings>, Res<Time>),
+    (paints, mut models): (Res<Paints>, ResMut<Models>),
 ) {
     let (scene, feet, mut room) =
         (net.session().scene(), net.session().body().position, MOST_HULLS);
