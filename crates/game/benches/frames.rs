@@ -1,6 +1,5 @@
 //! The window's frame rate under Xvfb at 960 x 540, and its own work outside the renderer.
 
-#[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/stage/mod.rs"]
 mod stage;
 
