@@ -212,12 +212,18 @@ fn chop_a_tree_pick_up_an_item_drag_it_and_store_it() {
     stage.window.xdotool("key Tab sleep 0.5 key 2");
     stage.window.screenshot("chest-ghost");
     stage.window.xdotool("click 1");
-    stage.until("the chest is placed", |realm, _| realm.world().scene().items().count() == 1);
+    // The ruins have chests of their own.
+    let near = |realm: &Realm| -> Vec<_> {
+        let scene = realm.world().scene();
+        let near = scene.items().filter(|it| it.0.level().length() < 10.0);
+        near.map(|(pos, _)| scene.stored(pos, 0).map(|it| it.item)).collect()
+    };
+    stage.until("the chest is placed", move |realm, _| near(realm) == [None]);
     stage.window.xdotool(
         "key e sleep 1 mousemove 570 310 keydown shift sleep 0.3 click 1 sleep 0.3 keyup shift",
     );
-    stage.until("it is in the chest", |realm, _| {
-        realm.world().chunks().any(|it| it.items().stored().count() == 1)
+    stage.until("it is in the chest", move |realm, _| {
+        near(realm) == [realm.content().item_id("elixir")]
     });
     stage.window.screenshot("chest");
 }
