@@ -46,6 +46,8 @@ pub struct Other<'a> {
     pub grounded: bool,
     /// Whether they are dead.
     pub dead: bool,
+    /// Whether they aim down their sights.
+    pub aiming: bool,
     /// Changes when they act.
     pub gestures: u8,
     /// What they hold. The content may lack the item.
@@ -192,6 +194,7 @@ impl Track {
             crouched: from.crouched,
             grounded: from.grounded,
             dead: from.dead,
+            aiming: from.aiming,
             gestures: from.gestures,
             held: from.held,
             shown_tick: from_tick.0 as f64 + span * share,

@@ -1,8 +1,8 @@
 //! The camera over the shoulder. It gets there by sweeps from the eye, so it never enters a wall.
 
 use crate::controls::Pilot;
-use crate::graphics::FIELD_OF_VIEW;
 use crate::net::Net;
+use crate::settings::SettingsFile;
 use crate::{Frame, to_bevy};
 use bevy::prelude::*;
 use ravelin::client::{Session, View};
@@ -11,7 +11,7 @@ use ravelin::sim::{Look, Ray};
 
 const SHOULDER_M: f32 = 0.6;
 const ABOVE_EYE_M: f32 = 0.12;
-const BOOM_M: f32 = 3.2;
+const BOOM_M: f32 = 3.6;
 const AIMING_BOOM_M: f32 = 1.9;
 const SCOPE_ZOOM: f32 = 2.0;
 /// Half the side of the box that holds the near plane.
@@ -55,7 +55,7 @@ fn slide(session: &Session, from: Point, to: Point) -> Point {
 fn aim(
     camera: Single<(&mut Transform, &mut Projection), With<Camera3d>>,
     mut rig: ResMut<Rig>,
-    (net, pilot, time): (Res<Net>, Res<Pilot>, Res<Time>),
+    (net, pilot, time, file): (Res<Net>, Res<Pilot>, Res<Time>, Res<SettingsFile>),
 ) {
     let (session, body) = (net.session(), net.session().body());
     rig.eye_m.smooth_nudge(&(body.eye().y - body.position.y), 14.0, time.delta_secs());
@@ -69,7 +69,7 @@ fn aim(
     rig.boom_m.smooth_nudge(&wanted_m, rate, time.delta_secs());
     if let Projection::Perspective(lens) = &mut *projection {
         lens.fov.smooth_nudge(
-            &(FIELD_OF_VIEW / pilot.sights().unwrap_or(1.0)),
+            &(file.settings.field_of_view.0.to_radians() / pilot.sights().unwrap_or(1.0)),
             18.0,
             time.delta_secs(),
         );

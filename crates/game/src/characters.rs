@@ -23,6 +23,7 @@ const HIDE_WITHIN_M: f32 = 0.9;
 /// A character collides as a box, whose edge holds its middle up to this far above a slope.
 const MOST_SINK_M: f32 = 0.4;
 const RADIANS_PER_M: f32 = 2.3;
+const FLINCH_S: f32 = 0.3;
 const GESTURE_S: f32 = 0.38;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -40,6 +41,8 @@ struct Seen<'a> {
     crouched: bool,
     grounded: bool,
     dead: bool,
+    aiming: bool,
+    health_percent: u8,
     gestures: u8,
     held: Held,
 }
@@ -54,6 +57,7 @@ struct Animated {
     pose: Pose,
     position: Point,
     gestures: u8,
+    health_percent: u8,
     sink_m: f32,
     /// The item whose mesh is in its hand, and the content that it came from.
     holding: Option<(Held, u64)>,
@@ -70,7 +74,11 @@ impl Animated {
         pose.stride +=
             moved.length().min(1.0) * if backwards { -RADIANS_PER_M } else { RADIANS_PER_M };
         ease(&mut pose.pace, (moved.length() / seconds.max(1e-4) / 5.0).min(1.4));
-        ease(&mut pose.fallen, seen.dead.into());
+        pose.fallen.smooth_nudge(&seen.dead.into(), if seen.dead { 7.0 } else { 60.0 }, seconds);
+        ease(&mut pose.aim, seen.aiming.into());
+        let is_hit =
+            seen.health_percent < std::mem::replace(&mut self.health_percent, seen.health_percent);
+        pose.flinch = if is_hit { 1.0 } else { (pose.flinch - seconds / FLINCH_S).max(0.0) };
         pose.armed = matches!(seen.held, Held::Item(item) if scene.content().weapon(item).is_some_and(|it| it.ammo.is_some()));
         ease(&mut pose.crouch, seen.crouched.into());
         ease(&mut pose.air, (!seen.grounded).into());
@@ -106,6 +114,9 @@ fn animate(
         crouched: body.crouched,
         grounded: body.grounded,
         dead: body.dead,
+        aiming: body.aiming,
+        health_percent: (u32::from(session.health()) * 100
+            / u32::from(session.stats().health.max(1))) as u8,
         gestures: session.counts().actions as u8,
         held: pilot.tools.hand().held(session.inventory()),
     };
@@ -118,6 +129,8 @@ fn animate(
         crouched: it.crouched,
         grounded: it.grounded,
         dead: it.dead,
+        aiming: it.aiming,
+        health_percent: it.health_percent,
         gestures: it.gestures,
         held: it.held,
     });
@@ -142,6 +155,7 @@ fn animate(
             pose: Pose { gesture: 1.0, ..default() },
             position: seen.position,
             gestures: seen.gestures,
+            health_percent: seen.health_percent,
             sink_m: 0.0,
             holding: None,
         });

@@ -120,7 +120,8 @@ impl Pilot {
         };
         let turn = counts * RADIANS_PER_COUNT * sensitivity.0 / self.sights().unwrap_or(1.0);
         self.yaw = (self.yaw + turn.x) % std::f32::consts::TAU;
-        self.pitch = (self.pitch - turn.y).clamp(-MOST_PITCH, MOST_PITCH);
+        self.pitch = (self.pitch - if settings.invert_mouse { -turn.y } else { turn.y })
+            .clamp(-MOST_PITCH, MOST_PITCH);
     }
 
     fn press(&mut self, binding: Binding, control: Control) -> Option<Intent> {

@@ -2,6 +2,8 @@
 
 mod building;
 mod canvas;
+mod compass;
+mod gains;
 mod items;
 mod messages;
 mod party;
@@ -24,7 +26,8 @@ use crate::weapons::Sparks;
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
-pub(crate) use canvas::{ACCENT, Canvas};
+pub(crate) use canvas::{Canvas, Lens};
+pub(crate) use compass::nearest_ruin;
 pub(crate) use progress::{EXPERIENCE, towards_next_level};
 pub(crate) use slots::rarity;
 
@@ -35,7 +38,11 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) fn draw(
     mut contexts: EguiContexts,
     (mut toast, mut marks, sparks): (Local<messages::Toast>, Local<weapons::Marks>, Res<Sparks>),
-    mut notices: Local<progress::Notices>,
+    (mut notices, mut compass, mut gains): (
+        Local<progress::Notices>,
+        Local<compass::Compass>,
+        Local<gains::Gains>,
+    ),
     camera: Single<(&Camera, &GlobalTransform)>,
     (net, pilot, rig, tidings): (Res<Net>, Res<Pilot>, Res<Rig>, Res<Tidings>),
     (file, menu, time): (Res<SettingsFile>, Res<Menu>, Res<Time>),
@@ -44,6 +51,10 @@ pub(crate) fn draw(
     let began = std::time::Instant::now();
     let (canvas, session) = (Canvas::new(contexts.ctx_mut()?), net.session());
     let (view, keys, tools) = (rig.view(session, pilot.look()), &file.settings.keys, &pilot.tools);
+    if tidings.restarted() {
+        (*compass, *gains) = Default::default();
+    }
+    compass.follow(session);
     if !session.is_playing() {
         messages::loading(&canvas, session.loaded());
     } else if !menu.open {
@@ -53,6 +64,7 @@ pub(crate) fn draw(
             targets::marks(&canvas, session, (tools, view), keys, *camera);
             party::markers(&canvas, session, *camera);
             vitals::crosshair(&canvas);
+            compass.show(&canvas, session, view.look);
             weapons::weapon(&canvas, session, tools, view, *camera);
             weapons::state(&canvas, session);
             building::materials(&canvas, session, tools, &mut models);
@@ -68,6 +80,7 @@ pub(crate) fn draw(
         messages::labels(&canvas, &sparks.speeds, *camera);
         marks.show(&canvas, session, &tidings, *camera, time.delta_secs());
         vitals::bars(&canvas, session);
+        gains.show(&canvas, session, &mut models, time.delta_secs());
         progress::bars(&canvas, session, keys);
         notices.show(&canvas, session, &tidings, keys, time.delta_secs());
         toast.show(&canvas, &tidings, time.delta_secs());

@@ -88,8 +88,8 @@ fn show(
     if let Some((pos, item)) = chest.and_then(|(pos, _)| Some((pos, session.scene().item(pos)?))) {
         label(146.0, -170.0, &content[item.stack.item].name);
         let button = egui::Rect::from_min_max(
-            panels[1].right_bottom() - egui::vec2(84.0, 32.0) * canvas.unit,
-            panels[1].right_bottom() - egui::Vec2::splat(10.0 * canvas.unit),
+            panels[1].right_bottom() - egui::vec2(84.0, 32.0),
+            panels[1].right_bottom() - egui::Vec2::splat(10.0),
         );
         canvas.plate(button, button.contains(at));
         canvas.text(button.center(), Align2::CENTER_CENTER, "Pick up", 12.0, Color32::WHITE);

@@ -3,7 +3,9 @@
 mod building;
 mod camera;
 mod characters;
+mod coach;
 mod controls;
+mod cues;
 mod graphics;
 mod hud;
 mod inventory;
@@ -15,6 +17,7 @@ mod net;
 mod options;
 mod paint;
 mod panels;
+mod particles;
 mod patches;
 mod props;
 mod reload;
@@ -22,9 +25,11 @@ mod scenery;
 mod settings;
 mod shapes;
 mod sky;
+mod sound;
 mod stats;
 mod task;
 mod terrain;
+mod theme;
 mod title;
 mod weapons;
 
@@ -47,14 +52,16 @@ enum Frame {
 
 /// Opens the window on a game, with this process's arguments.
 pub fn run(game: Game) -> ExitCode {
-    match open(game, Options::parse()) {
-        Ok(mut app) => {
-            if app.run().is_success() {
-                ExitCode::SUCCESS
-            } else {
-                ExitCode::FAILURE
-            }
+    let options = Options::parse();
+    let outcome = match &options.sounds {
+        Some(dir) => {
+            sound::write_all(dir).map(|count| println!("wrote {count} sounds")).map(|()| true)
         }
+        None => open(game, options).map(|mut app| app.run().is_success()),
+    };
+    match outcome {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
         Err(cause) => {
             eprintln!("{cause}");
             ExitCode::FAILURE
@@ -72,7 +79,7 @@ fn open(mut game: Game, options: Options) -> Result<App, task::Failure> {
     let settings = settings::SettingsFile::load(options.settings.clone())?;
     let finish = if options.practice { ravelin::practice } else { Ok };
     let watched = options.content.clone().filter(|_| !options.shapes);
-    let watcher = watched.map(|dir| reload::Watcher::start(game.clone(), dir, finish));
+    let watcher = watched.map(|dir| reload::Watcher::start(game.clone(), dir));
     options.content.iter().try_for_each(|dir| ravelin::add_content_dir(&mut game, dir))?;
     let (own_game, game) = (game.clone(), finish(game)?);
     // A guest joins before the window opens, so that a wrong address fails at once and in one line.
@@ -127,6 +134,13 @@ fn open(mut game: Game, options: Options) -> Result<App, task::Failure> {
                 terrain::plugin,
                 scenery::plugin,
                 characters::plugin,
+            ))
+            .add_plugins((
+                cues::plugin,
+                particles::plugin,
+                sound::plugin,
+                theme::plugin,
+                coach::plugin,
             ))
             .add_plugins((
                 hud::plugin,

@@ -1,22 +1,30 @@
-//! The menu behind Escape: controls, friends and the account. It also frees the mouse.
+//! The menu behind Escape, as a table of contents. It also frees the mouse.
 
 mod friends;
+mod keys;
+pub(crate) mod preferences;
 
 use crate::controls::{Binding, Control, Pilot};
-use crate::net::{Net, Way};
-use crate::settings::{Sensitivity, Settings, SettingsFile};
+use crate::net::{Bots, Net, Way};
+use crate::settings::SettingsFile;
+use crate::sound::Silence;
+use crate::theme::{self, ACCENT, INK, WARNING};
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
+use ravelin::lab::Habit;
 
-/// Of its tallest page.
-const HEIGHT: f32 = 496.0;
-const KEYS_HEIGHT: f32 = 306.0;
+const PAGE: [f32; 2] = [640.0, 440.0];
+const BUTTON: [f32; 2] = [130.0, 30.0];
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Menu>()
         .add_systems(Update, hold_mouse)
-        .add_systems(EguiPrimaryContextPass, show.in_set(crate::Frame::Draw));
+        .add_systems(Last, save)
+        .add_systems(
+            EguiPrimaryContextPass,
+            show.after(crate::hud::draw).in_set(crate::Frame::Draw),
+        );
 }
 
 #[derive(Resource, Default)]
@@ -35,7 +43,9 @@ pub(crate) struct Menu {
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Page {
     #[default]
+    Settings,
     Controls,
+    Bots,
     Friends,
     Account,
 }
@@ -71,124 +81,114 @@ fn hold_mouse(
     }
 }
 
+/// Not during a drag, which would write the file in every frame.
+fn save(mut file: ResMut<SettingsFile>, mouse: Res<ButtonInput<MouseButton>>) {
+    if !mouse.pressed(MouseButton::Left) {
+        file.save_if_changed();
+    }
+}
+
 fn show(
     mut contexts: EguiContexts,
     (mut menu, mut file, mut net): (ResMut<Menu>, ResMut<SettingsFile>, ResMut<Net>),
+    silence: Option<Res<Silence>>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
-    let window = |title: &str| {
-        let window = egui::Window::new(title.to_owned()).collapsible(false).resizable(false);
-        // From the top, so that the tabs stay under the mouse as the pages change.
-        let top = (context.content_rect().height() - HEIGHT).max(0.0) / 2.0;
-        window.anchor(egui::Align2::CENTER_TOP, [0.0, top])
-    };
-    if net.connection.client().is_logging_out() {
-        menu.open = true;
-        window("Logging out").show(context, |ui| {
+    menu.open |= net.connection.client().is_logging_out();
+    if !menu.open {
+        return Ok(());
+    }
+    let veil = egui::Color32::from_black_alpha(110);
+    context.layer_painter(egui::LayerId::background()).rect_filled(
+        context.content_rect(),
+        0.0,
+        veil,
+    );
+    let inside = |ui: &mut egui::Ui| {
+        if net.connection.client().is_logging_out() {
+            ui.heading("Logging out");
             ui.label("Waiting for the server to save. After a fight, that takes some seconds.");
             if ui.button("Do not wait").clicked() {
                 net.connection.client_mut().leave("you did not wait for the save");
             }
-        });
-    } else if menu.open {
-        window("Ravelin").show(context, |ui| {
-            page(ui, &mut menu, &mut file, &net.way);
-            ui.separator();
-            ui.horizontal(|ui| {
-                menu.open &= !ui.button("Resume").clicked();
-                menu.quitting = ui.button("Quit").clicked();
-                if ui.button("Log out").clicked() || menu.quitting {
-                    net.connection.client_mut().log_out();
-                }
-                if menu.page == Page::Controls && ui.button("Restore defaults").clicked() {
-                    file.settings = Settings::default();
-                }
+            return;
+        }
+        ui.horizontal_top(|ui| {
+            ui.vertical(|ui| buttons(ui, &mut menu, &mut net));
+            ui.add_space(12.0);
+            ui.vertical(|ui| {
+                ui.set_width(PAGE[0]);
+                ui.set_height(PAGE[1]);
+                page(ui, &mut menu, &mut file, &mut net, silence.as_deref());
             });
         });
-    }
-    if !context.input(|input| input.pointer.any_down()) {
-        menu.swallowing = false;
-        file.save_if_changed();
-    }
+    };
+    egui::Area::new("menu".into())
+        .anchor(egui::Align2::CENTER_CENTER, [0.0; 2])
+        .show(context, |ui| theme::frame().show(ui, inside));
+    menu.swallowing &= context.input(|input| input.pointer.any_down());
     Ok(())
 }
 
-fn page(ui: &mut egui::Ui, menu: &mut Menu, file: &mut SettingsFile, way: &Way) {
-    if let Way::Member(.., service) = way {
-        ui.horizontal(|ui| {
-            ui.selectable_value(&mut menu.page, Page::Controls, "Controls");
-            ui.selectable_value(&mut menu.page, Page::Friends, "Friends");
-            // The host's own account has no password.
-            service
-                .is_none()
-                .then(|| ui.selectable_value(&mut menu.page, Page::Account, "Account"));
-        });
-        ui.separator();
+fn buttons(ui: &mut egui::Ui, menu: &mut Menu, net: &mut Net) {
+    ui.set_width(BUTTON[0]);
+    let resume = egui::Button::new(egui::RichText::new("Resume").color(INK)).fill(ACCENT);
+    menu.open &= !ui.add_sized(BUTTON, resume).clicked();
+    ui.add_space(10.0);
+    for (page, label, is_there) in [
+        (Page::Settings, "Settings", true),
+        (Page::Controls, "Controls", true),
+        (Page::Bots, "Bots", net.bots.is_some()),
+        (Page::Friends, "Friends", matches!(net.way, Way::Member(..))),
+        // The host's own account has no password.
+        (Page::Account, "Account", matches!(net.way, Way::Member(.., None))),
+    ] {
+        if is_there
+            && ui.add_sized(BUTTON, egui::Button::new(label).selected(menu.page == page)).clicked()
+        {
+            menu.page = page;
+        }
     }
-    match (menu.page, way) {
-        (Page::Friends, Way::Member(account, _, service)) => {
+    ui.add_space(10.0);
+    let logs_out = ui.add_sized(BUTTON, egui::Button::new("Log out")).clicked();
+    menu.quitting = ui.add_sized(BUTTON, egui::Button::new("Quit")).clicked();
+    if logs_out || menu.quitting {
+        net.connection.client_mut().log_out();
+    }
+    ui.weak("The world goes on while you are here.");
+}
+
+fn page(
+    ui: &mut egui::Ui,
+    menu: &mut Menu,
+    file: &mut SettingsFile,
+    net: &mut Net,
+    silence: Option<&Silence>,
+) {
+    match (menu.page, &net.way, &mut net.bots) {
+        (Page::Controls, ..) => keys::show(ui, menu, &mut file.settings),
+        (Page::Bots, _, Some(wanted)) => bots(ui, wanted),
+        (Page::Friends, Way::Member(account, _, service), _) => {
             menu.friends.party(ui, account, service.as_deref())
         }
-        (Page::Account, Way::Member(account, ..)) => menu.friends.account(ui, account),
-        _ => {
-            preferences(ui, &mut file.settings);
-            ui.separator();
-            keys(ui, menu, &file.settings);
-            file.failure.iter().for_each(|it| _ = ui.colored_label(egui::Color32::LIGHT_RED, it));
-        }
+        (Page::Account, Way::Member(account, ..), _) => menu.friends.account(ui, account),
+        _ => preferences::show(ui, file, silence),
     }
 }
 
-fn preferences(ui: &mut egui::Ui, settings: &mut Settings) {
+fn bots(ui: &mut egui::Ui, bots: &mut Bots) {
+    ui.label(
+        "Bots gather, build and fight, against you and each other. They start as any player does.",
+    );
+    ui.add(egui::Slider::new(&mut bots.count, 0..=Bots::MOST).text("How many"));
     ui.horizontal(|ui| {
-        ui.vertical(|ui| {
-            for (sensitivity, label) in [
-                (&mut settings.look_sensitivity, "Sensitivity when looking"),
-                (&mut settings.build_sensitivity, "when building"),
-                (&mut settings.edit_sensitivity, "when editing"),
-            ] {
-                ui.add(
-                    egui::Slider::new(&mut sensitivity.0, Sensitivity::RANGE)
-                        .logarithmic(true)
-                        .text(label),
-                );
-            }
-        });
-        ui.vertical(|ui| {
-            ui.checkbox(&mut settings.confirm_on_release, "Confirm an edit on release");
-            ui.checkbox(&mut settings.doors_open_themselves, "Doors open as you walk into them");
-        });
-    });
-}
-
-fn keys(ui: &mut egui::Ui, menu: &mut Menu, settings: &Settings) {
-    ui.weak("Click a binding, then press a key or a button, or turn the wheel. Escape clears it.");
-    ui.spacing_mut().interact_size.y = 14.0;
-    ui.spacing_mut().button_padding.y = 0.0;
-    ui.spacing_mut().item_spacing.y = 1.0;
-    ui.style_mut().override_font_id = Some(egui::FontId::proportional(11.0));
-    let (left, right) = Control::ALL.split_at(Control::ALL.len().div_ceil(2));
-    let rows = |ui: &mut egui::Ui| {
-        for (row, first) in left.iter().enumerate() {
-            for &(control, label, _) in [first].into_iter().chain(right.get(row)) {
-                ui.label(label);
-                for index in 0..2 {
-                    let listening = menu.listening == Some((control, index));
-                    let bound = settings.keys.of(control).get(index).map(Binding::to_string);
-                    let text =
-                        if listening { "press…".to_owned() } else { bound.unwrap_or_default() };
-                    let button =
-                        egui::Button::new(text).selected(listening).min_size([84.0, 0.0].into());
-                    if ui.add(button).clicked() && !menu.swallowing {
-                        menu.listening = Some((control, index));
-                    }
-                }
-            }
-            ui.end_row();
+        for skill in Habit::RIVALS {
+            ui.selectable_value(&mut bots.skill, skill, crate::task::sentence(skill.word()));
         }
-    };
-    ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
-    let area =
-        egui::ScrollArea::vertical().min_scrolled_height(KEYS_HEIGHT).max_height(KEYS_HEIGHT);
-    area.show(ui, |ui| egui::Grid::new("keys").striped(true).show(ui, rows));
+    });
+    bots.troop.set(bots.count, bots.skill);
+    bots.troop
+        .trouble()
+        .into_iter()
+        .for_each(|it| _ = ui.colored_label(WARNING, crate::task::sentence(&it)));
 }

@@ -9,10 +9,10 @@ use crate::task::Failure;
 use bevy::prelude::*;
 use ravelin::client::{Client, News, Session};
 use ravelin::hub::HubClient;
-use ravelin::lab::Link;
+use ravelin::lab::{Habit, Link};
 use ravelin::sim::Name;
 use ravelin::sim::world::Overlay;
-use ravelin::{Connection, Game, Host, Service, Settings, Setup};
+use ravelin::{Connection, Game, Host, Service, Settings, Setup, Troop};
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 
@@ -24,12 +24,24 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Resource)]
 pub(crate) struct Net {
     pub connection: Connection,
+    /// Where the server is in this process.
+    pub bots: Option<Bots>,
     /// After the connection, so that the player leaves before a server of their own stops.
     pub way: Way,
     game: Game,
     extra: Link,
     /// Whether it has joined its own server again since the last frame that went well.
     rejoined: bool,
+}
+
+pub(crate) struct Bots {
+    pub troop: Troop,
+    pub count: u16,
+    pub skill: Habit,
+}
+
+impl Bots {
+    pub const MOST: u16 = 20;
 }
 
 /// A login, which tasks share because any call may refresh it.
@@ -119,7 +131,14 @@ impl Way {
 impl Net {
     pub fn join(game: Game, options: &Options, way: Way) -> Result<Self, Failure> {
         let extra = Link::new(options.lag.into(), 0.0, options.loss);
-        Ok(Self { connection: way.connect(&game, extra)?, way, game, extra, rejoined: false })
+        let connection = way.connect(&game, extra)?;
+        let troop = match &way {
+            Way::Guest(.., host) => host.as_ref().map(|it| it.troop(game.clone())),
+            Way::Member(.., service) => service.as_ref().map(|it| it.troop(game.clone())),
+        };
+        troop.iter().for_each(|it| it.set(options.bots, options.skill));
+        let bots = troop.map(|troop| Bots { troop, count: options.bots, skill: options.skill });
+        Ok(Self { connection, bots, way, game, extra, rejoined: false })
     }
 
     pub fn session(&self) -> &Session {

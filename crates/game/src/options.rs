@@ -28,6 +28,15 @@ pub(crate) struct Options {
     /// Flat ground, free building, every weapon, and a key that clears your builds
     #[arg(long)]
     pub practice: bool,
+    /// Adds bots to a world of your own
+    #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "connect", value_parser = value_parser!(u16).range(..=i64::from(crate::net::Bots::MOST)))]
+    pub bots: u16,
+    /// How well they play: easy, normal or hard
+    #[arg(long, default_value = "normal")]
+    pub skill: ravelin::lab::Habit,
+    /// Writes every sound to a WAV file in a folder, instead of opening a window
+    #[arg(long, value_name = "DIR", exclusive = true)]
+    pub sounds: Option<PathBuf>,
     /// Chooses the terrain of a new world
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,

@@ -17,9 +17,10 @@ const SHADER: &str = "embedded://ravelin_game/paint.wgsl";
 
 pub(crate) fn plugin(app: &mut App) {
     embedded_asset!(app, "paint.wgsl");
-    app.add_plugins(MaterialPlugin::<Paint>::default())
-        .add_systems(Startup, mix)
-        .add_systems(Update, set_fog.run_if(resource_added::<Net>));
+    app.add_plugins(MaterialPlugin::<Paint>::default()).add_systems(Startup, mix).add_systems(
+        Update,
+        (set_fog.run_if(resource_added::<Net>), shade.run_if(resource_changed::<Preset>)),
+    );
 }
 
 /// The variants of the shader.
@@ -41,6 +42,7 @@ pub(crate) struct Paint {
     /// The fog's colour, and the distance at which it hides everything.
     #[uniform(0)]
     fog: Vec4,
+    /// Towards the sun, and 1 if a ghost is striped.
     #[uniform(0)]
     sun: Vec4,
     variant: Variant,
@@ -113,14 +115,14 @@ pub(crate) struct Paints {
     pub overlay: MeshMaterial3d<Paint>,
 }
 
-pub(crate) fn mix(mut commands: Commands, mut assets: ResMut<Assets<Paint>>, preset: Res<Preset>) {
+pub(crate) fn mix(mut commands: Commands, mut assets: ResMut<Assets<Paint>>) {
+    let refused = Color::srgba(1.0, 0.22, 0.18, 0.5);
     let mut paint = |style, tint: Color| {
-        let shadows = *preset == Preset::High && matches!(style, Style::Solid | Style::Ground);
         MeshMaterial3d(assets.add(Paint {
             tint: tint.to_linear().to_vec4(),
-            fog: HORIZON.to_linear().to_vec3().extend(1000.0),
-            sun: SUN.extend(0.0),
-            variant: Variant { style, shadows },
+            fog: HORIZON.to_linear().to_vec3().extend(210.0),
+            sun: SUN.extend(f32::from(tint == refused)),
+            variant: Variant { style, shadows: false },
         }))
     };
     commands.insert_resource(Paints {
@@ -128,7 +130,7 @@ pub(crate) fn mix(mut commands: Commands, mut assets: ResMut<Assets<Paint>>, pre
         ground: paint(Style::Ground, Color::WHITE),
         unlit: paint(Style::Unlit, Color::WHITE),
         allowed: paint(Style::Ghost, Color::srgba(0.25, 0.62, 1.0, 0.5)),
-        refused: paint(Style::Ghost, Color::srgba(1.0, 0.22, 0.18, 0.4)),
+        refused: paint(Style::Ghost, refused),
         overlay: paint(Style::Overlay, Color::WHITE),
     });
 }
@@ -137,5 +139,12 @@ pub(crate) fn mix(mut commands: Commands, mut assets: ResMut<Assets<Paint>>, pre
 fn set_fog(mut assets: ResMut<Assets<Paint>>, net: Res<Net>) {
     for (_, paint) in assets.iter_mut() {
         paint.fog.w = f32::from(net.session().view_rings()) * CHUNK_M;
+    }
+}
+
+fn shade(mut assets: ResMut<Assets<Paint>>, preset: Res<Preset>) {
+    for (_, Paint { variant, .. }) in assets.iter_mut() {
+        variant.shadows =
+            *preset == Preset::High && matches!(variant.style, Style::Solid | Style::Ground);
     }
 }

@@ -61,7 +61,7 @@ fn vertex(in: Vertex) -> Varying {
     let placed = mesh_functions::get_world_from_local(in.instance_index);
     let world = (placed * vec4(local, 1.0)).xyz;
     normal = normalize((placed * vec4(normal, 0.0)).xyz);
-    let fog = smoothstep(0.15, 1.0, distance(world, view.world_position) / paint.fog.w);
+    let fog = smoothstep(0.2, 1.0, distance(world, view.world_position) / paint.fog.w);
 
     var out: Varying;
     out.clip = view.clip_from_world * vec4(world, 1.0);
@@ -128,14 +128,16 @@ fn fragment(in: Varying) -> @location(0) vec4<f32> {
     shade += facet * 0.13 * saturate(1.0 - in.light.z * 14.0);
 #endif
 #ifdef GHOST
-    return vec4(paint.tint.rgb * (0.35 + 0.5 * shade + 0.4 * in.light.y), paint.tint.a * (1.6 - 0.7 * shade));
+    // A refusal is striped, so that it differs by more than its colour.
+    let stripe = paint.sun.w * step(0.5, fract((in.world.x + in.world.y * 1.3 + in.world.z) * 1.4));
+    return vec4(paint.tint.rgb * (0.35 + 0.5 * shade + 0.4 * in.light.y), paint.tint.a * (1.6 - 0.7 * shade) * (1.0 - 0.8 * stripe));
 #else
     var sun = in.light.y;
 #ifdef SHADOWS
     let depth = (view.view_from_world * vec4(in.world, 1.0)).z;
     sun *= fetch_directional_shadow(0u, vec4(in.world, 1.0), normalize(in.normal), depth, in.clip.xy);
 #endif
-    colour *= shade * (in.light.x * vec3(0.9, 0.98, 1.15) + sun * vec3(0.74, 0.68, 0.55));
+    colour *= shade * (in.light.x * vec3(0.86, 0.97, 1.18) + sun * vec3(0.88, 0.76, 0.55));
     return vec4(mix(colour, paint.fog.rgb, in.light.z), 1.0);
 #endif
 #endif

@@ -15,8 +15,6 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, Rect};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
-const DIM: Color32 = Color32::from_rgb(170, 180, 198);
-
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, show.after(hud::draw).in_set(crate::Frame::Draw));
 }

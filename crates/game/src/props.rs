@@ -74,12 +74,12 @@ fn draw(
     gone.for_each(|(_, it)| shop.commands.entity(it.entity).despawn());
 }
 
-fn transform(pose: Pose, pivot: Vec3) -> Transform {
+pub(crate) fn transform(pose: Pose, pivot: Vec3) -> Transform {
     let rotation = Quat::from_array(pose.rotation().to_array());
     Transform::from_translation(to_bevy(pose.position()) + rotation * pivot).with_rotation(rotation)
 }
 
-fn model(kind: &PropType, placed: &Placed, pivot: Vec3) -> Model {
+pub(crate) fn model(kind: &PropType, placed: &Placed, pivot: Vec3) -> Model {
     let mut model = Model::default();
     placed.hulls().for_each(|hull| add(&mut model, kind, hull, pivot));
     model

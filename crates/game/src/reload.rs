@@ -2,7 +2,7 @@
 
 use crate::net::Net;
 use bevy::prelude::*;
-use ravelin::sim::content::{ContentError, ContentFile};
+use ravelin::sim::content::ContentFile;
 use ravelin::{Game, read_content_dir};
 use std::path::PathBuf;
 use std::sync::{Mutex, mpsc};
@@ -22,8 +22,8 @@ pub(crate) struct Watcher {
 }
 
 impl Watcher {
-    /// `base` is the game without the folder, and `finish` makes the one to host.
-    pub fn start(base: Game, dir: PathBuf, finish: fn(Game) -> Result<Game, ContentError>) -> Self {
+    /// `base` is the game without the folder.
+    pub fn start(base: Game, dir: PathBuf) -> Self {
         let (sender, changes) = mpsc::channel();
         // Comparing the text is simple, and catches every way that an editor has of saving.
         let read =
@@ -35,10 +35,7 @@ impl Watcher {
                 let files = read(&base);
                 if std::mem::replace(&mut last, files.clone()) != files {
                     let compile = |files| {
-                        base.clone()
-                            .add_content(files)
-                            .and_then(|it| finish(it.clone()))
-                            .map_err(|it| it.to_string())
+                        base.clone().add_content(files).cloned().map_err(|it| it.to_string())
                     };
                     if sender.send(files.and_then(compile)).is_err() {
                         return;
@@ -57,7 +54,9 @@ fn apply(mut watcher: ResMut<Watcher>, net: Res<Net>) {
         Ok(outcome) => outcome.map_err(|refusal| refusal.to_string()),
         Err(error) => Err(error.to_string()),
     };
-    watcher.problem = change.and_then(reload).err();
+    let finish = if matches!(net.way, crate::net::Way::Guest(..)) { ravelin::practice } else { Ok };
+    watcher.problem =
+        change.and_then(|it| finish(it).map_err(|it| it.to_string())).and_then(reload).err();
     match &watcher.problem {
         Some(problem) => eprintln!("{problem}"),
         None => println!("content reloaded"),

@@ -10,7 +10,7 @@ use crate::{Frame, to_bevy};
 use bevy::prelude::*;
 use ravelin::client::News;
 use ravelin::sim::Scene;
-use ravelin::sim::scenery::Plot;
+use ravelin::sim::scenery::{Plot, Scenery};
 use ravelin::sim::world::{CHUNK_M, ChunkPos};
 
 pub(crate) fn plugin(app: &mut App) {
@@ -37,25 +37,49 @@ fn remesh(
         let distance_m = distance_to_square(feet, origin, CHUNK_M);
         Wanted { key, origin, distance_m, detail: usize::from(distance_m < whole_m) }
     });
-    patches.update(&mut shop, &paints.solid, wanted, |wanted| model(scene, &mut models, wanted));
+    patches.update(&mut shop, &paints.solid, wanted, |it| {
+        model(scene, &mut models, it.key, it.detail == 1)
+    });
 }
 
-fn model(scene: Scene, models: &mut Models, wanted: &Wanted<ChunkPos>) -> Model {
-    let (mut model, near) = (Model::default(), wanted.detail == 1);
-    let all =
-        (0..Plot::PER_CHUNK).filter_map(|index| scene.scenery(Plot::within(wanted.key, index)));
+pub(crate) fn model(scene: Scene, models: &mut Models, pos: ChunkPos, near: bool) -> Model {
+    let mut model = Model::default();
+    let all = (0..Plot::PER_CHUNK).filter_map(|index| scene.scenery(Plot::within(pos, index)));
     for scenery in all.filter(|it| near || it.kind.is_solid()) {
         let detail = if near { Detail::Full } else { Detail::Coarse };
         let form = models.get(scene.content(), scenery.kind.model, scenery.kind.colour, detail);
-        let (first, foot) =
-            (model.colours.len(), to_bevy(scenery.position(scene.world()) - wanted.origin));
-        // Only the height varies, so that what is seen still matches what blocks.
-        model.stamp(form, foot, scenery.facing.radians(), 0.88 + 0.3 * scenery.variety);
-        let brightness = 1.15 - 0.3 * (scenery.variety * 7.0).fract();
-        model.colours[first..]
-            .iter_mut()
-            .flat_map(|colour| &mut colour[..3])
-            .for_each(|it| *it *= brightness);
+        let foot = to_bevy(scenery.position(scene.world()) - pos.origin());
+        add(&mut model, form, scenery, foot);
     }
     model
+}
+
+/// No two are alike. Within reach they differ only a little, so what is seen still matches what blocks.
+pub(crate) fn add(model: &mut Model, form: &Model, scenery: Scenery, foot: Vec3) {
+    let first = model.positions.len();
+    model.stamp(form, Vec3::ZERO, scenery.facing.radians(), 0.85 + 0.4 * scenery.variety);
+    let [girth, light, age] = [3.0, 7.0, 29.0].map(|it| (scenery.variety * it).fract());
+    let wave = |it: f32| ((it + scenery.variety * 9.0).rem_euclid(1.0) - 0.5).abs() * 4.0 - 1.0;
+    for position in &mut model.positions[first..] {
+        let at = Vec3::from(*position);
+        let crown = 1.0 + (girth - 0.4) * 0.5 * (at.y - 1.8).clamp(0.0, 1.0);
+        let lump = vec3(
+            wave(at.y * 0.7 + at.z * 0.4),
+            wave(at.x * 0.6 + at.z * 0.5),
+            wave(at.y * 0.6 + at.x * 0.4),
+        );
+        *position =
+            (foot + at * vec3(crown, 1.0, crown) + lump * 0.13 * at.xz().length().min(1.6)).into();
+    }
+    for colour in &mut model.colours[first..] {
+        let [red, green, blue, _] = *colour;
+        // A few broad-leaved trees have turned, and the rest are a little yellower or bluer.
+        let is_leaf = green > 1.15 * red && green > 3.0 * blue && scenery.kind.is_solid();
+        let hue = match age {
+            0.88.. if is_leaf => vec3(green * 1.7 + 0.1, green * 0.75, blue * 0.6),
+            _ if is_leaf => vec3(red * (0.7 + 0.8 * age), green, blue),
+            _ => vec3(red, green, blue),
+        };
+        *colour = (hue * (1.15 - 0.3 * light)).extend(1.0).into();
+    }
 }

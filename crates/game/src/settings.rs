@@ -1,9 +1,11 @@
 //! The player's keys and preferences, kept in a TOML file.
 
 use crate::controls::Bindings;
+use crate::graphics::Preset;
 use bevy::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -16,6 +18,19 @@ pub(crate) struct Settings {
     pub edit_sensitivity: Sensitivity,
     pub confirm_on_release: bool,
     pub doors_open_themselves: bool,
+    pub invert_mouse: bool,
+    /// Without one it suits the graphics card.
+    pub graphics: Option<Preset>,
+    /// From top to bottom, in degrees.
+    pub field_of_view: Within<45, 100>,
+    pub vsync: bool,
+    pub fullscreen: bool,
+    /// These two are in per cent.
+    pub interface_scale: Within<60, 140>,
+    pub volume: Within<0, 100>,
+    pub hints: bool,
+    /// The hints that have done their job.
+    pub learnt: BTreeSet<String>,
     pub keys: Bindings,
 }
 
@@ -27,8 +42,30 @@ impl Default for Settings {
             edit_sensitivity: Sensitivity(1.0),
             confirm_on_release: false,
             doors_open_themselves: true,
+            invert_mouse: false,
+            graphics: None,
+            field_of_view: Within(60.0),
+            vsync: true,
+            fullscreen: false,
+            interface_scale: Within(100.0),
+            volume: Within(80.0),
+            hints: true,
+            learnt: BTreeSet::new(),
             keys: Bindings::default(),
         }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f32")]
+pub(crate) struct Within<const LEAST: u8, const MOST: u8>(pub f32);
+
+impl<const LEAST: u8, const MOST: u8> TryFrom<f32> for Within<LEAST, MOST> {
+    type Error = String;
+
+    fn try_from(value: f32) -> Result<Self, String> {
+        let fits = (f32::from(LEAST)..=f32::from(MOST)).contains(&value);
+        fits.then_some(Self(value)).ok_or_else(|| format!("{value} is not from {LEAST} to {MOST}"))
     }
 }
 
@@ -134,7 +171,9 @@ mod tests {
             ("keys.jump = [\"Spacebar\"]", "is not a key"),
             ("keys.jump = [\"Unidentified\"]", "is not a key"),
             ("keys.jump = [\"KeyA\", \"KeyB\", \"KeyC\"]", "more than two"),
-            ("volume = 3", "unknown field"),
+            ("volume = 300", "not from 0 to 100"),
+            ("graphics = \"best\"", "`low` or `high`"),
+            ("loudness = 3", "unknown field"),
         ] {
             let error = toml::from_str::<Settings>(text).unwrap_err().to_string();
             assert!(error.contains(cause) && error.contains("line 1"), "{error}");

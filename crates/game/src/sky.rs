@@ -1,4 +1,4 @@
-//! A dome and some clouds, which move with the camera.
+//! A dome, far mountains and some clouds, which move with the camera.
 
 use crate::Frame;
 use crate::graphics::{FAR_M, SUN};
@@ -17,7 +17,7 @@ const SIDES: u32 = 24;
 pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(ClearColor(HORIZON))
         .add_systems(Startup, spawn.after(paint::mix))
-        .add_systems(Update, follow.in_set(Frame::Draw));
+        .add_systems(Update, follow.after(Frame::Aim));
 }
 
 #[derive(Component)]
@@ -49,6 +49,30 @@ fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, paints: Res<P
         }
     }
 
+    // Ranges beyond the world, whose feet are lost in the same mist as far ground.
+    let mut rng = Rng::new(7);
+    for (share, tallest, colours) in
+        [(0.8, 0.17, [0xa9c3e4, 0xb9d0ea]), (0.7, 0.1, [0x93b4cf, 0xa5c2d8])]
+    {
+        for peak in 0..26 {
+            let (bearing, height) = (
+                (peak as f32 + rng.between(0.0, 0.8)) / 26.0 * TAU,
+                tallest * rng.between(0.35, 1.0),
+            );
+            let point = |turn: f32, elevation| {
+                towards(bearing + turn, elevation) * (RADIUS_M * share - peak as f32)
+            };
+            let (half, ridge) = (0.1 + height * 1.3, rng.between(-0.06, 0.06));
+            for ([left, right], colour) in [[half, ridge], [ridge, -half]].into_iter().zip(colours)
+            {
+                let feet =
+                    [left, right].map(|it| model.vertex(point(it, 0.0), Vec3::Y, HORIZON.into()));
+                let top = model.vertex(point(0.0, height), Vec3::Y, rgb(colour) * 0.82);
+                model.indices.extend(feet.into_iter().chain([top]));
+            }
+        }
+    }
+
     let mut disc = |centre: Vec3, size: Vec2, arc: f32, colour| {
         let across = Vec3::Y.cross(centre).normalize();
         let up = centre.normalize().cross(across);
@@ -60,7 +84,7 @@ fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, paints: Res<P
     disc(SUN * RADIUS_M * 0.9, Vec2::splat(50.0), TAU * 10.0 / 11.0, rgb(0xfff7d6));
     let mut rng = Rng::new(4);
     for cloud in 0..22 {
-        let (bearing, elevation) = (rng.between(0.0, TAU), rng.between(0.13, 0.5));
+        let (bearing, elevation) = (rng.between(0.0, TAU), rng.between(0.19, 0.55));
         for puff in 0..4 {
             let distance = RADIUS_M * 0.85 - (cloud * 4 + puff) as f32 * 2.0;
             let centre = towards(bearing + puff as f32 * 0.04, elevation) * distance;

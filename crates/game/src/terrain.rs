@@ -1,8 +1,13 @@
 //! One mesh for each chunk's ground, coarser with distance. A crater remeshes only what it touches.
 
+pub(crate) mod cover;
+mod palette;
+
+pub(crate) use palette::Palette;
+
 use crate::Frame;
 use crate::graphics::Preset;
-use crate::model::{Model, rgb};
+use crate::model::Model;
 use crate::net::{Net, Tidings};
 use crate::paint::Paints;
 use crate::patches::{Patches, Wanted, Workshop, distance_to_square};
@@ -17,7 +22,7 @@ const SKIRT_M: f32 = 1.5;
 const TILE_M: i32 = 16;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, remesh.in_set(Frame::Draw));
+    app.add_systems(Update, (remesh, cover::remesh).chain().in_set(Frame::Draw));
 }
 
 /// A square's north-west corner and its side, in metres.
@@ -80,7 +85,7 @@ fn has_own_heights(world: &World, pos: ChunkPos) -> bool {
         || world.chunk(pos).is_some_and(|it| it.ground_hash() != 0)
 }
 
-fn model(world: &World, (corner, side_m): Square, step: i32) -> Model {
+pub(crate) fn model(world: &World, (corner, side_m): Square, step: i32) -> Model {
     let own = world.chunk(ChunkPos { x: corner.x >> 6, z: corner.y >> 6 });
     // Its own chunk has the vertices on its borders, and the next may not be here yet.
     let vertex = |x: i32, z: i32| match ((corner.x & 63) + x, (corner.y & 63) + z, own) {
@@ -91,7 +96,7 @@ fn model(world: &World, (corner, side_m): Square, step: i32) -> Model {
         _ => world.vertex_cm(corner.x + x, corner.y + z),
     };
     let height = |x, z| f32::from(vertex(x, z).0) / 100.0;
-    let (palette, mut model) = (Palette::default(), Model::default());
+    let (palette, mut model) = (Palette::over(world.generator(), corner, side_m), Model::default());
     // One more ring of vertices than the square has, dropped to make the skirt.
     let side = side_m / step + 3;
     for (row, column) in (0..side * side).map(|index| (index / side, index % side)) {
@@ -118,30 +123,4 @@ fn model(world: &World, (corner, side_m): Square, step: i32) -> Model {
         }
     }
     model
-}
-
-pub(crate) struct Palette([LinearRgba; 7]);
-
-impl Default for Palette {
-    fn default() -> Self {
-        Self([0x5f9e45, 0x86b84c, 0x3f8447, 0xb3b268, 0x8f8a7c, 0x8a6440, 0x54402e].map(rgb))
-    }
-}
-
-impl Palette {
-    /// Meadow, darker in the hollows, dry on the tops, bare where it is steep, and earth where
-    /// it has been moved.
-    pub fn colour(&self, point: Vec3, normal: Vec3, moved_m: f32) -> LinearRgba {
-        let Self([grass, meadow, hollow, dry, rock, earth, subsoil]) = self;
-        let share = |value: f32, from: f32, to: f32| ((value - from) / (to - from)).clamp(0.0, 1.0);
-        let patches =
-            (point.x * 0.05 + (point.z * 0.031).sin() * 2.0).sin() * (point.z * 0.043 + 1.0).sin();
-        grass
-            .mix(meadow, share(patches, -0.5, 0.8))
-            .mix(hollow, share(point.y, -3.0, -16.0))
-            .mix(dry, share(point.y, 7.0, 24.0))
-            .mix(rock, share(normal.y, 0.96, 0.88))
-            .mix(earth, share(moved_m.abs(), 0.01, 0.14))
-            .mix(subsoil, share(moved_m, -0.3, -2.0))
-    }
 }

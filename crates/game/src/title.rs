@@ -1,4 +1,4 @@
-//! The screens outside a world: Play, Host and Join. Every failure leads back here.
+//! The screens outside a world: Play, Practice, Host and Join. Every failure leads back here.
 
 mod backdrop;
 mod known;
@@ -20,12 +20,14 @@ use ravelin::hub::api::{Description, Listing};
 use std::time::Duration;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, come_back.after(crate::Frame::Draw).run_if(resource_exists::<Net>))
+    app.add_plugins(backdrop::plugin)
+        .add_systems(Update, come_back.after(crate::Frame::Draw).run_if(resource_exists::<Net>))
         .add_systems(EguiPrimaryContextPass, show.run_if(not(resource_exists::<Net>)));
 }
 
 enum Screen {
     Main,
+    Settings,
     Host,
     Address,
     /// The hub has the fingerprint that was shown, which the player has yet to accept.
@@ -97,7 +99,11 @@ impl Title {
 fn show(
     mut commands: Commands,
     mut contexts: EguiContexts,
-    mut title: ResMut<Title>,
+    (mut title, mut file, silence): (
+        ResMut<Title>,
+        ResMut<SettingsFile>,
+        Option<Res<crate::sound::Silence>>,
+    ),
     mut exit: MessageWriter<AppExit>,
 ) -> Result {
     match Task::poll(&mut title.task) {
@@ -113,8 +119,9 @@ fn show(
         None => {}
     }
     let context = contexts.ctx_mut()?;
-    backdrop::paint(context);
-    if screens::show(context, &mut title) {
+    if screens::show(context, &mut title, |ui| {
+        crate::menu::preferences::show(ui, &mut file, silence.as_deref())
+    }) {
         exit.write(AppExit::Success);
     }
     Ok(())

@@ -1,5 +1,5 @@
-//! A fight in the world: projectiles, flashes, tracers, impacts and explosions. They are all one
-//! mesh, made again each frame from whatever is still alive.
+//! Shots in the world: projectiles, flashes and tracers, and the debug view of where they hit.
+//! They are made again each frame from whatever is still alive.
 
 use crate::controls::Pilot;
 use crate::model::{Model, rgb};
@@ -10,9 +10,8 @@ use crate::{Frame, to_bevy};
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use ravelin::client::{News, Session};
+use ravelin::sim::CharacterId;
 use ravelin::sim::weapons::{Effect, Impact};
-use ravelin::sim::world::ChunkPos;
-use ravelin::sim::{CharacterId, Look, Rng};
 
 const MAX_SPARKS: usize = 600;
 const MAX_DRAWN_PROJECTILES: usize = 300;
@@ -58,38 +57,10 @@ impl Sparks {
         }
     }
 
-    /// Some chips that fly out from a point, `size_m` across and as far as `reach_m`.
-    fn scatter(
-        &mut self,
-        at: Vec3,
-        count: u32,
-        [size_m, reach_m, lasts_s]: [f32; 3],
-        colours: &[u32],
-    ) {
-        let mut rng = Rng::new(u64::from(at.x.to_bits()) << 32 | u64::from(at.z.to_bits()));
-        for index in 0..count as usize {
-            let way = to_bevy(
-                Look::from_radians(rng.between(0.0, 6.3), rng.between(-0.3, 1.4)).direction(),
-            );
-            let (size_m, speed) =
-                (size_m * rng.between(0.6, 1.0), reach_m / lasts_s * rng.between(0.3, 1.0));
-            self.add(
-                at - way * size_m / 2.0,
-                way * size_m,
-                way * speed,
-                size_m,
-                colours[index % colours.len()],
-                lasts_s,
-            );
-        }
-    }
-
     fn flash(&mut self, muzzle: Vec3) {
-        self.scatter(muzzle, 5, [0.14, 0.15, 0.07], &[0xfff2b0, 0xffb53c]);
-    }
-
-    fn chips(&mut self, at: Vec3) {
-        self.scatter(at, 6, [0.09, 0.7, 0.3], &[0xffe9a8, 0x8d8375]);
+        for axis in [vec3(1.0, 1.0, 0.0), vec3(-1.0, 0.5, 1.0), vec3(0.5, -1.0, 1.0)] {
+            self.add(muzzle - axis * 0.14, axis * 0.28, Vec3::ZERO, 0.08, 0xffd870, 0.07);
+        }
     }
 
     fn debug_impact(&mut self, impact: Impact) {
@@ -138,7 +109,6 @@ fn ignite(mut sparks: ResMut<Sparks>, net: Res<Net>, pilot: Res<Pilot>, tidings:
                     muzzle.into_iter().for_each(|from| {
                         sparks.add(from, end - from, Vec3::ZERO, 0.03, 0xfff0a0, 0.12)
                     });
-                    sparks.chips(end);
                 }
             }
             News::Effect(Effect::Launched(_, who, _, None)) => {
@@ -156,15 +126,6 @@ fn ignite(mut sparks: ResMut<Sparks>, net: Res<Net>, pilot: Res<Pilot>, tidings:
                     );
                 }
             }
-            News::Effect(Effect::Landed(at, damage)) => {
-                let size_m = (f32::from(*damage) / 300.0).clamp(0.2, 0.9);
-                sparks.scatter(
-                    to_bevy(*at),
-                    10,
-                    [size_m, size_m * 4.0, 0.8],
-                    &[0xb9ae98, 0x968b78],
-                );
-            }
             &News::Effect(Effect::Shock(at, radius_m)) => {
                 for way in (0..32).map(|it| to_bevy(ravelin::sim::Angle(it << 11).direction())) {
                     sparks.add(
@@ -175,34 +136,6 @@ fn ignite(mut sparks: ResMut<Sparks>, net: Res<Net>, pilot: Res<Pilot>, tidings:
                         0xffc878,
                         0.35,
                     );
-                }
-            }
-            // Once, though it may come for four chunks.
-            &News::Crater(chunk, crater) if chunk == ChunkPos::of_point(crater.centre()) => {
-                let (centre, radius_m) = (crater.centre(), crater.radius_m().min(6.0));
-                let at = to_bevy(centre).with_y(session.scene().world().ground(centre.x, centre.z));
-                sparks.scatter(at, 12, [radius_m * 0.08, radius_m, 0.5], &[0x7a5638, 0x5b4030]);
-            }
-            News::Impact(kind, impact) => {
-                match session.game().content().projectile(*kind).map_or(0.0, |it| it.blast_m) {
-                    0.0 => [impact.point]
-                        .into_iter()
-                        .chain(impact.exit.map(|it| it.0))
-                        .for_each(|it| sparks.chips(to_bevy(it))),
-                    blast_m => {
-                        sparks.scatter(
-                            to_bevy(impact.point),
-                            26,
-                            [blast_m * 0.3, blast_m * 0.6, 0.55],
-                            &[0xffd23c, 0xff7a1e, 0xe0401a],
-                        );
-                        sparks.scatter(
-                            to_bevy(impact.point) + Vec3::Y,
-                            12,
-                            [blast_m * 0.24, blast_m * 0.7, 1.5],
-                            &[0x55524e, 0x7c7872],
-                        );
-                    }
                 }
             }
             _ => {}

@@ -1,10 +1,15 @@
 //! Bots are ordinary clients. The lab and `ravelin bots` both steer them with this.
 
+mod fortify;
+mod rival;
+mod supplies;
+
 use ravelin_client::{Session, Tools, View};
 use ravelin_sim::building::Kind;
 use ravelin_sim::glam::{Vec2, Vec3Swizzles};
 use ravelin_sim::movement::{Controls, Hand};
 use ravelin_sim::{Angle, CharacterId, Look, Realm, Rng, SlotIndex, Stack};
+use rival::{Rival, Skill};
 
 /// What a bot does all day.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,25 +19,43 @@ pub enum Habit {
     Walk,
     /// Also sprints, jumps, fires at the nearest character twice a second and builds once a second.
     Fight,
+    /// Plays the whole game: gathers, crafts, takes cover, ramps up, edits and shoots, slowly.
+    Easy,
+    /// The same, as a casual player does.
+    Normal,
+    /// The same, fast and with a good aim.
+    Hard,
 }
 
 impl Habit {
     /// Every habit.
-    pub const ALL: [Self; 2] = [Self::Walk, Self::Fight];
+    pub const ALL: &[Self] = &[Self::Walk, Self::Fight, Self::Easy, Self::Normal, Self::Hard];
+    /// The levels of skill of a bot that plays the whole game.
+    pub const RIVALS: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
 
     /// The word for it in commands.
     pub fn word(self) -> &'static str {
-        ["walk", "fight"][self as usize]
+        ["walk", "fight", "easy", "normal", "hard"][self as usize]
+    }
+}
+
+impl std::str::FromStr for Habit {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        let all = || Self::ALL.iter().copied();
+        let words = || all().map(Self::word).collect::<Vec<_>>().join(", ");
+        all().find(|it| it.word() == word).ok_or_else(|| format!("it must be one of {}", words()))
     }
 }
 
 /// One bot's mind.
-#[derive(Clone, Debug)]
 pub struct Bot {
     half_side_m: f32,
     rng: Rng,
     goal: Vec2,
-    pub(crate) habit: Habit,
+    habit: Habit,
+    rival: Option<Box<Rival>>,
     /// Inputs until its next shot, and its next piece.
     waits: [usize; 2],
     pub(crate) built: u64,
@@ -41,7 +64,14 @@ pub struct Bot {
 impl Bot {
     /// A bot that stays inside a square of `side_m` around the origin.
     pub fn new(habit: Habit, side_m: f32, seed: u64) -> Self {
+        let skill = match habit {
+            Habit::Walk | Habit::Fight => None,
+            Habit::Easy => Some(&Skill::EASY),
+            Habit::Normal => Some(&Skill::NORMAL),
+            Habit::Hard => Some(&Skill::HARD),
+        };
         let mut bot = Self {
+            rival: skill.map(|it| Rival::new(it).into()),
             half_side_m: side_m / 2.0,
             rng: Rng::new(seed),
             goal: Vec2::ZERO,
@@ -54,6 +84,11 @@ impl Bot {
         bot
     }
 
+    /// What it does all day.
+    pub fn habit(&self) -> Habit {
+        self.habit
+    }
+
     /// A random (x, z) in its square.
     pub fn somewhere(&mut self) -> Vec2 {
         let mut coordinate = || self.rng.between(-self.half_side_m, self.half_side_m);
@@ -63,6 +98,14 @@ impl Bot {
     /// Decides one input.
     pub fn steer(&mut self, session: &mut Session) -> Controls {
         let body = session.body();
+        if let Some(rival) = &mut self.rival {
+            let has_arrived = body.position.xz().distance(self.goal) < 2.0;
+            let controls = rival.steer(session, self.goal, &mut self.rng);
+            if has_arrived || self.rng.chance(0.001) {
+                self.goal = self.somewhere();
+            }
+            return controls;
+        }
         let stuck = body.velocity.xz().length() < 1.0;
         if body.position.xz().distance(self.goal) < 0.5 || stuck && self.rng.chance(0.1) {
             self.goal = self.somewhere();

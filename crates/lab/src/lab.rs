@@ -172,7 +172,7 @@ impl Lab {
     fn supply_fighters(&mut self) {
         let due = self.seats.values().skip(self.ticks as usize % 60).step_by(60);
         let fighters =
-            due.filter(|seat| matches!(&seat.mind, Mind::Bot(bot) if bot.habit == Habit::Fight));
+            due.filter(|seat| matches!(&seat.mind, Mind::Bot(bot) if bot.habit() == Habit::Fight));
         for id in fighters.filter_map(|seat| Some(seat.session()?.character())) {
             self.quic.server.order(Box::new(move |realm| {
                 crate::bots::supply(realm, id);

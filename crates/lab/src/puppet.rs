@@ -19,7 +19,7 @@ const LOOT_M: f32 = 3.0;
 #[derive(Default)]
 pub(crate) struct Puppet {
     pub deeds: VecDeque<Deed>,
-    controls: Controls,
+    pub controls: Controls,
     tools: Tools,
     /// Whoever the crosshair follows.
     quarry: Option<Name>,
@@ -188,7 +188,7 @@ fn find(session: &Session, id: &str) -> Result<(SlotIndex, Stack), Refusal> {
 }
 
 /// The item's slot on the hotbar, where it is first moved if it is elsewhere.
-fn to_hotbar(session: &mut Session, id: &str) -> Result<SlotIndex, Refusal> {
+pub(crate) fn to_hotbar(session: &mut Session, id: &str) -> Result<SlotIndex, Refusal> {
     let (from, Stack { item, count, .. }) = find(session, id)?;
     if SlotIndex::HOTBAR.contains(&from.0) {
         return Ok(from);

@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 use std::f32::consts::PI;
 
 const LOWEST: Vec3 = Vec3::new(-WORLD_HALF_M, Body::CEILING_M - 1023.0, -WORLD_HALF_M);
-/// The width of each field of a sighting: id, x, y, z, yaw, pitch, crouched, grounded, dead, teleports,
-/// gestures, hand, monster, level and health. A monster's hand is its kind.
-const WIDTHS: [u32; 15] = [16, 20, 17, 20, 9, 7, 1, 1, 1, 4, 4, 13, 1, 7, 7];
+/// The width of each field of a sighting: id, x, y, z, yaw, pitch, crouched, grounded, dead, aiming,
+/// teleports, gestures, hand, monster, level and health. A monster's hand is its kind.
+const WIDTHS: [u32; 16] = [16, 20, 17, 20, 9, 7, 1, 1, 1, 1, 3, 4, 13, 1, 7, 7];
 
 /// The owner's part of a snapshot. Counters are their low 16 bits.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,6 +55,8 @@ pub struct Sighting {
     pub grounded: bool,
     /// Whether it is dead.
     pub dead: bool,
+    /// Whether it aims down its sights.
+    pub aiming: bool,
     /// Changes when it teleports.
     pub teleports: u8,
     /// Changes when it acts.
@@ -87,6 +89,7 @@ impl Sighting {
             body.crouched.into(),
             body.grounded.into(),
             body.dead.into(),
+            body.aiming.into(),
             body.teleports.into(),
             character.gestures.into(),
             match controls.hand.held(&character.inventory) {
@@ -121,6 +124,7 @@ impl Sighting {
             crouched,
             grounded,
             dead,
+            aiming,
             teleports,
             gestures,
             hand,
@@ -140,6 +144,7 @@ impl Sighting {
             crouched: crouched == 1,
             grounded: grounded == 1,
             dead: dead == 1,
+            aiming: aiming == 1,
             teleports: teleports as u8,
             gestures: gestures as u8,
             monster: (monster == 1).then_some(MonsterKind(hand as u16)),

@@ -2,8 +2,9 @@
 
 mod clerks;
 
-use crate::{Error, SqlStore};
+use crate::{Connection, Error, SqlStore, Troop};
 use clerks::Clerks;
+use ravelin_client::Client;
 use ravelin_server::{QuicServer, Server, Settings};
 use ravelin_sim::console::order;
 use ravelin_sim::{Game, TICK};
@@ -86,6 +87,14 @@ impl Host {
     /// The address that it listens on.
     pub fn address(&self) -> SocketAddr {
         self.address
+    }
+
+    /// No bots yet, who will join as guests. A [`Service`](crate::Service) has its own.
+    pub fn troop(&self, game: Game) -> Troop {
+        let address = self.local_address();
+        Troop::start(move |name| {
+            Connection::open(Client::new(game.clone(), name), address, Default::default())
+        })
     }
 
     /// Runs some code on the server between two ticks, and waits for its result.

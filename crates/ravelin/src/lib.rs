@@ -39,6 +39,7 @@ mod joining;
 mod service;
 mod sql_store;
 mod terrain;
+mod troop;
 
 pub use ravelin_client as client;
 pub use ravelin_hub as hub;
@@ -58,6 +59,7 @@ pub use service::{Service, Setup, back_up, restore};
 #[doc(hidden)]
 pub use sql_store::SqlStore;
 pub use terrain::TerrainFile;
+pub use troop::Troop;
 
 /// Why hosting, joining or loading failed. It displays as a cause that a person can act on.
 #[derive(Debug, thiserror::Error)]

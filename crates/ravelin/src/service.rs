@@ -7,7 +7,7 @@ mod options;
 
 pub use backup::{back_up, restore};
 
-use crate::{Error, Host, Settings, SqlStore, TerrainFile};
+use crate::{Connection, Error, Host, Settings, SqlStore, TerrainFile, Troop};
 use folder::Folder;
 use options::Options;
 use ravelin_hub::{Hub, HubClient, Invite};
@@ -127,15 +127,47 @@ impl Service {
 
     /// A login with no password, for whoever plays on this machine. The account is made on first use.
     pub fn own_login(&self, name: &Name) -> Result<HubClient, Error> {
-        let database = self.store.database();
-        let account = self.runtime.block_on(async {
-            database.add_account(name.as_str(), &name.key(), "").await?;
-            database.account(&name.key()).await
-        });
-        let login = self.runtime.block_on(self.hub.vouch_for(account?.ok_or(Error::Stopped)?));
-        let (mut invite, local) = (self.invite(), self.host.local_address());
+        self.back_door(true)(name)
+    }
+
+    /// No bots yet. Each will have an account with no password, and a character that is saved.
+    pub fn troop(&self, game: Game) -> Troop {
+        let (log_in, world) = (self.back_door(false), self.world.clone());
+        Troop::start(move |name| {
+            Connection::reserve(
+                game.clone(),
+                &mut log_in(&name)?,
+                &world,
+                Default::default(),
+                |it| it,
+            )
+        })
+    }
+
+    /// Logs in under any name. Only a person may take an account that someone signed up for.
+    fn back_door(
+        &self,
+        is_person: bool,
+    ) -> impl Fn(&Name) -> Result<HubClient, Error> + Send + use<> {
+        let (database, hub) = (self.store.database().clone(), self.hub.clone());
+        let (runtime, mut invite, local) =
+            (self.runtime.handle().clone(), self.invite(), self.host.local_address());
         (invite.host, invite.port) = (local.ip().to_string(), local.port());
-        Ok(HubClient { invite, login: Some(login.map_err(|it| Error::Hub(it.into()))?) })
+        move |name| {
+            runtime.block_on(async {
+                database.add_account(name.as_str(), &name.key(), "").await?;
+                let account = database.account(&name.key()).await?;
+                let taken = || {
+                    Error::doing(format!("log in as {name}"))(std::io::Error::other(
+                        "a player has that name",
+                    ))
+                };
+                let account =
+                    account.filter(|it| is_person || it.password.is_empty()).ok_or_else(taken)?;
+                let login = hub.vouch_for(account).await.map_err(|it| Error::Hub(it.into()))?;
+                Ok(HubClient { invite: invite.clone(), login: Some(login) })
+            })
+        }
     }
 
     /// Saves and stops. An error says why the last save was not made.

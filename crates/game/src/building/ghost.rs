@@ -73,6 +73,13 @@ fn tiles(
             };
             let (outer, inner) = (inset(0.05), inset(if tile.hovered { 0.14 } else { 0.08 }));
             model.polygon(&inner, Vec3::ZERO, fill);
+            if !valid && !tile.selected {
+                // A cross, so that it differs by more than its colour.
+                let [a, b, c, d] = inset(0.6);
+                [[a, c], [b, d]]
+                    .into_iter()
+                    .for_each(|[from, to]| model.rod(from, to, [0.04; 2], Color::WHITE));
+            }
             let rim =
                 Color::WHITE.with_alpha(if tile.selected && !tile.hovered { 0.25 } else { 0.85 });
             for (a, b) in [(0, 1), (1, 2), (2, 3), (3, 0)] {

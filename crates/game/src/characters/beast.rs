@@ -61,11 +61,15 @@ impl Beast {
             (pose.stride.sin() * pose.pace.min(1.0), (pose.gesture.sqrt() * PI).sin());
         let turn = Quat::from_rotation_y(-pose.look.yaw.radians());
         let lift = 0.05 * swing.abs() + 0.25 * pose.fallen;
-        let root = Transform::from_translation(pose.feet + turn * vec3(0.0, lift, -0.45 * lunge))
-            .with_rotation(
-                turn * Quat::from_rotation_z(1.5 * pose.fallen)
-                    * Quat::from_rotation_x(0.3 * pose.air - 0.22 * lunge),
-            );
+        let root = Transform::from_translation(
+            pose.feet + turn * vec3(0.0, lift, 0.3 * pose.flinch - 0.45 * lunge),
+        )
+        .with_rotation(
+            turn * Quat::from_rotation_z(1.5 * pose.fallen)
+                * Quat::from_rotation_x(0.3 * (pose.air + pose.flinch) - 0.22 * lunge),
+        )
+        // Once it is down, its carcass takes its place.
+        .with_scale(Vec3::splat(((1.0 - pose.fallen) * 40.0).clamp(0.001, 1.0)));
         for &(entity, top, gait) in &self.0 {
             let Ok((mut transform, mut visibility)) = parts.get_mut(entity) else { continue };
             // Whatever hangs from high up is an arm, and is raised to strike.

@@ -110,6 +110,8 @@ pub(super) struct Pose {
     /// The longest side of the item in hand.
     pub item_m: f32,
     pub armed: bool,
+    pub aim: f32,
+    pub flinch: f32,
     pub fallen: f32,
     pub stride: f32,
     pub pace: f32,
@@ -132,7 +134,7 @@ impl Pose {
             Quat::from_rotation_y(-self.look.yaw.radians())
                 * Quat::from_rotation_x(1.5 * self.fallen),
         );
-        let lean = 0.12 * walk + 0.45 * self.crouch;
+        let lean = 0.12 * walk + 0.45 * self.crouch + 0.16 * self.aim - 0.5 * self.flinch;
         let torso = root * joint([0.0, hip_m, 0.1 * self.crouch], 0.15 * pitch - lean);
 
         let [(left_thigh, left_shin), (right_thigh, right_shin)] = [-1.0_f32, 1.0].map(|side| {
@@ -149,13 +151,23 @@ impl Pose {
         let chop = (self.gesture.sqrt() * PI).sin() * (1.0 - self.gesture) * 2.6;
         let (left, right) = match self.held {
             _ if self.armed => {
-                (1.3 + lean + 0.85 * pitch, 1.45 + lean + 0.85 * pitch + 0.08 * chop)
+                let raised = 1.3 + 0.22 * self.aim + lean + 0.85 * pitch;
+                (raised, raised + 0.08 * chop)
             }
             Held::Blueprint => (1.0 + lean, 0.8 + lean + 0.3 * chop),
             _ => (0.7 * swing + 0.6 * self.air, 0.75 + 0.4 * pitch - 0.25 * swing + chop),
         };
         let (left, right) =
             (torso * joint([-0.28, 0.52, 0.0], left), torso * joint([0.28, 0.52, 0.0], right));
+        // The left hand crosses to steady a gun, and both fly out in a fall or a death.
+        let spread = 0.5 * self.air * f32::from(!self.armed) + 0.9 * self.fallen;
+        let left = left
+            * Transform::from_rotation(Quat::from_rotation_z(if self.armed {
+                0.75
+            } else {
+                -spread
+            }));
+        let right = right * Transform::from_rotation(Quat::from_rotation_z(spread));
         // A tool points forwards from the fist, edge down. Furniture is carried as a miniature.
         // A gun lies along the arm instead.
         let grip = Quat::from_rotation_x(if self.armed { 0.12 - PI } else { -PI / 2.0 })

@@ -114,6 +114,8 @@ impl fmt::Display for Binding {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let name = String::from(*self);
         out.write_str(match self {
+            Self::Key(KeyCode::ShiftLeft) => "Shift",
+            Self::Key(KeyCode::ControlLeft) => "Ctrl",
             Self::Mouse(MouseButton::Left) => "Click",
             Self::Mouse(MouseButton::Right) => "Right click",
             Self::Mouse(MouseButton::Middle) => "Middle click",

@@ -1,8 +1,9 @@
 //! Materials, the tools, and the piece under the crosshair.
 
-use super::canvas::{ACCENT, Canvas};
+use super::Canvas;
 use crate::controls::{Bindings, Control};
 use crate::models::Models;
+use crate::theme::ACCENT;
 use bevy_egui::egui::{Align2, Color32, vec2};
 use ravelin::client::{Session, Tools, View};
 use ravelin::sim::building::Kind;
@@ -50,8 +51,8 @@ pub(super) fn tools(canvas: &Canvas, tools: &Tools, keys: &Bindings) {
         let selected = hand == tools.hand();
         canvas.plate(rect, selected);
         let colour = if selected { Color32::WHITE } else { Color32::from_rgb(130, 180, 235) };
-        icon.iter().for_each(|it| canvas.polygon(rect.shrink(9.0 * canvas.unit), it, colour));
-        let corner = rect.left_top() + vec2(4.0, 2.0) * canvas.unit;
+        icon.iter().for_each(|it| canvas.polygon(rect.shrink(9.0), it, colour));
+        let corner = rect.left_top() + vec2(4.0, 2.0);
         canvas.text(corner, Align2::LEFT_TOP, &keys.label(control), 10.0, ACCENT);
     }
 }
@@ -67,7 +68,7 @@ pub(super) fn materials(canvas: &Canvas, session: &Session, tools: &Tools, model
         canvas.icon(swatch, content, models, &content[material.item]);
         let held = session.inventory().count(material.item);
         let amount = if material.cost == 0 { "free".to_owned() } else { held.to_string() };
-        let at = |y| rect.left_top() + vec2(31.0, y) * canvas.unit;
+        let at = |y| rect.left_top() + vec2(31.0, y);
         canvas.text(
             at(3.0),
             Align2::LEFT_TOP,
@@ -89,6 +90,15 @@ pub(super) fn target(canvas: &Canvas, session: &Session, tools: &Tools, view: Vi
             }
             None => canvas.under_crosshair(20.0, "not a valid shape", Color32::WHITE),
         }
+    } else if let Some(refusal) = tools.ghost(session, view).and_then(|it| it.refusal) {
+        let material = &content[tools.material()];
+        let cause = match refusal {
+            ravelin::Refusal::NotEnough => {
+                format!("Needs {} {}", material.cost, content[material.item].name.to_lowercase())
+            }
+            other => other.to_string(),
+        };
+        canvas.under_crosshair(20.0, &cause, ACCENT);
     } else if let Some((_, piece)) = view.piece(session) {
         let (health, full) =
             (piece.health(content, session.tick()), piece.health_range(content)[1]);

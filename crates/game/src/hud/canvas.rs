@@ -1,52 +1,106 @@
-//! Drawing in units of a 540th of the window's height, from its corners, edges or middle.
+//! Drawing over the world, from the window's corners, edges or middle.
 
-use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Vec2, vec2};
+use crate::theme::{ACCENT, INK, PANEL, PLATE, RAISED};
+use bevy::prelude::{Camera, GlobalTransform, Vec3};
+use bevy_egui::egui::{
+    self, Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2,
+};
 
-pub(super) const PLATE: Color32 = Color32::from_rgba_premultiplied(10, 16, 28, 170);
-pub(crate) const ACCENT: Color32 = Color32::from_rgb(255, 214, 80);
+pub(crate) type Lens<'a> = (&'a Camera, &'a GlobalTransform);
 
 pub(crate) struct Canvas {
     pub painter: Painter,
-    pub unit: f32,
-    screen: Rect,
+    pub screen: Rect,
 }
 
 impl Canvas {
     pub fn new(context: &egui::Context) -> Self {
-        let screen = context.content_rect();
-        let unit = (screen.height() / 540.0).min(screen.width() / 900.0);
-        Self { painter: context.layer_painter(egui::LayerId::background()), unit, screen }
+        Self {
+            painter: context.layer_painter(egui::LayerId::background()),
+            screen: context.content_rect(),
+        }
+    }
+
+    /// Where a point of the world is, unless it is behind the camera.
+    pub fn project(&self, (camera, placed): Lens, point: Vec3) -> Option<Pos2> {
+        let at = camera.world_to_viewport(placed, point).ok()? / self.painter.ctx().zoom_factor();
+        Some(Pos2::new(at.x, at.y))
     }
 
     pub fn at(&self, anchor: Align2, x: f32, y: f32) -> Pos2 {
-        anchor.pos_in_rect(&self.screen) + vec2(x, y) * self.unit
+        anchor.pos_in_rect(&self.screen) + vec2(x, y)
     }
 
     /// A rectangle whose top left corner is at `x`, `y` from an anchor.
     pub fn rect(&self, anchor: Align2, [x, y]: [f32; 2], size: [f32; 2]) -> Rect {
-        Rect::from_min_size(self.at(anchor, x, y), Vec2::from(size) * self.unit)
+        Rect::from_min_size(self.at(anchor, x, y), Vec2::from(size))
     }
 
-    /// With a shadow, so that it reads on sky and on ground.
+    /// With an outline, so that it reads on sky and on ground.
     pub fn text(&self, at: Pos2, align: Align2, text: &str, size: f32, colour: Color32) {
-        let font = FontId::proportional(size * self.unit);
-        let shadow = Color32::from_black_alpha(colour.a() / 4 * 3);
-        self.painter.text(at + Vec2::splat(self.unit), align, text, font.clone(), shadow);
-        self.painter.text(at, align, text, font, colour);
+        let galley = self.painter.layout_no_wrap(
+            text.to_owned(),
+            FontId::proportional(size),
+            Color32::PLACEHOLDER,
+        );
+        let (corner, outline) =
+            (align.anchor_size(at, galley.size()).min, INK.gamma_multiply_u8(colour.a() / 5 * 3));
+        let around =
+            [[1.0, 0.0], [-1.0, 0.0], [0.0, -1.0], [0.0, 1.0], [1.0, 1.0]].map(|it| (it, outline));
+        // The font is thin, and a second coat gives it body.
+        for (shift, colour) in around.into_iter().chain([([0.0; 2], colour); 2]) {
+            self.painter.galley(corner + Vec2::from(shift), galley.clone(), colour);
+        }
+    }
+
+    pub fn width(&self, text: &str, size: f32) -> f32 {
+        self.painter
+            .layout_no_wrap(text.to_owned(), FontId::proportional(size), Color32::PLACEHOLDER)
+            .size()
+            .x
+    }
+
+    /// One line on a plate, with the cap of a key in place of each `{}`.
+    pub fn sentence(&self, middle: Pos2, text: &str, keys: impl Iterator<Item = String>) {
+        const SIZE: f32 = 14.0;
+        let parts: Vec<_> = text.split("{}").zip(keys.map(Some).chain([None])).collect();
+        let cap = |key: &String| self.width(key, SIZE) + 14.0;
+        let width: f32 = parts
+            .iter()
+            .map(|(words, key)| self.width(words, SIZE) + key.as_ref().map_or(0.0, cap))
+            .sum();
+        self.panel(Rect::from_center_size(middle, vec2(width + 24.0, 30.0)));
+        let mut at = middle - vec2(width / 2.0, 0.0);
+        for (words, key) in &parts {
+            self.text(at, Align2::LEFT_CENTER, words, SIZE, Color32::WHITE);
+            at.x += self.width(words, SIZE);
+            if let Some(key) = key {
+                let rect = Align2::LEFT_CENTER
+                    .anchor_size(at, vec2(cap(key), 19.0))
+                    .shrink2(vec2(2.0, 0.0));
+                self.painter.rect_filled(rect, 4.0, ACCENT);
+                for _ in 0..2 {
+                    self.painter.text(
+                        rect.center(),
+                        Align2::CENTER_CENTER,
+                        key,
+                        FontId::proportional(SIZE),
+                        INK,
+                    );
+                }
+                at.x += cap(key);
+            }
+        }
     }
 
     pub fn plate(&self, rect: Rect, selected: bool) {
-        let stroke = if selected { Stroke::new(2.0 * self.unit, ACCENT) } else { Stroke::NONE };
-        self.painter.rect(rect, 4.0 * self.unit, PLATE, stroke, egui::StrokeKind::Inside);
+        let stroke = if selected { Stroke::new(2.0, ACCENT) } else { Stroke::NONE };
+        self.painter.rect(rect, 4.0, PLATE, stroke, StrokeKind::Inside);
     }
 
     /// A ground for slots or text, which hides most of what is behind it.
     pub fn panel(&self, rect: Rect) {
-        self.painter.rect_filled(
-            rect,
-            6.0 * self.unit,
-            Color32::from_rgba_unmultiplied(34, 46, 68, 240),
-        );
+        self.painter.rect(rect, 8.0, PANEL, Stroke::new(1.0, RAISED), StrokeKind::Inside);
     }
 
     pub fn under_crosshair(&self, y: f32, text: &str, colour: Color32) {
@@ -61,9 +115,9 @@ impl Canvas {
     }
 
     pub fn bar(&self, rect: Rect, share: f32, colour: Color32) {
-        self.painter.rect_filled(rect.expand(1.5 * self.unit), 3.0 * self.unit, PLATE);
+        self.painter.rect_filled(rect.expand(1.5), 3.0, PLATE);
         let filled = rect.with_max_x(rect.min.x + rect.width() * share.clamp(0.0, 1.0));
-        self.painter.rect_filled(filled, 2.0 * self.unit, colour);
+        self.painter.rect_filled(filled, 2.0, colour);
     }
 
     /// A convex polygon whose points run from 0 to 1 across a rectangle.

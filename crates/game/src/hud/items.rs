@@ -1,9 +1,10 @@
 //! The hotbar, and what the crosshair can take or gather.
 
-use super::canvas::{ACCENT, Canvas};
+use super::Canvas;
 use super::slots::rarity;
 use crate::controls::{Bindings, Control};
 use crate::models::Models;
+use crate::theme::ACCENT;
 use bevy_egui::egui::{Align2, Color32, vec2};
 use ravelin::client::{Session, Target, Tools, View};
 use ravelin::sim::SlotIndex;
@@ -29,7 +30,7 @@ pub(super) fn hotbar(
             canvas.stack(rect, content, models, stack);
         }
         canvas.text(
-            rect.left_top() + vec2(4.0, 2.0) * canvas.unit,
+            rect.left_top() + vec2(4.0, 2.0),
             Align2::LEFT_TOP,
             &keys.label(control),
             10.0,

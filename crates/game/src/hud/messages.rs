@@ -1,9 +1,10 @@
 //! Words on screen: names, hints, refusals and figures.
 
-use super::canvas::{ACCENT, Canvas, PLATE};
-use super::weapons::{Lens, on_screen};
+use super::Canvas;
+use super::Lens;
 use crate::controls::{Bindings, Control};
-use bevy_egui::egui::{Align2, Color32};
+use crate::theme::{ACCENT, PLATE};
+use bevy_egui::egui::{Align2, Color32, Rect};
 use ravelin::client::{News, Session, Tools, View};
 use ravelin::sim::Granted;
 use ravelin::sim::craters::Dig;
@@ -29,14 +30,12 @@ impl Toast {
             }
         }
         if self.1 > 0.0 {
-            let colour = ACCENT.gamma_multiply((self.1 * 2.0).min(1.0));
-            canvas.text(
-                canvas.at(Align2::CENTER_CENTER, 0.0, 160.0),
-                Align2::CENTER_CENTER,
-                &self.0,
-                16.0,
-                colour,
+            let middle = canvas.at(Align2::CENTER_CENTER, 0.0, 160.0);
+            canvas.plate(
+                Rect::from_center_size(middle, [canvas.width(&self.0, 15.0) + 24.0, 26.0].into()),
+                false,
             );
+            canvas.text(middle, Align2::CENTER_CENTER, &self.0, 15.0, ACCENT);
         }
     }
 }
@@ -69,13 +68,12 @@ pub(super) fn problem(canvas: &Canvas, text: &str) {
 /// Words at points in the world.
 pub(super) fn labels(canvas: &Canvas, labels: &[(bevy::math::Vec3, String, f32)], lens: Lens) {
     // One bullet's points all lie along the line of sight, so their words stand in a column.
-    let shown = labels.iter().filter_map(|(point, text, _)| Some((on_screen(lens, *point)?, text)));
+    let shown =
+        labels.iter().filter_map(|(point, text, _)| Some((canvas.project(lens, *point)?, text)));
     for (row, (at, text)) in (0..12).zip(shown) {
         let words = canvas.at(Align2::CENTER_CENTER, 130.0, -110.0 + 14.0 * row as f32);
-        canvas
-            .painter
-            .line_segment([at, words], (canvas.unit * 0.5, Color32::from_white_alpha(120)));
-        canvas.painter.circle_filled(at, 2.5 * canvas.unit, ACCENT);
+        canvas.painter.line_segment([at, words], (0.5, Color32::from_white_alpha(120)));
+        canvas.painter.circle_filled(at, 2.5, ACCENT);
         canvas.text(words, Align2::LEFT_CENTER, text, 11.0, Color32::WHITE);
     }
 }
@@ -143,19 +141,27 @@ pub(super) fn hints(
             ]
         }
     };
-    hints.extend([
-        (Control::Inventory, "inventory"),
-        (Control::Crafting, "crafting"),
-        (Control::Character, "character"),
+    let screens = [
+        (Control::Inventory, "bag"),
+        (Control::Crafting, "craft"),
+        (Control::Character, "self"),
         (Control::Map, "map"),
-    ]);
+    ];
+    let mut at = canvas.at(Align2::LEFT_TOP, 14.0, 15.0);
+    for (key, what) in
+        screens.map(|it| (keys.label(it.0), it.1)).into_iter().chain([("Esc".to_owned(), "menu")])
+    {
+        for (text, colour, gap) in [(key.as_str(), ACCENT, 3.0), (what, Color32::WHITE, 9.0)] {
+            canvas.text(at, Align2::LEFT_CENTER, text, 11.0, colour);
+            at.x += canvas.width(text, 11.0) + gap;
+        }
+    }
     hints.extend(
         session.game().content().building.clearing.then_some((Control::Clear, "clear builds")),
     );
     let lines = hints.iter().map(|&(control, what)| (keys.label(control), what));
-    for (row, (key, what)) in (0..).zip([("Esc".to_owned(), "menu")].into_iter().chain(lines.rev()))
-    {
-        let at = |x| canvas.at(Align2::LEFT_BOTTOM, x, -72.0 - 14.0 * row as f32);
+    for (row, (key, what)) in (0..).zip(lines.rev()) {
+        let at = |x| canvas.at(Align2::LEFT_BOTTOM, x, -74.0 - 15.0 * row as f32);
         canvas.text(at(78.0), Align2::RIGHT_BOTTOM, &key, 11.0, ACCENT);
         canvas.text(at(84.0), Align2::LEFT_BOTTOM, what, 11.0, Color32::WHITE);
     }
@@ -163,10 +169,10 @@ pub(super) fn hints(
 
 pub(super) fn stats(canvas: &Canvas, lines: &[String]) {
     let plate =
-        canvas.rect(Align2::LEFT_TOP, [8.0, 8.0], [190.0, 10.0 + 14.0 * lines.len() as f32]);
-    canvas.painter.rect_filled(plate, 4.0 * canvas.unit, PLATE);
+        canvas.rect(Align2::LEFT_TOP, [8.0, 28.0], [190.0, 10.0 + 14.0 * lines.len() as f32]);
+    canvas.painter.rect_filled(plate, 4.0, PLATE);
     for (row, line) in (0..).zip(lines) {
-        let at = canvas.at(Align2::LEFT_TOP, 15.0, 13.0 + 14.0 * row as f32);
+        let at = canvas.at(Align2::LEFT_TOP, 15.0, 33.0 + 14.0 * row as f32);
         canvas.text(at, Align2::LEFT_TOP, line, 11.0, Color32::WHITE);
     }
 }

@@ -1,7 +1,7 @@
 //! Where the rest of the party are, however far away.
 
+use super::Lens;
 use super::canvas::Canvas;
-use super::weapons::{Lens, on_screen};
 use crate::to_bevy;
 use bevy_egui::egui::{Align2, Color32};
 use ravelin::client::Session;
@@ -24,10 +24,11 @@ pub(super) fn markers(canvas: &Canvas, session: &Session, lens: Lens) {
             12.0,
             FRIEND,
         );
-        if let Some(at) = position.and_then(|it| on_screen(lens, to_bevy(it + Vec3::Y * 2.5))) {
-            canvas.painter.circle_filled(at, 3.0 * canvas.unit, FRIEND);
+        if let Some(at) = position.and_then(|it| canvas.project(lens, to_bevy(it + Vec3::Y * 2.5)))
+        {
+            canvas.painter.circle_filled(at, 3.0, FRIEND);
             canvas.text(
-                at - bevy_egui::egui::vec2(0.0, 5.0 * canvas.unit),
+                at - bevy_egui::egui::vec2(0.0, 5.0),
                 Align2::CENTER_BOTTOM,
                 &text,
                 10.0,

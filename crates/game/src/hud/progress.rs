@@ -1,7 +1,8 @@
 //! The experience bar, powers, the level-up notice and the death screen.
 
-use super::canvas::{ACCENT, Canvas};
+use super::Canvas;
 use crate::controls::{Bindings, Control};
+use crate::theme::ACCENT;
 use bevy_egui::egui::{Align2, Color32, vec2};
 use ravelin::client::{News, Session};
 use ravelin::sim::TICK_SECONDS;
@@ -124,17 +125,17 @@ pub(crate) fn towards_next_level(session: &Session) -> (f32, String) {
 
 pub(super) fn bars(canvas: &Canvas, session: &Session, keys: &Bindings) {
     let (content, (share, words)) = (session.game().content(), towards_next_level(session));
-    let bar = canvas.rect(Align2::CENTER_BOTTOM, [-150.0, -10.0], [300.0, 4.0]);
+    let bar = canvas.rect(Align2::CENTER_BOTTOM, [-150.0, -14.0], [300.0, 4.0]);
     canvas.bar(bar, share, EXPERIENCE);
     canvas.text(
-        bar.left_top() - vec2(0.0, 3.0) * canvas.unit,
+        bar.left_top() - vec2(0.0, 3.0),
         Align2::LEFT_BOTTOM,
         &format!("Level {}", session.stats().level),
         11.0,
         Color32::WHITE,
     );
     canvas.text(
-        bar.right_top() - vec2(0.0, 3.0) * canvas.unit,
+        bar.right_top() - vec2(0.0, 3.0),
         Align2::RIGHT_BOTTOM,
         &words,
         10.0,

@@ -20,23 +20,19 @@ pub(crate) fn rarity(rarity: Rarity) -> (&'static str, Color32) {
 impl Canvas {
     pub fn stack(&self, rect: Rect, content: &Content, models: &mut Models, stack: Stack) {
         let kind = &content[stack.item];
-        let (colour, inner) = (rarity(kind.rarity).1, rect.shrink(2.0 * self.unit));
-        self.painter.rect_filled(inner, 3.0 * self.unit, colour.gamma_multiply(0.35));
-        self.painter.rect_filled(
-            inner.with_min_y(inner.max.y - 2.0 * self.unit),
-            self.unit,
-            colour,
-        );
-        self.icon(rect.shrink(7.0 * self.unit), content, models, kind);
+        let (colour, inner) = (rarity(kind.rarity).1, rect.shrink(2.0));
+        self.painter.rect_filled(inner, 3.0, colour.gamma_multiply(0.35));
+        self.painter.rect_filled(inner.with_min_y(inner.max.y - 2.0), 1.0, colour);
+        self.icon(rect.shrink(7.0), content, models, kind);
         if stack.count > 1 {
-            let corner = rect.right_bottom() - vec2(4.0, 4.0) * self.unit;
+            let corner = rect.right_bottom() - vec2(4.0, 4.0);
             self.text(corner, Align2::RIGHT_BOTTOM, &stack.count.to_string(), 11.0, Color32::WHITE);
         }
         if stack.used > 0 {
             let whole = content.weapon(stack.item).map_or(kind.uses, |weapon| weapon.magazine);
             let bar = Rect::from_min_size(
-                inner.left_bottom() + vec2(4.0, -8.0) * self.unit,
-                vec2(inner.width() - 8.0 * self.unit, 2.0 * self.unit),
+                inner.left_bottom() + vec2(4.0, -8.0),
+                vec2(inner.width() - 8.0, 2.0),
             );
             self.bar(bar, 1.0 - f32::from(stack.used) / f32::from(whole.max(1)), Color32::WHITE);
         }

@@ -1,8 +1,9 @@
 //! Name plates, the marks on a hovered and a locked character, and the target frame.
 
-use super::canvas::{ACCENT, Canvas};
-use super::weapons::{Lens, on_screen};
+use super::Canvas;
+use super::Lens;
 use crate::controls::{Bindings, Control};
+use crate::theme::ACCENT;
 use crate::to_bevy;
 use bevy_egui::egui::{Align2, Color32, Rect, Stroke, vec2};
 use ravelin::client::{Other, Session, Tools, View};
@@ -36,19 +37,13 @@ pub(super) fn plates(canvas: &Canvas, session: &Session, lens: Lens) {
     near.sort_by(|a, b| a.position.distance(eye).total_cmp(&b.position.distance(eye)));
     for other in near.iter().take(MOST_PLATES).rev() {
         let (direction, length_m) = (other.figure().chest() - eye).normalize_and_length();
-        if let Some(at) = on_screen(lens, to_bevy(top(other)))
+        if let Some(at) = canvas.project(lens, to_bevy(top(other)))
             && session.scene().raycast(Ray { origin: eye, direction }, length_m).is_none()
         {
             let text =
-                format!("{}  {}", session.name_of(other.id).unwrap_or_default(), other.level);
-            canvas.text(
-                at - vec2(0.0, 6.0) * canvas.unit,
-                Align2::CENTER_BOTTOM,
-                &text,
-                11.0,
-                Color32::WHITE,
-            );
-            health_bar(canvas, Rect::from_center_size(at, vec2(40.0, 3.0) * canvas.unit), other);
+                format!("{} · Lv {}", session.name_of(other.id).unwrap_or_default(), other.level);
+            canvas.text(at - vec2(0.0, 6.0), Align2::CENTER_BOTTOM, &text, 11.0, Color32::WHITE);
+            health_bar(canvas, Rect::from_center_size(at, vec2(40.0, 3.0)), other);
         }
     }
 }
@@ -66,25 +61,25 @@ pub(super) fn marks(
         view.hovered(session).filter(|it| locked.is_none_or(|locked| locked.id != it.id))
     {
         let around = |step: u16| other.position + ravelin::sim::Angle(step << 12).direction() * 0.9;
-        let ring = (0..16).chain([0]).filter_map(|step| on_screen(lens, to_bevy(around(step))));
-        canvas.painter.line(ring.collect(), Stroke::new(1.5 * canvas.unit, Color32::WHITE));
+        let ring =
+            (0..16).chain([0]).filter_map(|step| canvas.project(lens, to_bevy(around(step))));
+        canvas.painter.line(ring.collect(), Stroke::new(1.5, Color32::WHITE));
         canvas.under_crosshair(84.0, &format!("[{}] Lock", keys.label(Control::Lock)), ACCENT);
     }
     let Some(other) = locked else { return };
     if let [Some(head), Some(feet)] =
-        [top(&other) - Vec3::Y * 0.15, other.position].map(|it| on_screen(lens, to_bevy(it)))
+        [top(&other) - Vec3::Y * 0.15, other.position].map(|it| canvas.project(lens, to_bevy(it)))
     {
-        let half = vec2(0.55, 0.55)
-            * (feet.y - head.y).abs().clamp(14.0 * canvas.unit, 220.0 * canvas.unit);
+        let half = vec2(0.55, 0.55) * (feet.y - head.y).abs().clamp(14.0, 220.0);
         for side in [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)] {
             let (corner, arm) = (head.lerp(feet, 0.5) + half * side, half * side * 0.4);
             let points = vec![corner - vec2(arm.x, 0.0), corner, corner - vec2(0.0, arm.y)];
-            canvas.painter.line(points, Stroke::new(2.5 * canvas.unit, ACCENT));
+            canvas.painter.line(points, Stroke::new(2.5, ACCENT));
         }
     }
-    canvas.plate(canvas.rect(Align2::CENTER_TOP, [-120.0, 12.0], [240.0, 56.0]), true);
-    let text = |x, y, align, text: &str, size, colour| {
-        canvas.text(canvas.at(Align2::CENTER_TOP, x, y), align, text, size, colour)
+    canvas.plate(canvas.rect(Align2::CENTER_TOP, [-120.0, 38.0], [240.0, 56.0]), true);
+    let text = |x, y: f32, align, text: &str, size, colour| {
+        canvas.text(canvas.at(Align2::CENTER_TOP, x, y + 26.0), align, text, size, colour)
     };
     text(
         -110.0,
@@ -100,7 +95,7 @@ pub(super) fn marks(
         other.position.distance(session.body().position)
     );
     text(110.0, 19.0, Align2::RIGHT_TOP, &facts, 11.0, Color32::WHITE);
-    health_bar(canvas, canvas.rect(Align2::CENTER_TOP, [-110.0, 38.0], [220.0, 8.0]), &other);
+    health_bar(canvas, canvas.rect(Align2::CENTER_TOP, [-110.0, 64.0], [220.0, 8.0]), &other);
     let hint = match tools.is_following() {
         true => "Following. Move to take over".to_owned(),
         false => format!("[{}] with a melee weapon follows it", keys.label(Control::Fire)),

@@ -1,6 +1,7 @@
 //! The crosshair, health and stamina.
 
-use super::canvas::{ACCENT, Canvas};
+use super::Canvas;
+use crate::theme::ACCENT;
 use bevy_egui::egui::{Align2, Color32, Stroke, vec2};
 use ravelin::client::Session;
 
@@ -8,22 +9,66 @@ pub(super) fn crosshair(canvas: &Canvas) {
     let centre = canvas.at(Align2::CENTER_CENTER, 0.0, 0.0);
     for (width, colour) in [(3.0, Color32::from_black_alpha(120)), (1.4, Color32::WHITE)] {
         for arm in [vec2(1.0, 0.0), vec2(-1.0, 0.0), vec2(0.0, 1.0), vec2(0.0, -1.0)] {
-            let ends = [3.0, 8.0].map(|length| centre + arm * length * canvas.unit);
-            canvas.painter.line_segment(ends, Stroke::new(width * canvas.unit, colour));
+            let ends = [3.0, 8.0].map(|length| centre + arm * length);
+            canvas.painter.line_segment(ends, Stroke::new(width, colour));
         }
     }
 }
 
+const CROSS: [&[[f32; 2]]; 2] = [
+    &[[0.35, 0.0], [0.65, 0.0], [0.65, 1.0], [0.35, 1.0]],
+    &[[0.0, 0.35], [1.0, 0.35], [1.0, 0.65], [0.0, 0.65]],
+];
+const SHIELD: [&[[f32; 2]]; 1] = [&[[0.1, 0.0], [0.9, 0.0], [0.9, 0.55], [0.5, 1.0], [0.1, 0.55]]];
+
 pub(super) fn bars(canvas: &Canvas, session: &Session) {
-    let content = session.game().content();
-    let health = canvas.rect(Align2::LEFT_BOTTOM, [20.0, -48.0], [210.0, 17.0]);
-    let share = f32::from(session.health()) / f32::from(session.stats().health);
-    canvas.bar(health, share, Color32::from_rgb(72, 184, 72));
-    let label = health.left_center() + vec2(6.0 * canvas.unit, 0.0);
-    canvas.text(label, Align2::LEFT_CENTER, &session.health().to_string(), 14.0, Color32::WHITE);
-    let shield = canvas.rect(Align2::LEFT_BOTTOM, [20.0, -61.0], [210.0, 8.0]);
-    let share = f32::from(session.shield()) / f32::from(content.combat.shield.max(1));
-    canvas.bar(shield, share, Color32::from_rgb(70, 160, 255));
-    let stamina = canvas.rect(Align2::LEFT_BOTTOM, [20.0, -25.0], [210.0, 6.0]);
-    canvas.bar(stamina, session.body().stamina(content), ACCENT);
+    let (content, health, most) =
+        (session.game().content(), session.health(), session.stats().health);
+    let row = |y: f32, icon: &[&[[f32; 2]]], (value, most): (u16, u16), colour| {
+        let rect = canvas.rect(Align2::LEFT_BOTTOM, [20.0, y], [200.0, 17.0]);
+        canvas.bar(rect, f32::from(value) / f32::from(most.max(1)), colour);
+        icon.iter().for_each(|it| {
+            canvas.polygon(
+                canvas.rect(Align2::LEFT_BOTTOM, [25.0, y + 3.0], [11.0; 2]),
+                it,
+                Color32::WHITE,
+            )
+        });
+        canvas.text(
+            rect.left_center() + vec2(22.0, 0.0),
+            Align2::LEFT_CENTER,
+            &value.to_string(),
+            14.0,
+            Color32::WHITE,
+        );
+    };
+    let colour = if health < most / 3 {
+        Color32::from_rgb(220, 84, 60)
+    } else {
+        Color32::from_rgb(62, 168, 76)
+    };
+    row(-45.0, &CROSS, (health, most), colour);
+    if session.shield() > 0 {
+        row(
+            -67.0,
+            &SHIELD,
+            (session.shield(), content.combat.shield),
+            Color32::from_rgb(56, 140, 235),
+        );
+    }
+    canvas.bar(
+        canvas.rect(Align2::LEFT_BOTTOM, [20.0, -23.0], [200.0, 4.0]),
+        session.body().stamina(content),
+        ACCENT,
+    );
+    if content.combat.is_safe(session.body().position) {
+        let at = canvas.at(Align2::CENTER_BOTTOM, 0.0, -34.0);
+        canvas.text(
+            at,
+            Align2::CENTER_BOTTOM,
+            "Safe area: no fighting here",
+            12.0,
+            Color32::from_rgb(170, 240, 200),
+        );
+    }
 }

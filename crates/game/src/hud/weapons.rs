@@ -1,21 +1,17 @@
 //! A fight on the HUD. Markers and numbers come only from hits that the server has confirmed.
 
-use super::canvas::{ACCENT, Canvas};
+use super::Canvas;
+use super::Lens;
+use crate::theme::ACCENT;
 use crate::to_bevy;
-use bevy::prelude::{Camera, GlobalTransform, Vec3};
-use bevy_egui::egui::{Align2, Color32, Pos2, Stroke, Vec2, pos2, vec2};
+use bevy::prelude::Vec3;
+use bevy_egui::egui::{Align2, Color32, Stroke, Vec2, vec2};
 use ravelin::client::{News, Session, Tools, View};
 use ravelin::sim::weapons::{BodyPart, Effect, Struck};
 use ravelin::sim::{Look, Ray};
 
 const HURT: Color32 = Color32::from_rgb(255, 70, 60);
 const MAX_MARKS: usize = 40;
-
-pub(super) type Lens<'a> = (&'a Camera, &'a GlobalTransform);
-
-pub(super) fn on_screen((camera, placed): Lens, point: Vec3) -> Option<Pos2> {
-    camera.world_to_viewport(placed, point).ok().map(|at| pos2(at.x, at.y))
-}
 
 enum Mark {
     Hit(Struck),
@@ -51,13 +47,13 @@ impl Marks {
                         .into_iter()
                         .filter(|_| *age_s < 0.25)
                     {
-                        let ends = [6.0, 12.0].map(|length| centre + arm * length * canvas.unit);
-                        canvas.painter.line_segment(ends, Stroke::new(2.0 * canvas.unit, colour));
+                        let ends = [6.0, 12.0].map(|length| centre + arm * length);
+                        canvas.painter.line_segment(ends, Stroke::new(2.0, colour));
                     }
                     if let Some(at) =
-                        on_screen(lens, to_bevy(struck.figure.chest()) + Vec3::Y * 0.6)
+                        canvas.project(lens, to_bevy(struck.figure.chest()) + Vec3::Y * 0.6)
                     {
-                        let at = at + vec2(26.0, -30.0 * *age_s) * canvas.unit;
+                        let at = at + vec2(26.0, -30.0 * *age_s);
                         canvas.text(
                             at,
                             Align2::LEFT_CENTER,
@@ -74,15 +70,11 @@ impl Marks {
                     // With no direction, as after a fall, the arc goes all the way round.
                     let half = if offset.length() < 0.3 { std::f32::consts::PI } else { 0.35 };
                     let point = |step: i32| {
-                        centre
-                            + Vec2::angled(bearing + half * step as f32 / 12.0).rot90()
-                                * 90.0
-                                * canvas.unit
+                        centre + Vec2::angled(bearing + half * step as f32 / 12.0).rot90() * 90.0
                     };
-                    canvas.painter.line(
-                        (-12..=12).map(point).collect(),
-                        Stroke::new(6.0 * canvas.unit, fade(HURT)),
-                    );
+                    canvas
+                        .painter
+                        .line((-12..=12).map(point).collect(), Stroke::new(6.0, fade(HURT)));
                 }
                 Mark::Death(line) => {
                     feed_row += 1.0;
@@ -133,8 +125,8 @@ pub(super) fn weapon(canvas: &Canvas, session: &Session, tools: &Tools, view: Vi
         weapon.ammo.map_or(String::new(), |ammo| format!(" / {}", session.inventory().count(ammo)));
     let colour = if weapon.rounds(stack) == 0 { HURT } else { Color32::WHITE };
     canvas.text(
-        canvas.at(Align2::CENTER_BOTTOM, 0.0, -22.0),
-        Align2::CENTER_BOTTOM,
+        canvas.at(Align2::RIGHT_BOTTOM, -268.0, -26.0),
+        Align2::RIGHT_BOTTOM,
         &format!("{}{spare}", weapon.rounds(stack)),
         22.0,
         colour,
@@ -145,21 +137,17 @@ pub(super) fn weapon(canvas: &Canvas, session: &Session, tools: &Tools, view: Vi
         * lens.0.clip_from_view().y_axis.y
         * canvas.painter.clip_rect().height()
         / 2.0;
-    canvas.painter.circle_stroke(
-        centre,
-        radius,
-        Stroke::new(canvas.unit, Color32::from_white_alpha(130)),
-    );
+    canvas.painter.circle_stroke(centre, radius, Stroke::new(1.0, Color32::from_white_alpha(130)));
 
     let aimed = view.ray().at(session
         .raycast(view.ray(), weapon.range_m)
         .map_or(weapon.range_m, |hit| hit.distance_m));
     let shot = Ray::new(body.eye(), Look::along(aimed - body.eye()));
     let blocked = session.scene().raycast(shot, aimed.distance(body.eye()) - 1.0);
-    if let Some(at) = blocked.and_then(|hit| on_screen(lens, to_bevy(shot.at(hit.distance_m)))) {
-        let (reach, stroke) =
-            (Vec2::splat(5.0 * canvas.unit), Stroke::new(2.0 * canvas.unit, HURT));
-        canvas.painter.circle_stroke(at, 7.0 * canvas.unit, stroke);
+    if let Some(at) = blocked.and_then(|hit| canvas.project(lens, to_bevy(shot.at(hit.distance_m))))
+    {
+        let (reach, stroke) = (Vec2::splat(5.0), Stroke::new(2.0, HURT));
+        canvas.painter.circle_stroke(at, 7.0, stroke);
         canvas.painter.line_segment([at - reach, at + reach], stroke);
     }
 }

@@ -1,6 +1,7 @@
 //! The cost of the work in hand, and the health of the one under the crosshair.
 
-use super::canvas::{ACCENT, Canvas};
+use super::Canvas;
+use crate::theme::ACCENT;
 use bevy_egui::egui::Color32;
 use ravelin::client::{Session, Tools, View};
 

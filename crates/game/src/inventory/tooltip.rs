@@ -1,7 +1,7 @@
 //! Says what an item is.
 
 use crate::hud::{Canvas, rarity};
-use bevy_egui::egui::{Align2, Color32, FontId, Pos2, Rect, vec2};
+use bevy_egui::egui::{Align2, Color32, Pos2, Rect, vec2};
 use ravelin::sim::Stack;
 use ravelin::sim::content::Content;
 
@@ -42,20 +42,16 @@ pub(super) fn show(canvas: &Canvas, pointer: Pos2, content: &Content, stack: Sta
             .then(|| (kind.description.clone(), 11.0, Color32::LIGHT_GRAY)),
     );
 
-    let width = |(text, size, colour): &(String, f32, Color32)| {
-        canvas
-            .painter
-            .layout_no_wrap(text.clone(), FontId::proportional(size * canvas.unit), *colour)
-            .size()
-            .x
-    };
-    let size =
-        vec2(lines.iter().map(width).fold(0.0, f32::max), 15.0 * canvas.unit * lines.len() as f32);
-    let rect = Rect::from_min_size(pointer + vec2(20.0, 12.0) * canvas.unit, size);
-    canvas.panel(rect.expand(7.0 * canvas.unit));
+    let width = |(text, size, _): &(String, f32, Color32)| canvas.width(text, *size);
+    let size = vec2(lines.iter().map(width).fold(0.0, f32::max), 15.0 * lines.len() as f32);
+    let rect = Rect::from_min_size(
+        (pointer + vec2(20.0, 12.0)).min(canvas.screen.max - size - vec2(8.0, 8.0)),
+        size,
+    );
+    canvas.panel(rect.expand(7.0));
     for (row, (text, size, colour)) in (0..).zip(&lines) {
         canvas.text(
-            rect.min + vec2(0.0, 15.0 * canvas.unit * row as f32),
+            rect.min + vec2(0.0, 15.0 * row as f32),
             Align2::LEFT_TOP,
             text,
             *size,

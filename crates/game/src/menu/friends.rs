@@ -2,7 +2,7 @@
 
 use crate::net::Account;
 use crate::task::{Failure, Task};
-use bevy_egui::egui::{Color32, TextEdit, Ui};
+use bevy_egui::egui::{TextEdit, Ui};
 use ravelin::Service;
 use ravelin::hub::HubClient;
 use ravelin::hub::api::{
@@ -104,6 +104,6 @@ impl Friends {
             (self.notice, self.asked_at) =
                 (outcome.map_or_else(|cause| cause, str::to_owned), None);
         }
-        ui.colored_label(Color32::LIGHT_YELLOW, &self.notice);
+        ui.colored_label(crate::theme::ACCENT, &self.notice);
     }
 }

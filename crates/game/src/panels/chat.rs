@@ -1,6 +1,7 @@
 //! The latest lines of chat, and the line that is being typed. All of it is drawn as plain text.
 
-use crate::hud::{ACCENT, Canvas};
+use crate::hud::Canvas;
+use crate::theme::ACCENT;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Key, TextEdit, vec2};
 use ravelin::client::{MAX_CHAT_CHARS, News};
 use std::collections::VecDeque;
@@ -33,19 +34,16 @@ impl Log {
             }
         }
         self.lines.truncate(KEPT_LINES);
-        let (font, mut at) = (
-            FontId::proportional(12.0 * canvas.unit),
-            canvas.at(Align2::LEFT_BOTTOM, 16.0, -236.0),
-        );
-        let input_at = at + vec2(0.0, 4.0 * canvas.unit);
+        let (font, mut at) =
+            (FontId::proportional(12.0), canvas.at(Align2::LEFT_BOTTOM, 16.0, -236.0));
+        let input_at = at + vec2(0.0, 4.0);
         self.lines.iter_mut().for_each(|it| it.2 += seconds);
         for (line, is_players, _) in self.lines.iter().filter(|it| is_open || it.2 < SHOWN_S) {
             let colour = if *is_players { Color32::WHITE } else { ACCENT };
-            let galley =
-                canvas.painter.layout(line.clone(), font.clone(), colour, WIDTH * canvas.unit);
-            at.y -= galley.size().y + 2.0 * canvas.unit;
+            let galley = canvas.painter.layout(line.clone(), font.clone(), colour, WIDTH);
+            at.y -= galley.size().y + 2.0;
             canvas.painter.rect_filled(
-                egui::Rect::from_min_size(at, galley.size()).expand(canvas.unit),
+                egui::Rect::from_min_size(at, galley.size()).expand(1.0),
                 2.0,
                 Color32::from_black_alpha(140),
             );
@@ -60,7 +58,7 @@ impl Log {
             .char_limit(MAX_CHAT_CHARS)
             .font(font)
             .hint_text("Say something");
-        let edit = edit.text_color(Color32::WHITE).desired_width(WIDTH * canvas.unit);
+        let edit = edit.text_color(Color32::WHITE).desired_width(WIDTH);
         let context = canvas.painter.ctx();
         egui::Area::new("chat".into())
             .fixed_pos(input_at)

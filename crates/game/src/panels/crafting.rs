@@ -1,8 +1,9 @@
 //! Every recipe as a picture, and what the one under the pointer needs.
 
-use super::{DIM, Page};
-use crate::hud::{ACCENT, Canvas};
+use super::Page;
+use crate::hud::Canvas;
 use crate::models::Models;
+use crate::theme::{ACCENT, DIM};
 use bevy_egui::egui::{Align2, Color32};
 use ravelin::client::{Intent, Session};
 use ravelin::sim::progress::{Craft, Recipe};
@@ -11,7 +12,6 @@ use ravelin::sim::{Refusal, Stack};
 const COLUMNS: usize = 8;
 const PER_PAGE: usize = COLUMNS * 7;
 const PITCH: f32 = 46.0;
-const LACKING: Color32 = Color32::from_rgb(255, 150, 130);
 
 #[derive(Default)]
 pub(super) struct Book {
@@ -56,17 +56,17 @@ impl Book {
             if !matches!(session.check(&Craft { item: recipe.item }), Ok(_) | Err(Refusal::TooSoon))
             {
                 canvas.painter.rect_filled(
-                    rect.shrink(2.0 * canvas.unit),
-                    3.0 * canvas.unit,
-                    Color32::from_rgba_unmultiplied(24, 32, 48, 175),
+                    rect.shrink(2.0),
+                    3.0,
+                    Color32::from_rgba_unmultiplied(24, 32, 48, 130),
                 );
             }
             if recipe.level > session.stats().level {
                 canvas.text(
-                    rect.center(),
-                    Align2::CENTER_CENTER,
+                    rect.left_top() + [4.0, 2.0].into(),
+                    Align2::LEFT_TOP,
                     &format!("Lv {}", recipe.level),
-                    12.0,
+                    10.0,
                     DIM,
                 );
             }
@@ -87,7 +87,7 @@ fn describe(page: &Page, session: &Session, recipe: &Recipe, models: &mut Models
     for (row, &(item, count)) in (0..).zip(&recipe.needs) {
         let (y, has) = (98.0 + 30.0 * row as f32, session.inventory().count(item));
         page.canvas.icon(page.rect([400.0, y], [22.0; 2]), content, models, &content[item]);
-        let colour = if has >= count.into() { Color32::WHITE } else { LACKING };
+        let colour = if has >= count.into() { Color32::WHITE } else { crate::theme::WARNING };
         page.text(
             [430.0, y + 4.0],
             &format!("{}   {has} of {count}", content[item].name),

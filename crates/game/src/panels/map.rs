@@ -1,8 +1,9 @@
 //! The land around the player from above, north up: shaded terrain, woods, ruins and buildings.
 
-use super::{DIM, Page};
-use crate::hud::{ACCENT, Canvas};
+use super::Page;
+use crate::hud::Canvas;
 use crate::terrain::Palette;
+use crate::theme::{ACCENT, DIM};
 use bevy::color::{ColorToPacked, Srgba};
 use bevy_egui::egui::{
     self, Align2, Color32, ColorImage, Pos2, Rect, Stroke, TextureHandle, TextureOptions, vec2,
@@ -65,24 +66,18 @@ impl Chart {
         );
         // What is off the map is shown at its edge.
         let place = |point: Vec3| {
-            rect.shrink(5.0 * canvas.unit)
+            rect.shrink(5.0)
                 .clamp(rect.lerp_inside(vec2(point.x - corner.x, point.z - corner.z) / *side_m))
         };
         let label = |point, text: &str, colour| {
-            canvas.painter.circle_filled(place(point), 3.0 * canvas.unit, colour);
-            canvas.text(
-                place(point) + vec2(0.0, 4.0 * canvas.unit),
-                Align2::CENTER_TOP,
-                text,
-                10.0,
-                colour,
-            );
+            canvas.painter.circle_filled(place(point), 3.0, colour);
+            canvas.text(place(point) + vec2(0.0, 4.0), Align2::CENTER_TOP, text, 10.0, colour);
         };
         label(Vec3::ZERO, "Start", Color32::WHITE);
         for monster in session.others().filter(|it| it.monster.is_some() && !it.dead) {
             canvas.painter.circle(
                 place(monster.position),
-                2.0 * canvas.unit,
+                2.0,
                 Color32::from_rgb(232, 72, 56),
                 Stroke::new(1.0, Color32::BLACK),
             );
@@ -94,19 +89,27 @@ impl Chart {
         }
         let yaw = session.controls().look.yaw.radians();
         let point = |(turn, length): (f32, f32)| {
-            place(feet) + vec2((yaw + turn).sin(), -(yaw + turn).cos()) * length * canvas.unit
+            place(feet) + vec2((yaw + turn).sin(), -(yaw + turn).cos()) * length
         };
         let arrow = [(0.0, 9.0), (2.5, 6.0), (-2.5, 6.0)].map(point).into();
         canvas.painter.add(egui::Shape::convex_polygon(
             arrow,
             ACCENT,
-            Stroke::new(canvas.unit, Color32::BLACK),
+            Stroke::new(1.0, Color32::BLACK),
         ));
     }
 }
 
 fn picture(scene: Scene, corner: Vec3, side_m: f32) -> ColorImage {
-    let (world, palette, step_m) = (scene.world(), Palette::default(), side_m / PIXELS as f32);
+    let (world, palette, step_m) = (
+        scene.world(),
+        Palette::over(
+            scene.world().generator(),
+            bevy::math::ivec2(corner.x as i32, corner.z as i32),
+            side_m as i32,
+        ),
+        side_m / PIXELS as f32,
+    );
     let point = |index: usize| {
         corner + Vec3::new((index % PIXELS) as f32, 0.0, (index / PIXELS) as f32) * step_m
     };

@@ -1,8 +1,9 @@
 //! The character sheet: level, what that gives, skills, and the choice of a vocation.
 
-use super::{DIM, Page};
+use super::Page;
 use crate::controls::{Bindings, Control};
-use crate::hud::{ACCENT, Canvas, EXPERIENCE, towards_next_level};
+use crate::hud::{Canvas, EXPERIENCE, towards_next_level};
+use crate::theme::{ACCENT, DIM};
 use bevy_egui::egui::Color32;
 use ravelin::client::{Intent, Session};
 use ravelin::sim::progress::{Skill, VocationId};

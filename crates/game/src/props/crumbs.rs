@@ -73,7 +73,7 @@ pub(super) fn scatter(
                 };
                 let mut model = Model::default();
                 let form = models.get(scene.content(), it.kind.model, it.kind.colour, Detail::Full);
-                model.stamp(form, Vec3::ZERO, it.facing.radians(), 1.0);
+                crate::scenery::add(&mut model, form, it, Vec3::ZERO);
                 let foot = it.position(scene.world());
                 let axis = Vec3::Y.cross(to_bevy(foot - feet)).normalize_or(Vec3::X);
                 let (mesh, at) =

@@ -1,75 +1,110 @@
-//! Hills, a fort and the game's name, behind the title screen.
+//! Behind the title screen: a corner of a real world with a fort in it, and the game's name.
 
+use crate::building::Forms;
 use crate::hud::Canvas;
-use bevy_egui::egui::{Align2, Color32, Context, Mesh, Rect, pos2};
+use crate::model::Model;
+use crate::models::Models;
+use crate::net::Net;
+use crate::paint::Paints;
+use crate::terrain::cover;
+use crate::theme::{ACCENT, INK};
+use crate::{props, scenery, terrain, to_bevy};
+use bevy::prelude::*;
+use bevy_egui::egui::{Align2, Color32, Pos2, Rect, vec2};
+use ravelin::sim::world::{ChunkPos, Generator};
+use ravelin::sim::{Realm, Tick};
 
-const STEPS: u16 = 24;
+/// Out of sight of whatever is left of the last world.
+const ABOVE: Vec3 = Vec3::new(0.0, 3000.0, 0.0);
+const FORT: &str = include_str!("fort.txt");
+/// Each letter's strokes, as left, top, right and bottom on a grid of 4 by 5.
+const LETTERS: [&[[u8; 4]]; 7] = [
+    &[[0, 0, 1, 5], [0, 0, 3, 1], [3, 1, 4, 2], [0, 2, 3, 3], [3, 3, 4, 5]],
+    &[[0, 1, 1, 5], [1, 0, 3, 1], [3, 1, 4, 5], [0, 2, 4, 3]],
+    &[[0, 0, 1, 4], [3, 0, 4, 4], [1, 4, 3, 5]],
+    &[[0, 0, 1, 5], [0, 0, 4, 1], [0, 2, 3, 3], [0, 4, 4, 5]],
+    &[[0, 0, 1, 5], [0, 4, 4, 5]],
+    &[[0, 0, 1, 5]],
+    &[[0, 0, 1, 5], [1, 1, 2, 2], [2, 2, 3, 3], [3, 0, 4, 5]],
+];
 
-pub(super) fn paint(context: &Context) {
-    let (canvas, screen) = (Canvas::new(context), context.content_rect());
-    band(
-        &canvas,
-        screen,
-        |_| 0.0,
-        [Color32::from_rgb(86, 150, 232), Color32::from_rgb(255, 244, 222)],
-    );
-    let ridge = |level: f32, phase: f32| {
-        move |x: f32| level + 0.05 * (x * 7.0 + phase).sin() + 0.02 * (x * 19.0 + phase * 3.0).sin()
-    };
-    band(&canvas, screen, ridge(0.58, 1.0), [Color32::from_rgb(138, 178, 190); 2]);
-    let walls = [
-        [0.1, 0.46, 0.14, 0.8],
-        [0.14, 0.53, 0.22, 0.8],
-        [0.22, 0.49, 0.25, 0.8],
-        [0.1, 0.44, 0.11, 0.5],
-        [0.13, 0.44, 0.14, 0.5],
-    ];
-    for [left, top, right, bottom] in walls {
-        canvas.polygon(
-            screen,
-            &[[left, top], [right, top], [right, bottom], [left, bottom]],
-            Color32::from_rgb(104, 122, 134),
-        );
-    }
-    band(
-        &canvas,
-        screen,
-        ridge(0.7, 3.2),
-        [Color32::from_rgb(104, 164, 96), Color32::from_rgb(70, 130, 74)],
-    );
-    for (x, y) in [(0.74, 0.74), (0.8, 0.78), (0.86, 0.73), (0.93, 0.79), (0.05, 0.82)] {
-        canvas.polygon(
-            screen,
-            &[[x, y - 0.17], [x + 0.028, y], [x - 0.028, y]],
-            Color32::from_rgb(40, 104, 70),
-        );
-    }
-    band(
-        &canvas,
-        screen,
-        ridge(0.85, 5.0),
-        [Color32::from_rgb(84, 148, 66), Color32::from_rgb(52, 108, 52)],
-    );
-    canvas.text(
-        screen.lerp_inside([0.5, 0.16]),
-        Align2::CENTER_CENTER,
-        "R A V E L I N",
-        58.0,
-        Color32::WHITE,
-    );
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, (raise.run_if(run_once), circle).run_if(not(resource_exists::<Net>)));
 }
 
-/// Everything below a line, shaded from one colour there to another at the bottom.
-fn band(canvas: &Canvas, screen: Rect, line: impl Fn(f32) -> f32, [top, bottom]: [Color32; 2]) {
-    let mut mesh = Mesh::default();
-    for step in 0..=STEPS {
-        let (x, at) = (f32::from(step) / f32::from(STEPS), 2 * u32::from(step));
-        let above = screen.lerp_inside([x, line(x)]);
-        mesh.colored_vertex(above, top);
-        mesh.colored_vertex(pos2(above.x, screen.bottom()), bottom);
-        if step > 0 {
-            mesh.indices.extend([at - 2, at - 1, at, at, at - 1, at + 1]);
+fn raise(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, paints: Res<Paints>) {
+    let game = ravelin::sandbox();
+    let mut realm = Realm::new(game.clone(), Generator::Rolling { seed: 1 }, 1, Tick(0));
+    let chunks = || ChunkPos { x: 0, z: -1 }.square(3);
+    chunks().for_each(|pos| _ = realm.world_mut().open(pos));
+    for line in FORT.lines() {
+        game.read_command(line).expect("it is a command")(&mut realm).expect("it fits the world");
+    }
+    let (scene, mut models) = (realm.world().scene(), Models::default());
+    let mut show = |model: Model, paint: &MeshMaterial3d<_>, at: Transform| {
+        let at = at.with_translation(at.translation + ABOVE);
+        commands.spawn_batch(
+            (!model.is_empty()).then(|| (model.upload(&mut meshes), paint.clone(), at)),
+        );
+    };
+    for pos in chunks() {
+        let (at, is_near) =
+            (Transform::from_translation(to_bevy(pos.origin())), pos.origin().length() < 100.0);
+        show(
+            terrain::model(
+                realm.world(),
+                (ivec2(pos.x, pos.z) * 64, 64),
+                if is_near { 2 } else { 8 },
+            ),
+            &paints.ground,
+            at,
+        );
+        show(scenery::model(scene, &mut models, pos, is_near), &paints.solid, at);
+    }
+    for square in (0..16).map(|index| ivec2(index % 4 - 2, index / 4 - 2)) {
+        show(
+            cover::model(scene, square),
+            &paints.solid,
+            Transform::from_translation(to_bevy(cover::origin(square))),
+        );
+    }
+    for placed in scene.props() {
+        let model = props::model(&scene.content()[placed.prop.kind], placed, Vec3::ZERO);
+        show(model, &paints.solid, props::transform(placed.pose, Vec3::ZERO));
+    }
+    let (mut fort, mut forms) = (Model::default(), Forms::default());
+    scene.pieces().for_each(|(slot, piece)| {
+        forms.add(&mut fort, scene.content(), piece, to_bevy(slot.origin()))
+    });
+    show(fort, &paints.solid, Transform::IDENTITY);
+}
+
+fn circle(mut camera: Single<&mut Transform, With<Camera3d>>, time: Res<Time>) {
+    let sway = (time.elapsed_secs() * 0.08).sin() * 4.0;
+    **camera = Transform::from_translation(ABOVE + vec3(5.0 + sway, 4.2, 19.0))
+        .looking_at(ABOVE + vec3(-5.0, 5.0, -10.0), Vec3::Y);
+}
+
+/// In blocks, as a builder would write it.
+pub(super) fn name(canvas: &Canvas, corner: Pos2) {
+    const BLOCK: f32 = 11.0;
+    for (colour, shift, swell) in
+        [(INK, 2.0, 3.0), (Color32::from_rgb(176, 116, 30), 3.0, 0.0), (ACCENT, 0.0, 0.0)]
+    {
+        let mut left = corner + vec2(shift, shift);
+        for strokes in LETTERS {
+            for [x0, y0, x1, y1] in strokes.iter().map(|it| it.map(|it| f32::from(it) * BLOCK)) {
+                let rect = Rect::from_min_max(left + vec2(x0, y0), left + vec2(x1, y1));
+                canvas.painter.rect_filled(rect.expand(swell), swell, colour);
+            }
+            left.x += f32::from(strokes.iter().map(|it| it[2]).max().unwrap_or(0) + 1) * BLOCK;
         }
     }
-    canvas.painter.add(mesh);
+    canvas.text(
+        corner + vec2(0.0, 68.0),
+        Align2::LEFT_TOP,
+        "Build it, break it, and find it there tomorrow.",
+        16.0,
+        Color32::WHITE,
+    );
 }

@@ -1,43 +1,40 @@
 //! The title screen's pages. Enter presses a page's first button, and Escape goes back.
 
 use super::{Screen, Title};
-use crate::hud::ACCENT;
-use bevy_egui::egui::{
-    self, Align2, Button, Color32, Context, Key, RichText, TextEdit, TextStyle, Ui, vec2,
-};
+use crate::hud::Canvas;
+use crate::theme::{self, ACCENT, INK, WARNING};
+use bevy_egui::egui::{self, Align2, Button, Context, Key, RichText, TextEdit, Ui, vec2};
 use ravelin::hub::api::{Description, Listing};
 use ravelin::hub::{HubClient, encode_text};
 use std::time::Duration;
 
 const WIDTH: f32 = 360.0;
-const BAD_NEWS: Color32 = Color32::from_rgb(255, 168, 150);
 
 /// Returns whether the player has asked to quit.
-pub(super) fn show(context: &Context, title: &mut Title) -> bool {
-    let frame = egui::Frame::new()
-        .fill(Color32::from_rgba_unmultiplied(24, 34, 52, 235))
-        .corner_radius(10)
-        .inner_margin(18);
-    let top = context.content_rect().height() * 0.3;
-    let area = egui::Area::new("title".into()).anchor(Align2::CENTER_TOP, [0.0, top]);
+pub(super) fn show(context: &Context, title: &mut Title, settings: impl FnOnce(&mut Ui)) -> bool {
+    let (canvas, is_settings) = (Canvas::new(context), matches!(title.screen, Screen::Settings));
+    let corner = canvas.at(Align2::LEFT_CENTER, 56.0, -232.0);
+    if !is_settings {
+        super::backdrop::name(&canvas, corner);
+    }
+    let area = egui::Area::new("title".into())
+        .fixed_pos(corner + vec2(0.0, if is_settings { 0.0 } else { 108.0 }));
     let page = |ui: &mut Ui| {
-        ui.set_width(WIDTH);
-        ui.spacing_mut().item_spacing.y = 8.0;
-        ui.visuals_mut().override_text_color = Some(Color32::from_gray(235));
-        for style in [TextStyle::Body, TextStyle::Button] {
-            ui.style_mut().text_styles.insert(style, egui::FontId::proportional(15.0));
+        ui.set_width(if matches!(title.screen, Screen::Main) { 200.0 } else { WIDTH });
+        if is_settings {
+            settings(ui);
         }
         let quits = ui.add_enabled_ui(title.task.is_none(), |ui| page(ui, title)).inner;
         match &title.notice {
             _ if title.task.is_some() => _ = ui.label(title.doing),
             Some((text, is_bad)) => {
-                _ = ui.colored_label(if *is_bad { BAD_NEWS } else { ACCENT }, text)
+                _ = ui.colored_label(if *is_bad { WARNING } else { ACCENT }, text)
             }
             None => {}
         }
         quits
     };
-    area.show(context, |ui| frame.show(ui, page).inner).inner
+    area.show(context, |ui| theme::frame().show(ui, page).inner).inner
 }
 
 fn page(ui: &mut Ui, title: &mut Title) -> bool {
@@ -47,13 +44,19 @@ fn page(ui: &mut Ui, title: &mut Title) -> bool {
             if first_button(ui, "Play") {
                 title.play(None);
             }
-            for (label, screen) in [("Host", Screen::Host), ("Join", Screen::Address)] {
+            if button(ui, "Practice") {
+                title.practise();
+            }
+            for (label, screen) in
+                [("Host", Screen::Host), ("Join", Screen::Address), ("Settings", Screen::Settings)]
+            {
                 if button(ui, label) {
                     title.go(screen);
                 }
             }
             return button(ui, "Quit");
         }
+        Screen::Settings => {}
         Screen::Host => {
             ui.label(
                 "Friends join your own world with an invite, which the menu shows once you are in.",
@@ -161,15 +164,14 @@ fn pressed(ui: &Ui, key: Key) -> bool {
 }
 
 fn button(ui: &mut Ui, label: &str) -> bool {
-    ui.add_sized(vec2(WIDTH, 32.0), Button::new(label).fill(Color32::from_rgb(52, 70, 102)))
-        .clicked()
+    ui.add_sized(vec2(ui.available_width(), 32.0), Button::new(label)).clicked()
 }
 
 fn first_button(ui: &mut Ui, label: &str) -> bool {
-    let button =
-        Button::new(RichText::new(label).color(Color32::from_rgb(30, 30, 36))).fill(ACCENT);
+    let button = Button::new(RichText::new(label).color(INK)).fill(ACCENT);
     // Enter belongs to another button while that has the keys.
     let is_free =
         ui.memory(|it| it.focused()).is_none_or(|id| TextEdit::load_state(ui.ctx(), id).is_some());
-    ui.add_sized(vec2(WIDTH, 32.0), button).clicked() || is_free && pressed(ui, Key::Enter)
+    ui.add_sized(vec2(ui.available_width(), 32.0), button).clicked()
+        || is_free && pressed(ui, Key::Enter)
 }

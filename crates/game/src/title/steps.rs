@@ -23,6 +23,16 @@ impl Title {
         });
     }
 
+    pub(super) fn practise(&mut self) {
+        let (game, options, name) =
+            (self.game.clone(), self.options.clone(), self.own_name.trim().parse());
+        self.start("Opening the practice ground…", move || {
+            let game = ravelin::practice(game)?;
+            let way = Way::practice(&game, &options, name?)?;
+            Ok(Step::Enter(Net::join(game, &options, way)?.into()))
+        });
+    }
+
     pub(super) fn find_hub(&mut self) {
         let invite = self.known.address.parse::<Invite>().map(|it| self.known.complete(it));
         self.start("Calling the server…", move || describe(HubClient::new(invite?)));

@@ -42,6 +42,10 @@ pub fn scratch(name: &str) -> PathBuf {
 
 impl Window {
     pub fn open(size: &str, arguments: &[&str]) -> Self {
+        Self::with_settings(size, "", arguments)
+    }
+
+    pub fn with_settings(size: &str, settings: &str, arguments: &[&str]) -> Self {
         let turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let mut xvfb = Command::new("Xvfb");
         xvfb.args([
@@ -58,7 +62,8 @@ impl Window {
         let number = BufReader::new(xvfb.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let display = format!(":{number}");
 
-        let _ = ["settings.toml", "servers.toml"].map(|it| std::fs::remove_file(scratch(it)));
+        let _ = std::fs::remove_file(scratch("servers.toml"));
+        std::fs::write(scratch("settings.toml"), settings).unwrap();
         let _ = std::fs::remove_dir_all(scratch("own-world"));
         let mut game = Command::new(env!("CARGO_BIN_EXE_ravelin-game"));
         game.args(["--size", size, "--stats", "--settings"])
@@ -154,11 +159,23 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(game: Game, settings: Settings, start: [f32; 2], arguments: &[&str]) -> Self {
+        Self::on(("960x540", ""), game, settings, start, arguments)
+    }
+
+    /// The same in a window of some size, with a settings file.
+    pub fn on(
+        (size, file): (&str, &str),
+        game: Game,
+        settings: Settings,
+        start: [f32; 2],
+        arguments: &[&str],
+    ) -> Self {
         let host = Host::start(game, settings, "127.0.0.1:0".parse().unwrap()).unwrap();
         host.with(move |server| server.reserve("ann".parse().unwrap(), start.into())).unwrap();
         let address = host.address().to_string();
-        let window = Window::open(
-            "960x540",
+        let window = Window::with_settings(
+            size,
+            file,
             &[&["--connect", &address, "--name", "ann"], arguments].concat(),
         );
         // By the third second the shaders are compiled and the pointer is held.

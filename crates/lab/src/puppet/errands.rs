@@ -14,7 +14,7 @@ const NOT_YET: Result<(), Refusal> = Err(Refusal::TooSoon);
 
 impl Puppet {
     /// Done once it is within `near_m`.
-    fn go(&mut self, session: &Session, goal: Vec3, near_m: f32) -> Result<(), Refusal> {
+    pub fn go(&mut self, session: &Session, goal: Vec3, near_m: f32) -> Result<(), Refusal> {
         if goal.xz().distance(session.body().position.xz()) <= near_m {
             self.controls.heading = None;
             return Ok(());
@@ -23,17 +23,12 @@ impl Puppet {
         NOT_YET
     }
 
-    pub(super) fn walk(&mut self, session: &Session, to: Vec2) -> Result<(), Refusal> {
+    pub fn walk(&mut self, session: &Session, to: Vec2) -> Result<(), Refusal> {
         self.go(session, Vec3::new(to.x, session.scene().world().ground(to.x, to.y), to.y), 0.5)
     }
 
     /// From the nearest scenery that yields it, until it carries `count`.
-    pub(super) fn gather(
-        &mut self,
-        session: &mut Session,
-        id: &str,
-        count: u16,
-    ) -> Result<(), Refusal> {
+    pub fn gather(&mut self, session: &mut Session, id: &str, count: u16) -> Result<(), Refusal> {
         let (scene, feet) = (session.scene(), session.body().position);
         let item = scene.content().item_id(id).ok_or(Refusal::NothingThere)?;
         if session.inventory().count(item) >= count.into() {

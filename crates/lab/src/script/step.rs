@@ -3,7 +3,7 @@
 use super::expect::Expectation;
 use crate::puppet::Deed;
 use crate::seat::Mind;
-use crate::{Habit, Lab, Link, Seat};
+use crate::{Lab, Link, Seat};
 use ravelin_sim::console::{SyntaxError, Words};
 use ravelin_sim::glam::Vec2;
 use ravelin_sim::world::WORLD_HALF_M;
@@ -56,7 +56,7 @@ impl Step {
             "bots" => {
                 let count = words.within("COUNT", 0..=MAX_BOTS)?;
                 let side_m = words.within("SIDE", 1.0..=2.0 * WORLD_HALF_M)?;
-                let habit = words.one_of("the habit", Habit::ALL, Habit::word)?;
+                let habit = words.parse("HABIT")?;
                 with_lab(move |lab| lab.add_bots(count, side_m, habit))
             }
             "wait" => {

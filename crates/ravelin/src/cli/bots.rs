@@ -11,7 +11,7 @@ use ravelin_sim::{Game, TICK};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-/// Joins a server with bots that walk about, over real sockets
+/// Joins a server with bots, over real sockets
 ///
 /// Each signs up with the invite, and deletes its account afterwards.
 /// Prints one line of JSON at the end. Exits with 1 if any bot could not join or was disconnected.
@@ -29,6 +29,9 @@ pub(super) struct Bots {
     /// The side of the square around the origin that they keep to, in metres
     #[arg(long, value_name = "M", default_value_t = 128, value_parser = value_parser!(u16).range(1..=8192))]
     side: u16,
+    /// What they do: walk, or play the whole game as easy, normal or hard
+    #[arg(long, default_value = "walk")]
+    habit: Habit,
 }
 
 impl Bots {
@@ -61,7 +64,7 @@ impl Bots {
         for (number, hub) in (1..).zip(logins) {
             let connection =
                 Connection::reserve(game.clone(), hub, world, Link::default(), |it| it)?;
-            bots.push((connection, Bot::new(Habit::Walk, self.side.into(), number)));
+            bots.push((connection, Bot::new(self.habit, self.side.into(), number)));
             bots.iter_mut()
                 .for_each(|(connection, bot)| connection.update(|session| bot.steer(session)));
         }

@@ -25,6 +25,12 @@ pub(super) struct Serve {
     /// How many rings of 64 m chunks each player sees [default: from the settings file]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=8))]
     view: Option<u8>,
+    /// Adds bots that gather, build and fight
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u16).range(..=200))]
+    bots: u16,
+    /// How well they play: easy, normal or hard
+    #[arg(long, default_value = "normal")]
+    skill: ravelin_lab::Habit,
     #[command(flatten)]
     content: ContentDir,
     #[command(flatten)]
@@ -66,7 +72,10 @@ impl Serve {
         let mut setup = Setup::new(self.data.path()?, resolve(&self.listen)?);
         (setup.database, setup.seed, setup.terrain, setup.view_rings) =
             (self.data.database, self.seed, self.terrain, self.view);
-        let mut service = Service::start(self.content.add_to(game)?, &setup)?;
+        let game = self.content.add_to(game)?;
+        let mut service = Service::start(game.clone(), &setup)?;
+        let troop = service.troop(game);
+        troop.set(self.bots, self.skill);
         let address = service.host().address();
         say(&format!("listening on {address}"));
         say(&format!("data and settings are in {}", setup.data.display()));
@@ -94,6 +103,7 @@ impl Serve {
             };
             if !running {
                 say("saving; if the database is away, this gives up after a minute");
+                drop(troop);
                 service.stop()?;
                 say("saved");
                 return Ok(ExitCode::SUCCESS);

@@ -1,0 +1,43 @@
+//! The page on which keys are bound.
+
+use super::Menu;
+use crate::controls::{Binding, Control};
+use crate::settings::Settings;
+use bevy_egui::egui;
+
+const HEIGHT: f32 = 380.0;
+
+pub(super) fn show(ui: &mut egui::Ui, menu: &mut Menu, settings: &mut Settings) {
+    ui.weak("Click a binding, then press a key or a button, or turn the wheel. Escape clears it.");
+    ui.spacing_mut().interact_size.y = 17.0;
+    ui.spacing_mut().button_padding.y = 0.0;
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ui.style_mut().override_font_id = Some(egui::FontId::proportional(12.0));
+    let (left, right) = Control::ALL.split_at(Control::ALL.len().div_ceil(2));
+    let rows = |ui: &mut egui::Ui| {
+        for (row, first) in left.iter().enumerate() {
+            for &(control, label, _) in [first].into_iter().chain(right.get(row)) {
+                ui.label(label);
+                for index in 0..2 {
+                    let listening = menu.listening == Some((control, index));
+                    let bound = settings.keys.of(control).get(index).map(Binding::to_string);
+                    let text =
+                        if listening { "press…".to_owned() } else { bound.unwrap_or_default() };
+                    let button =
+                        egui::Button::new(text).selected(listening).min_size([78.0, 0.0].into());
+                    if ui.add(button).clicked() && !menu.swallowing {
+                        menu.listening = Some((control, index));
+                    }
+                }
+            }
+            ui.end_row();
+        }
+    };
+
+    let area = egui::ScrollArea::vertical().min_scrolled_height(HEIGHT).max_height(HEIGHT);
+    area.show(ui, |ui| egui::Grid::new("keys").spacing([4.0, 2.0]).striped(true).show(ui, rows));
+    ui.add_space(6.0);
+    if ui.button("Restore defaults").clicked() {
+        settings.keys = Default::default();
+    }
+}

@@ -1,0 +1,120 @@
+//! Sound: each cue's is made once, in code, and played from where it happened.
+
+mod mixer;
+mod recipes;
+#[cfg(any(feature = "sound", windows, target_os = "macos"))]
+mod speakers;
+mod synth;
+#[cfg(test)]
+mod tests;
+
+use crate::controls::Pilot;
+use crate::cues::{Cue, Cues};
+use crate::net::Net;
+use crate::settings::SettingsFile;
+use crate::task::Failure;
+use crate::{Frame, to_bevy};
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use mixer::{Mixer, Voice};
+use ravelin::sim::glam::Vec3 as Point;
+use ravelin::sim::{Angle, Rng};
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+const AUDIBLE: f32 = 0.004;
+
+pub(crate) fn plugin(app: &mut App) {
+    let mixer = Arc::<Mutex<Mixer>>::default();
+    #[cfg(any(feature = "sound", windows, target_os = "macos"))]
+    let silence =
+        speakers::open(mixer.clone()).err().map(|cause| format!("There is no sound: {cause}"));
+    #[cfg(not(any(feature = "sound", windows, target_os = "macos")))]
+    let silence = Some("This build has no sound. Build it with --features sound".to_owned());
+    match silence {
+        Some(cause) => app.insert_resource(Silence(cause)),
+        None => app.insert_resource(Band::new(mixer)).add_systems(Update, play.in_set(Frame::Draw)),
+    };
+}
+
+/// Why nothing is heard.
+#[derive(Resource)]
+pub(crate) struct Silence(pub String);
+
+#[derive(Resource)]
+struct Band {
+    sounds: HashMap<String, Arc<[f32]>>,
+    mixer: Arc<Mutex<Mixer>>,
+    rng: Rng,
+}
+
+impl Band {
+    fn new(mixer: Arc<Mutex<Mixer>>) -> Self {
+        Self {
+            sounds: rendered().map(|(name, it)| (name, it.into())).collect(),
+            mixer,
+            rng: Rng::new(0),
+        }
+    }
+
+    /// Plays one frame's cues, and names them. Many of one sound at once are only its nearest.
+    fn play(
+        &mut self,
+        cues: &[(Cue, Point)],
+        (ear, yaw): (Point, Angle),
+        volume: f32,
+    ) -> Vec<String> {
+        let (mut cues, mut played) = (cues.to_vec(), Vec::new());
+        cues.sort_by(|a, b| a.1.distance(ear).total_cmp(&b.1.distance(ear)));
+        for (cue, at) in cues {
+            let (name, (gain, half_m)) = (recipes::name(cue), recipes::carry(cue));
+            let Some(samples) = self.sounds.get(&name).filter(|_| !played.contains(&name)) else {
+                continue;
+            };
+            let is_music = matches!(cue, Cue::Levelled | Cue::Refused | Cue::Hit);
+            let pitch = if is_music { 1.0 } else { self.rng.between(0.92, 1.08) };
+            let offset = Quat::from_rotation_y(yaw.radians()) * to_bevy(at - ear);
+            let voice = Voice::new(samples.clone(), (gain * volume, half_m), offset, pitch);
+            if let Some(mut mixer) = self.mixer.lock().ok().filter(|_| voice.loudness() > AUDIBLE) {
+                mixer.play(voice);
+                played.push(name);
+            }
+        }
+        played
+    }
+}
+
+fn rendered() -> impl Iterator<Item = (String, Vec<f32>)> {
+    recipes::all().map(|cue| (recipes::name(cue), synth::render(&recipes::layers(cue))))
+}
+
+fn play(
+    mut band: ResMut<Band>,
+    cues: Res<Cues>,
+    (net, pilot, file): (Res<Net>, Res<Pilot>, Res<SettingsFile>),
+) {
+    // Squared, so that the slider's steps sound even.
+    let volume = (file.settings.volume.0 / 100.0).powi(2);
+    band.play(&cues, (net.session().body().eye(), pilot.look().yaw), volume);
+}
+
+/// Writes every sound to a WAV file in a folder, and counts them.
+pub(crate) fn write_all(dir: &Path) -> Result<usize, Failure> {
+    let write = |(name, samples): (String, Vec<f32>)| -> Result<(), hound::Error> {
+        let format = hound::SampleFormat::Int;
+        let spec = hound::WavSpec {
+            channels: 1,
+            sample_rate: synth::RATE_HZ,
+            bits_per_sample: 16,
+            sample_format: format,
+        };
+        std::fs::create_dir_all(dir)?;
+        let mut file = hound::WavWriter::create(dir.join(name + ".wav"), spec)?;
+        samples.iter().try_for_each(|it| file.write_sample((it * f32::from(i16::MAX)) as i16))?;
+        file.finalize()
+    };
+    rendered()
+        .try_for_each(write)
+        .map_err(|cause| format!("cannot write to {}: {cause}", dir.display()))?;
+    Ok(recipes::all().count())
+}

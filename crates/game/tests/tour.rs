@@ -1,0 +1,89 @@
+//! A tour of screenshots, each set up by console commands and then played with real keys.
+
+mod stage;
+
+use ravelin::lab::Habit;
+use ravelin::sim::glam::Vec3;
+use ravelin::{Settings, practice};
+use stage::{Stage, Window, with};
+
+const SIZE: &str = "1280x720";
+const SETTINGS: &str = "graphics = \"high\"\nhints = false";
+
+impl Stage {
+    fn run(&self, lines: &str) {
+        lines.lines().for_each(|line| self.command(line));
+    }
+
+    /// Waits for the meshes of a new place, of which a software renderer makes a few each second.
+    fn settle(&self, seconds: u32) {
+        self.window.skip_stats();
+        (0..seconds).for_each(|_| drop(self.window.next_stats()));
+    }
+}
+
+fn main() {
+    let window = Window::with_settings(SIZE, SETTINGS, &[]);
+    window.xdotool("sleep 12");
+    window.snap("tour-title");
+    drop(window);
+
+    let game = practice(with("monsters.areas_percent = 0")).unwrap();
+    let open = |start| Stage::on((SIZE, SETTINGS), game.clone(), Settings::rolling(1), start, &[]);
+    let mut stage = open([30.0, -8.0]);
+    stage.run("fill 7 -1 -2 1 6 1\nplace floor 7 5 -2\nplace floor 6 5 -2\nplace floor 7 5 -3\nteleport ann 29.5 15.3 -8.5");
+    stage.face(-24.0, -12.0);
+    stage.settle(25);
+    stage.window.snap("tour-vista");
+
+    stage.run("teleport ann 2 0 4\ngive ann iron_helmet 1\ngive ann amethyst 7\ngive ann stew 3\ngive ann lantern 2\ngive ann golden_pick 1");
+    stage.run("place wall -1 0 0 north --material stone\nplace wall 1 0 0 north --material metal\nplace ramp -1 0 0 north");
+    stage.face(0.0, 0.0);
+    stage.window.xdotool("key z sleep 1 click 1 sleep 1 key f sleep 1");
+    stage.aim([2.0, 0.5, 0.0]);
+    stage.window.xdotool("key g mousedown 1 sleep 1");
+    stage.aim([2.0, 1.5, 0.0]);
+    stage.window.xdotool("mouseup 1");
+    stage.face(-4.0, -2.0);
+    stage.settle(4);
+    stage.window.snap("tour-edit");
+    stage.window.xdotool("key g sleep 1 key Tab sleep 2 mousemove 640 452");
+    stage.settle(3);
+    stage.window.snap("tour-inventory");
+    stage.window.xdotool("key Tab sleep 2");
+
+    stage.run("invulnerable ann\nteleport ann 22 0 -30\ncrater 14.5 -41 5.5 2.4\nblast 14.5 1 -41.5 4 420");
+    stage.window.xdotool("key 4");
+    stage.aim([13.0, 2.0, -43.0]);
+    stage.settle(10);
+    stage.window.snap("tour-crater");
+
+    stage.run("teleport ann 14 0 10\nspawn brute 26 8 3\nspawn goblin 27 13\nspawn shaman 33 4");
+    stage.aim([26.0, 1.2, 8.5]);
+    stage.window.xdotool("key 2");
+    stage.until("the brute is near", |realm, ann| {
+        realm.monsters().any(|it| it.1 == 3 && it.2.distance(ann.body.position) < 7.0)
+    });
+    stage.window.xdotool("sleep 1");
+    stage.window.snap("tour-monster");
+    drop(stage);
+
+    let mut stage = open([2.0, 14.0]);
+    let troop = stage.host.troop(game.clone());
+    troop.set(6, Habit::Hard);
+    stage.until("the bots are in", |realm, _| realm.players().count() == 7);
+    for (number, [x, z]) in (1..).zip([[-10, -4], [10, -6], [-4, -14], [6, -16], [-14, 4], [16, 2]])
+    {
+        stage.run(&format!("teleport bot-{number} {x} 0 {z}\ninvulnerable bot-{number}"));
+    }
+    stage.run("invulnerable ann\nplace ramp 0 0 3 north\nplace floor 0 1 2\nplace wall 0 0 2 north\nteleport ann 2 3.3 10");
+    stage.window.xdotool("key 1");
+    stage.until("they have built", |realm, _| realm.world().scene().pieces().count() > 30);
+    let nearest = stage.host.with(|server| {
+        let bots = server.realm().players().map(|it| it.1.body.position).filter(|it| it.z < 2.0);
+        bots.min_by_key(|it| it.x.abs() as u32).unwrap_or_default() + Vec3::Y
+    });
+    stage.aim(nearest.unwrap().into());
+    stage.window.xdotool("mousedown 1 sleep 2.5");
+    stage.window.snap("tour-fight");
+}
