@@ -251,9 +251,13 @@ impl Tools {
             }
             Intent::Raise("aim") if self.row_from.is_some() => self.row_from = None,
             Intent::Lock => {
-                let hovered =
-                    view.hovered(session).map(|it| it.id).filter(|&it| Some(it) != self.locked);
-                self.lock(hovered);
+                let meant =
+                    if self.locked.is_some() { view.hovered(session) } else { view.meant(session) };
+                let meant = meant.map(|it| it.id);
+                meant
+                    .or(self.locked)
+                    .ok_or_else(|| Refusal::because("There is nobody ahead to lock"))?;
+                self.lock(meant.filter(|&it| Some(it) != self.locked));
             }
             Intent::Power(index) => {
                 let (power, ..) = session

@@ -59,7 +59,7 @@ fn teach(
     };
     *age_s += time.delta_secs();
     let canvas = Canvas::new(contexts.ctx_mut()?);
-    let top = if pilot.tools.locked(session).is_some() { 114.0 } else { 54.0 };
+    let top = if pilot.tools.locked(session).is_some() { 116.0 } else { 60.0 };
     let keys = lesson.keys.iter().map(|&it| file.settings.keys.label(it));
     canvas.sentence(canvas.at(Align2::CENTER_TOP, 0.0, top), lesson.text, keys);
     if let Some(place) = (lesson.place)(&now).filter(|_| (lesson.due)(&now)) {

@@ -10,7 +10,7 @@ use bevy::render::renderer::RenderAdapterInfo;
 use bevy::window::{PresentMode, WindowMode};
 
 /// Towards the sun.
-pub(crate) const SUN: Vec3 = Vec3::new(0.52, 0.68, 0.517);
+pub(crate) const SUN: Vec3 = Vec3::new(0.68, 0.66, 0.32);
 pub(crate) const FAR_M: f32 = 1500.0;
 
 pub(crate) fn plugin(app: &mut App) {

@@ -78,6 +78,7 @@ fn show(
     [(-180.0, -170.0, "Worn"), (-115.0, -170.0, "Backpack"), (-115.0, 84.0, "Hotbar")]
         .into_iter()
         .for_each(|(x, y, it)| label(x, y, it));
+    canvas.plate(rect([-240.0, -223.0], [480.0, 22.0]), false);
     canvas.text(
         canvas.at(Align2::CENTER_CENTER, 0.0, -212.0),
         Align2::CENTER_CENTER,

@@ -180,8 +180,14 @@ fn bots(ui: &mut egui::Ui, bots: &mut Bots) {
     ui.label(
         "Bots gather, build and fight, against you and each other. They start as any player does.",
     );
-    ui.add(egui::Slider::new(&mut bots.count, 0..=Bots::MOST).text("How many"));
     ui.horizontal(|ui| {
+        ui.label("How many");
+        for count in [0, 1, 2, 3, 5, 8, 12, Bots::MOST] {
+            ui.selectable_value(&mut bots.count, count, count.to_string());
+        }
+    });
+    ui.horizontal(|ui| {
+        ui.label("How good");
         for skill in Habit::RIVALS {
             ui.selectable_value(&mut bots.skill, skill, crate::task::sentence(skill.word()));
         }

@@ -47,7 +47,13 @@ impl Models {
                     source.parts.iter().for_each(|it| add_part(&mut model, it, 7, colour))
                 }
                 Detail::Coarse => {
-                    source.parts.iter().take(2).for_each(|it| add_part(&mut model, it, 4, colour))
+                    // A tree's crown keeps its roundness, because its outline shows from afar.
+                    let sides = |it: &ModelPart| if it.size.min_element() > 1.0 { 5 } else { 4 };
+                    source
+                        .parts
+                        .iter()
+                        .take(2)
+                        .for_each(|it| add_part(&mut model, it, sides(it), colour))
                 }
                 Detail::Speck => {
                     let (half, colour) =

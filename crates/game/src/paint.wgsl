@@ -61,7 +61,7 @@ fn vertex(in: Vertex) -> Varying {
     let placed = mesh_functions::get_world_from_local(in.instance_index);
     let world = (placed * vec4(local, 1.0)).xyz;
     normal = normalize((placed * vec4(normal, 0.0)).xyz);
-    let fog = smoothstep(0.2, 1.0, distance(world, view.world_position) / paint.fog.w);
+    let fog = smoothstep(0.1, 1.0, distance(world, view.world_position) / paint.fog.w);
 
     var out: Varying;
     out.clip = view.clip_from_world * vec4(world, 1.0);
@@ -125,7 +125,7 @@ fn fragment(in: Varying) -> @location(0) vec4<f32> {
     let metre = floor(in.world.xz);
     let inside = in.world.xz - metre;
     let facet = hash(metre + select(0.0, 17.0, inside.x > inside.y)) - 0.5;
-    shade += facet * 0.13 * saturate(1.0 - in.light.z * 14.0);
+    shade += facet * 0.13 * saturate(1.0 - in.light.z * 9.0);
 #endif
 #ifdef GHOST
     // A refusal is striped, so that it differs by more than its colour.
@@ -138,7 +138,7 @@ fn fragment(in: Varying) -> @location(0) vec4<f32> {
     sun *= fetch_directional_shadow(0u, vec4(in.world, 1.0), normalize(in.normal), depth, in.clip.xy);
 #endif
     colour *= shade * (in.light.x * vec3(0.86, 0.97, 1.18) + sun * vec3(0.88, 0.76, 0.55));
-    return vec4(mix(colour, paint.fog.rgb, in.light.z), 1.0);
+    return vec4(mix(colour, paint.fog.rgb, in.light.z * in.light.z), 1.0);
 #endif
 #endif
 }

@@ -26,7 +26,7 @@ pub(crate) struct Settings {
     pub vsync: bool,
     pub fullscreen: bool,
     /// These two are in per cent.
-    pub interface_scale: Within<60, 140>,
+    pub interface_scale: Within<60, 120>,
     pub volume: Within<0, 100>,
     pub hints: bool,
     /// The hints that have done their job.

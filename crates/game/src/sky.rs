@@ -52,7 +52,7 @@ fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, paints: Res<P
     // Ranges beyond the world, whose feet are lost in the same mist as far ground.
     let mut rng = Rng::new(7);
     for (share, tallest, colours) in
-        [(0.8, 0.17, [0xa9c3e4, 0xb9d0ea]), (0.7, 0.1, [0x93b4cf, 0xa5c2d8])]
+        [(0.8, 0.17, [0xa3c0ec, 0xb9d2f4]), (0.7, 0.1, [0x84b0d4, 0x9cc3e0])]
     {
         for peak in 0..26 {
             let (bearing, height) = (
@@ -67,7 +67,7 @@ fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, paints: Res<P
             {
                 let feet =
                     [left, right].map(|it| model.vertex(point(it, 0.0), Vec3::Y, HORIZON.into()));
-                let top = model.vertex(point(0.0, height), Vec3::Y, rgb(colour) * 0.82);
+                let top = model.vertex(point(0.0, height), Vec3::Y, rgb(colour) * 0.85);
                 model.indices.extend(feet.into_iter().chain([top]));
             }
         }

@@ -20,7 +20,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// A large window gets more room as well as a larger interface, and none gets more than fits.
 fn zoom(window: Vec2, scale_percent: f32) -> f32 {
-    ((window.y / 720.0).max(1.0) * scale_percent / 100.0)
+    ((window.y / 640.0).max(1.0) * scale_percent / 100.0)
         .min((window / Vec2::new(900.0, 540.0)).min_element())
 }
 
@@ -84,15 +84,15 @@ mod tests {
         let windows =
             [[960.0, 540.0], [1024.0, 768.0], [1920.0, 1080.0], [3840.0, 2160.0]].map(Vec2::from);
         for (window, scale) in
-            windows.into_iter().flat_map(|it| [60.0, 100.0, 140.0].map(|scale| (it, scale)))
+            windows.into_iter().flat_map(|it| [60.0, 100.0, 120.0].map(|scale| (it, scale)))
         {
             let points = window / zoom(window, scale);
             assert!(points.x > 899.9 && points.y > 539.9, "{window} at {scale}");
         }
         assert_eq!(
             windows.map(|it| (zoom(it, 100.0) * 100.0).round()),
-            [100.0, 107.0, 150.0, 300.0]
+            [100.0, 114.0, 169.0, 338.0]
         );
-        assert!(zoom(windows[3], 60.0) < 2.0 && zoom(windows[3], 140.0) == 4.0);
+        assert!(zoom(windows[3], 60.0) < 2.1 && zoom(windows[3], 120.0) == 4.0);
     }
 }

@@ -42,14 +42,14 @@ fn sign_up_join_build_log_out_restart_the_server_log_in_and_find_it_all() {
     let mut window = Window::open("960x540", &[]);
     window.xdotool("sleep 3");
     window.screenshot("title");
-    window.click(480, 276);
+    window.click(JOIN.0, JOIN.1);
     window.enter(&service.invite().to_string());
     window.xdotool("key Return sleep 1.5");
     window.enter("ann");
     window.xdotool("key Tab sleep 0.3");
     window.enter(PASSWORD);
     window.screenshot("sign-up");
-    window.click(480, 352);
+    window.click(250, 334);
     window.xdotool("sleep 1");
     window.screenshot("servers");
     window.xdotool("key Return");
@@ -75,7 +75,7 @@ fn sign_up_join_build_log_out_restart_the_server_log_in_and_find_it_all() {
     setup.listen = service.host().address();
     service.stop().unwrap();
     drop(service);
-    window.click(480, 276);
+    window.click(JOIN.0, JOIN.1);
     window.xdotool("key Return sleep 1");
     window.screenshot("no-server");
     let service = Service::start(sandbox(), &setup).unwrap();
@@ -92,9 +92,10 @@ fn sign_up_join_build_log_out_restart_the_server_log_in_and_find_it_all() {
     window.screenshot("kicked");
 }
 
-const FRIENDS: (u32, u32) = (235, 72);
-const ACCEPT: (u32, u32) = (200, 141);
-const LOG_OUT: (u32, u32) = (275, 208);
+const JOIN: (u32, u32) = (170, 301);
+const FRIENDS: (u32, u32) = (150, 188);
+const ACCEPT: (u32, u32) = (300, 112);
+const LOG_OUT: (u32, u32) = (150, 275);
 
 #[test]
 fn a_bare_address_is_asked_about_once_and_play_needs_no_password() {
@@ -105,7 +106,7 @@ fn a_bare_address_is_asked_about_once_and_play_needs_no_password() {
     let mut window = Window::open("960x540", &["--connect", &service.invite().address()]);
     window.xdotool("sleep 3");
     window.screenshot("trust");
-    window.click(480, 305);
+    window.click(250, 286);
     let mut remembered = service.invite();
     remembered.secret.clear();
     window.until("it is remembered", |_| {

@@ -30,16 +30,17 @@ fn main() {
 
     let game = practice(with("monsters.areas_percent = 0")).unwrap();
     let open = |start| Stage::on((SIZE, SETTINGS), game.clone(), Settings::rolling(1), start, &[]);
-    let mut stage = open([30.0, -8.0]);
-    stage.run("fill 7 -1 -2 1 6 1\nplace floor 7 5 -2\nplace floor 6 5 -2\nplace floor 7 5 -3\nteleport ann 29.5 15.3 -8.5");
-    stage.face(-24.0, -12.0);
-    stage.settle(25);
+    let mut stage = open([14.0, 10.0]);
+    stage.run("fill 3 0 2 1 4 1\nplace floor 3 4 2\nteleport ann 15.4 12.3 11.4");
+    stage.face(118.0, -7.0);
+    stage.settle(22);
     stage.window.snap("tour-vista");
 
     stage.run("teleport ann 2 0 4\ngive ann iron_helmet 1\ngive ann amethyst 7\ngive ann stew 3\ngive ann lantern 2\ngive ann golden_pick 1");
     stage.run("place wall -1 0 0 north --material stone\nplace wall 1 0 0 north --material metal\nplace ramp -1 0 0 north");
     stage.face(0.0, 0.0);
-    stage.window.xdotool("key z sleep 1 click 1 sleep 1 key f sleep 1");
+    stage.run("place wall 0 0 0 north");
+    stage.settle(2);
     stage.aim([2.0, 0.5, 0.0]);
     stage.window.xdotool("key g mousedown 1 sleep 1");
     stage.aim([2.0, 1.5, 0.0]);
@@ -47,24 +48,26 @@ fn main() {
     stage.face(-4.0, -2.0);
     stage.settle(4);
     stage.window.snap("tour-edit");
-    stage.window.xdotool("key g sleep 1 key Tab sleep 2 mousemove 640 452");
+    stage.window.xdotool("key t sleep 1 key Tab sleep 2 mousemove 722 352");
     stage.settle(3);
     stage.window.snap("tour-inventory");
     stage.window.xdotool("key Tab sleep 2");
 
-    stage.run("invulnerable ann\nteleport ann 22 0 -30\ncrater 14.5 -41 5.5 2.4\nblast 14.5 1 -41.5 4 420");
+    stage.run("invulnerable ann\nruin keep -16 8\ncrater -12 11 6.5 2.2\nblast -13 1.5 10 3.5 420");
+    stage.run("place wall 0 0 4 west\nplace floor -1 1 4\nteleport ann -3.4 3.3 16.6");
     stage.window.xdotool("key 4");
-    stage.aim([13.0, 2.0, -43.0]);
+    stage.aim([-14.0, 1.5, 8.0]);
     stage.settle(10);
     stage.window.snap("tour-crater");
 
-    stage.run("teleport ann 14 0 10\nspawn brute 26 8 3\nspawn goblin 27 13\nspawn shaman 33 4");
-    stage.aim([26.0, 1.2, 8.5]);
-    stage.window.xdotool("key 2");
+    stage.run("teleport ann -4 0 -8");
+    stage.face(-42.0, -6.0);
+    stage.window.xdotool("key f");
+    stage.run("spawn brute -6.5 -12 3\nspawn wolf -6 -15\nspawn shaman -13 -14");
     stage.until("the brute is near", |realm, ann| {
-        realm.monsters().any(|it| it.1 == 3 && it.2.distance(ann.body.position) < 7.0)
+        realm.monsters().any(|it| it.1 == 3 && it.2.distance(ann.body.position) < 3.0)
     });
-    stage.window.xdotool("sleep 1");
+    stage.settle(2);
     stage.window.snap("tour-monster");
     drop(stage);
 
@@ -84,6 +87,6 @@ fn main() {
         bots.min_by_key(|it| it.x.abs() as u32).unwrap_or_default() + Vec3::Y
     });
     stage.aim(nearest.unwrap().into());
-    stage.window.xdotool("mousedown 1 sleep 2.5");
+    stage.window.xdotool("sleep 2.5");
     stage.window.snap("tour-fight");
 }

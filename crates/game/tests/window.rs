@@ -246,14 +246,15 @@ fn local_play_reloads_a_changed_content_file() {
 }
 
 #[test]
-fn a_key_is_rebound_in_the_menu_and_saved() {
+fn a_key_is_rebound_in_the_menu_and_saved_and_a_hint_is_learnt() {
     let mut stage = Stage::new(sandbox(), Settings::flat(1), [2.0, 2.0], &[]);
-    stage.window.xdotool("key Escape sleep 1 mousemove 440 162 sleep 0.5 click 1 sleep 1 key u");
+    stage.window.xdotool("key Escape sleep 1 mousemove 150 150 sleep 0.5 click 1 sleep 0.5 mousemove 485 83 sleep 0.5 click 1 sleep 1 key u");
     stage.window.screenshot("menu");
     let saved = || std::fs::read_to_string(scratch("settings.toml")).unwrap_or_default();
     stage.window.until("it is saved", |_| saved().contains("forward = [\"KeyW\", \"KeyU\"]"));
     stage.window.xdotool("key Escape keydown u");
     stage.until("she walks", |_, ann| ann.body.velocity.length() > 4.0);
+    stage.window.until("the hint has done its job", |_| saved().contains("learnt = [\"move\"]"));
 }
 
 #[test]

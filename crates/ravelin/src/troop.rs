@@ -78,6 +78,7 @@ fn march(orders: &Mutex<Orders>, join: impl Fn(Name) -> Result<Connection, Error
             }
         }
         let gap = (1..).zip(&mut ranks).find(|it| it.1.is_none());
+        lock(orders).trouble.take_if(|_| gap.is_none());
         if let Some((number, rank)) = gap.filter(|_| Instant::now() >= may_join_at) {
             let joined = join(format!("bot-{number}").parse().expect("it is a valid name"));
             lock(orders).trouble = joined.as_ref().err().map(Error::to_string);

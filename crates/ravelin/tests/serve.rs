@@ -194,3 +194,25 @@ fn a_restore_can_be_undone_and_no_damaged_save_gets_into_a_backup() {
     assert!(complaint(command("backup", &second)).1.contains("a row of layers is damaged"));
     assert!(!second.exists());
 }
+
+#[test]
+fn bots_join_a_saved_world_as_ordinary_clients_and_never_take_a_players_name() {
+    let data = tempfile::tempdir().unwrap();
+    let setup = ravelin::Setup::new(data.path(), "127.0.0.1:0".parse().unwrap());
+    let service = ravelin::Service::start(ravelin::sandbox(), &setup).unwrap();
+    ravelin::hub::HubClient::new(service.invite()).sign_up("bot-3", "twelve-or-more").unwrap();
+    let troop = service.troop(ravelin::sandbox());
+    let until = |players: usize, has_trouble: bool| {
+        let holds = || {
+            let playing = service.host().with(|it| it.realm().players().count()).unwrap();
+            std::thread::sleep(ravelin::sim::TICK);
+            playing == players && troop.trouble().is_some() == has_trouble
+        };
+        assert!((0..3600).any(|_| holds()), "{players} players: {:?}", troop.trouble());
+    };
+    troop.set(3, ravelin::lab::Habit::Easy);
+    until(2, true);
+    assert!(troop.trouble().unwrap().ends_with("a player has that name"));
+    troop.set(1, ravelin::lab::Habit::Hard);
+    until(1, false);
+}

@@ -11,6 +11,8 @@ use ravelin_sim::{CharacterId, Look, Ray, Swing};
 /// The crosshair marks someone from this far, and this far beside them.
 const MARK_M: f32 = 60.0;
 const BESIDE_M: f32 = 0.9;
+/// The tangent of about 20 degrees.
+const ROUGHLY: f32 = 0.36;
 /// A lock is lost beyond this.
 const KEEP_M: f32 = 80.0;
 const SEEKER: Seeker = Seeker { opens_doors: true, patience: 1500 };
@@ -59,12 +61,22 @@ impl Pathfinder {
 impl View {
     /// The living character under the crosshair, or just beside it, with nothing in between.
     pub fn hovered<'a>(self, session: &'a Session) -> Option<Other<'a>> {
+        self.nearest(session, 0.0)
+    }
+
+    /// Whom the lock key means: the same, or else someone who is roughly ahead.
+    pub(super) fn meant<'a>(self, session: &'a Session) -> Option<Other<'a>> {
+        self.hovered(session).or_else(|| self.nearest(session, ROUGHLY))
+    }
+
+    fn nearest<'a>(self, session: &'a Session, slope: f32) -> Option<Other<'a>> {
         let ray = self.ray();
         let miss = |other: &Other| {
             let offset = other.figure().chest() - ray.origin;
             let along_m = offset.dot(ray.direction);
             let beside_m = (offset - ray.direction * along_m).length();
-            ((0.0..MARK_M).contains(&along_m) && beside_m < BESIDE_M).then_some(beside_m / along_m)
+            ((0.0..MARK_M).contains(&along_m) && beside_m < BESIDE_M + slope * along_m)
+                .then_some(beside_m / along_m)
         };
         let near = session.others().filter_map(|other| Some((miss(&other)?, other)));
         let seen = near.filter(|(_, other)| is_in_sight(session, ray.origin, other));

@@ -161,13 +161,19 @@ impl Pose {
             (torso * joint([-0.28, 0.52, 0.0], left), torso * joint([0.28, 0.52, 0.0], right));
         // The left hand crosses to steady a gun, and both fly out in a fall or a death.
         let spread = 0.5 * self.air * f32::from(!self.armed) + 0.9 * self.fallen;
+        // A tool is held out to the side, where its owner can see it.
+        let outwards = if self.armed || self.held == Held::Blueprint {
+            0.0
+        } else {
+            0.35 * (1.0 - chop.min(1.0))
+        };
         let left = left
             * Transform::from_rotation(Quat::from_rotation_z(if self.armed {
                 0.75
             } else {
                 -spread
             }));
-        let right = right * Transform::from_rotation(Quat::from_rotation_z(spread));
+        let right = right * Transform::from_rotation(Quat::from_rotation_z(spread + outwards));
         // A tool points forwards from the fist, edge down. Furniture is carried as a miniature.
         // A gun lies along the arm instead.
         let grip = Quat::from_rotation_x(if self.armed { 0.12 - PI } else { -PI / 2.0 })

@@ -39,7 +39,7 @@ pub(super) static LESSONS: [Lesson; 14] = [
         keys: &[Fire, Lock],
         due: |it| it.is_within(14.0, it.monster()),
         done: |it| it.saw(|cue| cue == Cue::Hit),
-        place: |it| it.monster(),
+        ..ANY
     },
     Lesson {
         id: "heal",

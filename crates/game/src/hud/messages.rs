@@ -159,11 +159,17 @@ pub(super) fn hints(
     hints.extend(
         session.game().content().building.clearing.then_some((Control::Clear, "clear builds")),
     );
+    let height = 15.0 * hints.len() as f32 + 8.0;
+    canvas.painter.rect_filled(
+        canvas.rect(Align2::LEFT_BOTTOM, [18.0, -70.0 - height], [140.0, height]),
+        4.0,
+        PLATE.gamma_multiply(0.6),
+    );
     let lines = hints.iter().map(|&(control, what)| (keys.label(control), what));
     for (row, (key, what)) in (0..).zip(lines.rev()) {
         let at = |x| canvas.at(Align2::LEFT_BOTTOM, x, -74.0 - 15.0 * row as f32);
-        canvas.text(at(78.0), Align2::RIGHT_BOTTOM, &key, 11.0, ACCENT);
-        canvas.text(at(84.0), Align2::LEFT_BOTTOM, what, 11.0, Color32::WHITE);
+        canvas.text(at(80.0), Align2::RIGHT_BOTTOM, &key, 11.0, ACCENT);
+        canvas.text(at(86.0), Align2::LEFT_BOTTOM, what, 11.0, Color32::WHITE);
     }
 }
 

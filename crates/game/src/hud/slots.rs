@@ -23,6 +23,14 @@ impl Canvas {
         let (colour, inner) = (rarity(kind.rarity).1, rect.shrink(2.0));
         self.painter.rect_filled(inner, 3.0, colour.gamma_multiply(0.35));
         self.painter.rect_filled(inner.with_min_y(inner.max.y - 2.0), 1.0, colour);
+        // Most weapons are dark, and need some light behind them.
+        for share in [0.4, 0.3] {
+            self.painter.circle_filled(
+                rect.center(),
+                rect.width() * share,
+                Color32::from_white_alpha(22),
+            );
+        }
         self.icon(rect.shrink(7.0), content, models, kind);
         if stack.count > 1 {
             let corner = rect.right_bottom() - vec2(4.0, 4.0);

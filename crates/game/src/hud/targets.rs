@@ -35,14 +35,26 @@ pub(super) fn plates(canvas: &Canvas, session: &Session, lens: Lens) {
         .filter(|it| !it.dead && it.position.distance(eye) < PLATES_WITHIN_M)
         .collect();
     near.sort_by(|a, b| a.position.distance(eye).total_cmp(&b.position.distance(eye)));
-    for other in near.iter().take(MOST_PLATES).rev() {
+    let mut named: Vec<Rect> = Vec::new();
+    for other in near.iter().take(MOST_PLATES) {
         let (direction, length_m) = (other.figure().chest() - eye).normalize_and_length();
         if let Some(at) = canvas.project(lens, to_bevy(top(other)))
             && session.scene().raycast(Ray { origin: eye, direction }, length_m).is_none()
         {
             let text =
                 format!("{} · Lv {}", session.name_of(other.id).unwrap_or_default(), other.level);
-            canvas.text(at - vec2(0.0, 6.0), Align2::CENTER_BOTTOM, &text, 11.0, Color32::WHITE);
+            // In a pack, only the nearest is named.
+            let room = Rect::from_center_size(at, vec2(canvas.width(&text, 12.0), 20.0));
+            if !named.iter().any(|it| it.intersects(room)) {
+                canvas.text(
+                    at - vec2(0.0, 4.0),
+                    Align2::CENTER_BOTTOM,
+                    &text,
+                    12.0,
+                    Color32::WHITE,
+                );
+                named.push(room);
+            }
             health_bar(canvas, Rect::from_center_size(at, vec2(40.0, 3.0)), other);
         }
     }

@@ -78,7 +78,8 @@ fn game_events_trigger_their_sounds_and_a_predicted_one_sounds_once() {
         ("as ann build wall 0 0 0 north", "built-wood"),
         ("as ann edit wall 0 0 0 north XXX/.XX/XXX", "edited"),
     ] {
-        assert_eq!(hear(lines, 2), [name], "at once");
+        // A scripted player builds with a pickaxe in hand.
+        assert_eq!(hear(lines, 2), ["swung", name], "at once");
         assert_eq!(hear("", 60), [""; 0], "and not again");
     }
     for (lines, names) in [

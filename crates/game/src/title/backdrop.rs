@@ -100,11 +100,13 @@ pub(super) fn name(canvas: &Canvas, corner: Pos2) {
             left.x += f32::from(strokes.iter().map(|it| it[2]).max().unwrap_or(0) + 1) * BLOCK;
         }
     }
+    let line = Rect::from_min_size(corner + vec2(0.0, 72.0), vec2(344.0, 26.0));
+    canvas.plate(line, false);
     canvas.text(
-        corner + vec2(0.0, 68.0),
-        Align2::LEFT_TOP,
+        line.center(),
+        Align2::CENTER_CENTER,
         "Build it, break it, and find it there tomorrow.",
-        16.0,
+        15.0,
         Color32::WHITE,
     );
 }
