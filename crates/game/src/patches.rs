@@ -14,13 +14,15 @@ use std::time::{Duration, Instant};
 
 /// No mesh is begun once the game's own work in a frame has taken this long.
 const BUDGET: Duration = Duration::from_micros(700);
+/// Or, if that is more, this share of the last frame, so that a slow machine keeps up too.
+const SHARE: f32 = 0.015;
 /// Just after joining there is a whole view to make, and nothing is moving yet.
 const FIRST_BUDGET: Duration = Duration::from_millis(12);
 const LINGER_FRAMES: u32 = 20;
 const FIRST_FRAMES: u32 = 40;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.insert_resource(Budget { began: Instant::now(), frames: 0 })
+    app.insert_resource(Budget { began: Instant::now(), frames: 0, allowed: FIRST_BUDGET })
         .add_systems(Update, begin.before(Frame::Read).run_if(resource_exists::<crate::net::Net>));
 }
 
@@ -28,6 +30,7 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) struct Budget {
     began: Instant,
     frames: u32,
+    allowed: Duration,
 }
 
 impl Budget {
@@ -37,13 +40,18 @@ impl Budget {
     }
 
     pub fn has_time(&self) -> bool {
-        self.spent() < if self.frames < FIRST_FRAMES { FIRST_BUDGET } else { BUDGET }
+        self.spent() < self.allowed
     }
 }
 
 fn begin(mut budget: ResMut<Budget>, tidings: Res<Tidings>) {
     let frames = if tidings.restarted() { 0 } else { budget.frames.saturating_add(1) };
-    *budget = Budget { began: Instant::now(), frames };
+    let allowed = if frames < FIRST_FRAMES {
+        FIRST_BUDGET
+    } else {
+        budget.spent().mul_f32(SHARE).max(BUDGET)
+    };
+    *budget = Budget { began: Instant::now(), frames, allowed };
 }
 
 /// What making meshes takes.

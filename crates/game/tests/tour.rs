@@ -33,7 +33,7 @@ fn main() {
     let mut stage = open([14.0, 10.0]);
     stage.run("fill 3 0 2 1 4 1\nplace floor 3 4 2\nteleport ann 15.4 12.3 11.4");
     stage.face(118.0, -7.0);
-    stage.settle(22);
+    stage.settle(12);
     stage.window.snap("tour-vista");
 
     stage.run("teleport ann 2 0 4\ngive ann iron_helmet 1\ngive ann amethyst 7\ngive ann stew 3\ngive ann lantern 2\ngive ann golden_pick 1");
@@ -63,7 +63,7 @@ fn main() {
     stage.run("teleport ann -4 0 -8");
     stage.face(-42.0, -6.0);
     stage.window.xdotool("key f");
-    stage.run("spawn brute -6.5 -12 3\nspawn wolf -6 -15\nspawn shaman -13 -14");
+    stage.run("spawn brute -4.6 -13 3\nspawn wolf -12 -8.5\nspawn shaman -11 -17");
     stage.until("the brute is near", |realm, ann| {
         realm.monsters().any(|it| it.1 == 3 && it.2.distance(ann.body.position) < 3.0)
     });

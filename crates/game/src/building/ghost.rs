@@ -36,6 +36,8 @@ fn ghost(
             editing.shape(&content.shapes).map(|shape| (editing.slot, shape, material, true))
         }
         None => (tools.ghost(session, rig.view(session, pilot.look())))
+            // What has just been built should be seen, and a click on it still says why not.
+            .filter(|it| it.refusal != Some(ravelin::Refusal::SlotTaken))
             .map(|it| (it.spot.slot(), it.shape, tools.material(), it.refusal.is_none())),
     };
     shown.show(&mut commands, wanted, |&(slot, shape, material, allowed)| {

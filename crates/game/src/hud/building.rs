@@ -90,7 +90,11 @@ pub(super) fn target(canvas: &Canvas, session: &Session, tools: &Tools, view: Vi
             }
             None => canvas.under_crosshair(20.0, "not a valid shape", Color32::WHITE),
         }
-    } else if let Some(refusal) = tools.ghost(session, view).and_then(|it| it.refusal) {
+    } else if let Some(refusal) = tools
+        .ghost(session, view)
+        .and_then(|it| it.refusal)
+        .filter(|it| *it != ravelin::Refusal::SlotTaken)
+    {
         let material = &content[tools.material()];
         let cause = match refusal {
             ravelin::Refusal::NotEnough => {
