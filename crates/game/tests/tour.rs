@@ -63,7 +63,7 @@ fn main() {
     stage.run("teleport ann -4 0 -8");
     stage.face(-42.0, -6.0);
     stage.window.xdotool("key f");
-    stage.run("spawn brute -4.6 -13 3\nspawn wolf -12 -8.5\nspawn shaman -11 -17");
+    stage.run("spawn brute -4.6 -13 3\nspawn wolf -12 -8.5");
     stage.until("the brute is near", |realm, ann| {
         realm.monsters().any(|it| it.1 == 3 && it.2.distance(ann.body.position) < 3.0)
     });
