@@ -1,0 +1,88 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: ravelin-hub
+spec:
+  # The certificate and the invite's secret are in the database, so any replica can answer.
+  replicas: 2
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: ravelin-hub
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: ravelin-hub
+    spec:
+      serviceAccountName: ravelin-hub
+      # Services would add variables of their own whose names start with RAVELIN_.
+      enableServiceLinks: false
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: ravelin-hub
+      containers:
+        - name: hub
+          image: ravelin:0.1.0
+          args:
+            - hub
+            - --data=/data
+            - --settings=/etc/ravelin/settings.toml
+            - --listen=0.0.0.0:7777
+            - --admin-listen=0.0.0.0:9090
+          env:
+            - name: RAVELIN_DATABASE
+              valueFrom:
+                secretKeyRef: {name: ravelin-database, key: url}
+          ports:
+            - {name: https, containerPort: 7777}
+            - {name: admin, containerPort: 9090}
+          # The first start after an upgrade may migrate the database.
+          startupProbe:
+            httpGet: {path: /healthz, port: admin}
+            periodSeconds: 2
+            failureThreshold: 60
+          livenessProbe:
+            httpGet: {path: /healthz, port: admin}
+            timeoutSeconds: 3
+          readinessProbe:
+            httpGet: {path: /readyz, port: admin}
+            periodSeconds: 5
+            timeoutSeconds: 3
+          lifecycle:
+            # Requests still arrive for a moment after the pod has left the Service.
+            preStop:
+              sleep: {seconds: 5}
+          resources:
+            requests: {cpu: 250m, memory: 256Mi}
+            limits: {memory: 512Mi}
+          securityContext:
+            runAsNonRoot: true
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+            seccompProfile: {type: RuntimeDefault}
+          volumeMounts:
+            - {name: data, mountPath: /data}
+            - {name: settings, mountPath: /etc/ravelin, readOnly: true}
+      volumes:
+        - name: data
+          emptyDir: {}
+        - name: settings
+          configMap: {name: ravelin-hub}
+---
+# Games pin the hub's certificate, so the balancer must pass TCP through and not end TLS.
+apiVersion: v1
+kind: Service
+metadata:
+  name: ravelin-hub
+spec:
+  type: LoadBalancer
+  # The hub limits logins and sign-ups by address, so it must see the player's and not a node's.
+  externalTrafficPolicy: Local
+  selector:
+    app.kubernetes.io/name: ravelin-hub
+  ports:
+    - {name: https, port: 7777, targetPort: https}
