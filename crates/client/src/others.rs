@@ -1,11 +1,13 @@
 //! Other characters, drawn a little in the past, between two sightings.
 
-use ravelin_net::Sighting;
+use ravelin_net::{Details, Sighting};
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::monsters::MonsterKind;
 use ravelin_sim::movement::Held;
 use ravelin_sim::weapons::Figure;
 use ravelin_sim::{CharacterId, Look, Name, TICK_HZ, Tick};
+use rustc_hash::FxHashMap;
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, VecDeque};
 use std::f32::consts::TAU;
 use std::time::{Duration, Instant};
@@ -14,6 +16,9 @@ use std::time::{Duration, Instant};
 const NEAR_DELAY_TICKS: f32 = 5.0;
 /// The same for those sent 10 times a second.
 const FAR_DELAY_TICKS: f32 = 12.0;
+/// For those sent less often still, it is this much more than the gap between two sightings.
+const SPARE_TICKS: f32 = 4.0;
+const LONGEST_GAP_TICKS: f32 = 48.0;
 /// While its delay changes, a character is drawn this much too fast or too slow.
 const DELAY_SLEW: f32 = 0.25;
 /// Someone not sighted for this long is out of view.
@@ -67,16 +72,19 @@ impl Other<'_> {
 }
 
 struct Track {
-    /// A monster has none. It is known by its sightings alone, and forgotten when they stop.
-    name: Option<Name>,
+    /// The newest that have come, with their tick.
+    details: (Tick, Details),
     /// Oldest first.
     sightings: VecDeque<(Tick, Sighting)>,
     count: u64,
-    near: bool,
+    wanted_delay_ticks: f32,
     delay_ticks: f32,
 }
 
 pub(crate) struct Others {
+    /// Every player in the world. A monster is known by its sightings alone.
+    names: FxHashMap<CharacterId, Name>,
+    /// Those who have been in view lately.
     tracks: BTreeMap<CharacterId, Track>,
     epoch: Instant,
     /// The tick of a snapshot that arrived at `epoch`, on average.
@@ -85,20 +93,25 @@ pub(crate) struct Others {
 
 impl Others {
     pub fn new(now: Instant, tick: Tick) -> Self {
-        Self { tracks: BTreeMap::new(), epoch: now, tick_at_epoch: tick.0 as f64 }
+        Self {
+            names: FxHashMap::default(),
+            tracks: BTreeMap::new(),
+            epoch: now,
+            tick_at_epoch: tick.0 as f64,
+        }
     }
 
     pub fn join(&mut self, id: CharacterId, name: Name) {
-        self.tracks.insert(id, Track::new(Some(name)));
+        self.names.insert(id, name);
     }
 
     /// A player's name, or a monster's kind.
     pub fn identify(&self, id: CharacterId) -> (Option<&Name>, Option<MonsterKind>) {
-        let track = self.tracks.get(&id);
-        (track.and_then(|it| it.name.as_ref()), track.and_then(|it| it.sightings.back()?.1.monster))
+        (self.names.get(&id), self.tracks.get(&id).and_then(|it| it.details.1.monster))
     }
 
     pub fn leave(&mut self, id: CharacterId) {
+        self.names.remove(&id);
         self.tracks.remove(&id);
     }
 
@@ -108,7 +121,7 @@ impl Others {
         now: Instant,
         tick: Tick,
         near: usize,
-        all: impl Iterator<Item = Sighting>,
+        all: impl Iterator<Item = (Sighting, Option<Details>)>,
     ) {
         let error = tick.0 as f64 - self.arriving_tick(now);
         self.tick_at_epoch += error * if error.abs() > CLOCK_LEAP_TICKS { 1.0 } else { 0.04 };
@@ -117,18 +130,22 @@ impl Others {
         };
         // They have been out of sight for a while, so there is no hurry.
         if tick.0 % u64::from(TICK_HZ) < ravelin_sim::weapons::SENT_EVERY {
-            self.tracks.retain(|_, it| it.name.is_some() || is_recent(it));
+            self.tracks.retain(|_, it| is_recent(it));
         }
-        for (index, sighting) in all.enumerate() {
-            if sighting.monster.is_some() {
-                self.tracks.entry(sighting.id).or_insert_with(|| Track::new(None));
-            }
-            // A sighting can overtake the notice that its character has joined.
-            let Some(track) = self.tracks.get_mut(&sighting.id) else { continue };
+        for (index, (sighting, details)) in all.enumerate() {
+            let track = match (self.tracks.entry(sighting.id), details) {
+                (Entry::Occupied(it), _) => it.into_mut(),
+                (Entry::Vacant(it), Some(details)) => it.insert(Track::new((tick, details))),
+                (Entry::Vacant(_), None) => continue,
+            };
+            track.details =
+                details.filter(|_| tick >= track.details.0).map_or(track.details, |it| (tick, it));
             let place = track.sightings.partition_point(|&(seen, _)| seen < tick);
             if track.sightings.get(place).is_none_or(|&(seen, _)| seen != tick) {
                 track.sightings.insert(place, (tick, sighting));
-                (track.count, track.near) = (track.count + 1, index < near);
+                track.count += 1;
+                track.wanted_delay_ticks =
+                    if index < near { NEAR_DELAY_TICKS } else { track.far_delay_ticks() };
             }
             if track.sightings.len() > KEPT_SIGHTINGS {
                 track.sightings.pop_front();
@@ -139,14 +156,21 @@ impl Others {
     pub fn ease(&mut self, elapsed: Duration) {
         let most = elapsed.as_secs_f32() * TICK_HZ as f32 * DELAY_SLEW;
         for track in self.tracks.values_mut() {
-            let wanted = if track.near { NEAR_DELAY_TICKS } else { FAR_DELAY_TICKS };
-            track.delay_ticks += (wanted - track.delay_ticks).clamp(-most, most);
+            // Someone who is aimed at must be shown up to date soon, however late they were.
+            let delay_ticks = track.delay_ticks.min(track.wanted_delay_ticks + FAR_DELAY_TICKS);
+            track.delay_ticks =
+                delay_ticks + (track.wanted_delay_ticks - delay_ticks).clamp(-most, most);
         }
     }
 
     pub fn at(&self, now: Instant) -> impl Iterator<Item = Other<'_>> {
         let arriving = self.arriving_tick(now);
-        self.tracks.values().filter_map(move |it| it.at(arriving - f64::from(it.delay_ticks)))
+        self.tracks.iter().filter_map(move |(id, it)| {
+            // A sighting can overtake the notice that its player has joined, or has left.
+            let name =
+                if it.details.1.monster.is_some() { None } else { Some(self.names.get(id)?) };
+            it.at(arriving - f64::from(it.delay_ticks), name)
+        })
     }
 
     fn arriving_tick(&self, now: Instant) -> f64 {
@@ -155,18 +179,22 @@ impl Others {
 }
 
 impl Track {
-    fn new(name: Option<Name>) -> Self {
-        Self {
-            name,
-            sightings: VecDeque::new(),
-            count: 0,
-            near: true,
-            delay_ticks: NEAR_DELAY_TICKS,
-        }
+    fn new(details: (Tick, Details)) -> Self {
+        let (wanted_delay_ticks, delay_ticks) = (NEAR_DELAY_TICKS, NEAR_DELAY_TICKS);
+        Self { details, sightings: VecDeque::new(), count: 0, wanted_delay_ticks, delay_ticks }
+    }
+
+    /// From the shortest of its last few gaps, so that a lost sighting does not count.
+    fn far_delay_ticks(&self) -> f32 {
+        let ticks = || self.sightings.iter().rev().map(|it| it.0.0);
+        let gap =
+            ticks().zip(ticks().skip(1)).take(3).map(|(later, earlier)| later - earlier).min();
+        ((gap.unwrap_or(0) as f32).min(LONGEST_GAP_TICKS) + SPARE_TICKS).max(FAR_DELAY_TICKS)
     }
 
     /// Never guesses ahead: past the newest sighting, the character waits there.
-    fn at(&self, tick: f64) -> Option<Other<'_>> {
+    fn at<'a>(&self, tick: f64, name: Option<&'a Name>) -> Option<Other<'a>> {
+        let Details { monster, level, health_percent, held } = self.details.1;
         let after = self.sightings.partition_point(|(seen, _)| seen.0 as f64 <= tick);
         let &(from_tick, from) = self.sightings.get(after.saturating_sub(1))?;
         if tick - from_tick.0 as f64 > FORGET_TICKS {
@@ -182,10 +210,10 @@ impl Track {
         let tilt = to.look.pitch() - from.look.pitch();
         Some(Other {
             id: from.id,
-            name: self.name.as_ref(),
-            monster: from.monster,
-            level: from.level,
-            health_percent: from.health_percent,
+            name,
+            monster,
+            level,
+            health_percent,
             position: from.position.lerp(to.position, share as f32),
             look: Look::from_radians(
                 from.look.yaw.radians() + turn * share as f32,
@@ -196,7 +224,7 @@ impl Track {
             dead: from.dead,
             aiming: from.aiming,
             gestures: from.gestures,
-            held: from.held,
+            held,
             shown_tick: from_tick.0 as f64 + span * share,
             sightings: self.count,
         })

@@ -102,8 +102,8 @@ impl Prediction {
         self.progress.stats(content, self.inventory.modifiers(content))
     }
 
-    pub fn has_open_actions(&self) -> bool {
-        !self.open.is_empty()
+    pub fn open_actions(&self) -> usize {
+        self.open.len()
     }
 
     pub fn drawn_position(&self, fraction: f32) -> Vec3 {

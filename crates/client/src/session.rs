@@ -217,7 +217,12 @@ impl Session {
 
     /// Whether any action still waits for the server.
     pub fn has_open_actions(&self) -> bool {
-        self.prediction.has_open_actions()
+        self.open_actions() > 0
+    }
+
+    /// How many do.
+    pub fn open_actions(&self) -> usize {
+        self.prediction.open_actions()
     }
 
     /// Its running totals.

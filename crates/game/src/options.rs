@@ -32,7 +32,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "connect", value_parser = value_parser!(u16).range(..=i64::from(crate::net::Bots::MOST)))]
     pub bots: u16,
     /// How well they play: easy, normal or hard
-    #[arg(long, default_value = "normal")]
+    #[arg(long, default_value = "normal", value_parser = ravelin::lab::Habit::of_skill)]
     pub skill: ravelin::lab::Habit,
     /// Writes every sound to a WAV file in a folder, instead of opening a window
     #[arg(long, value_name = "DIR", exclusive = true)]

@@ -33,6 +33,14 @@ impl Habit {
     /// The levels of skill of a bot that plays the whole game.
     pub const RIVALS: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
 
+    /// Reads one of those levels.
+    pub fn of_skill(word: &str) -> Result<Self, &'static str> {
+        Self::RIVALS
+            .into_iter()
+            .find(|it| it.word() == word)
+            .ok_or("it must be easy, normal or hard")
+    }
+
     /// The word for it in commands.
     pub fn word(self) -> &'static str {
         ["walk", "fight", "easy", "normal", "hard"][self as usize]

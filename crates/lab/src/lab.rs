@@ -3,8 +3,10 @@
 use crate::rates::Rates;
 use crate::report::Timings;
 use crate::seat::Mind;
+use crate::watch::Watch;
 use crate::{Backend, Bot, Habit, Link, Seat, Vault};
 use ravelin_client::{Client, QuicClient};
+use ravelin_net::Workers;
 use ravelin_server::saves::MemoryDatabase;
 use ravelin_server::{QuicServer, Server, Settings};
 use ravelin_sim::content::ContentFile;
@@ -29,6 +31,10 @@ pub struct Lab {
     pub(crate) ticks: u64,
     pub(crate) timings: Timings,
     pub(crate) rates: Rates,
+    pub(crate) watch: Option<Watch>,
+    /// What a checker has found, until a script takes it.
+    pub(crate) fault: Option<String>,
+    workers: Workers,
     game: Game,
     rng: Rng,
     now: Instant,
@@ -49,6 +55,7 @@ impl Lab {
         // Virtual time needs some instant to count from. Only the timings read the real clock.
         let now = Instant::now();
         Self {
+            workers: Workers::new(settings.threads),
             link: Link::default(),
             quic: vault.boot(game.clone(), settings, rng.bits()),
             vault,
@@ -56,6 +63,8 @@ impl Lab {
             ticks: 0,
             timings: Timings::default(),
             rates: Rates::default(),
+            watch: None,
+            fault: None,
             game,
             rng,
             now,
@@ -114,7 +123,15 @@ impl Lab {
 
     /// Connects a client. A new character starts at (x, z), if that is given.
     pub fn join(&mut self, name: Name, start: Option<Vec2>) -> &mut Seat {
+        // As when a player starts the game again.
+        let old = self.seats.values_mut().filter(|seat| *seat.name() == name);
+        old.for_each(|seat| seat.client_mut().leave("joined again"));
         self.connect(name, start, Mind::Puppet(Box::default()))
+    }
+
+    /// Logs in a second time, while the first client is still connected.
+    pub(crate) fn twin(&mut self, name: Name) {
+        self.connect(name, None, Mind::Puppet(Box::default()));
     }
 
     /// Connects bots that stay inside a square of `side_m` around the origin.
@@ -144,14 +161,18 @@ impl Lab {
         }
         arrived.sort_by_key(|&(at, ..)| at);
 
-        let mut sent = Vec::with_capacity(self.seats.len());
+        let (mut sent, mut bytes) =
+            (Vec::with_capacity(self.seats.len()), Vec::with_capacity(self.seats.len() * 1024));
         let answers = self.vault.run_due(self.ticks);
         let (started, before) = (Instant::now(), self.quic.server.totals());
         answers.into_iter().for_each(|answer| self.quic.server.answer(answer));
         let answering = started.elapsed();
         self.quic.server.set_clock(self.ticks / u64::from(TICK_HZ));
         arrived.iter().for_each(|(at, from, packet)| self.quic.receive(*at, *from, packet));
-        self.quic.tick(now, |to, packet| sent.push((to, packet.to_vec())));
+        self.quic.tick(now, |to, packet| {
+            sent.push((to, bytes.len()..bytes.len() + packet.len()));
+            bytes.extend_from_slice(packet);
+        });
         self.vault.accept(self.ticks, self.quic.server.take_jobs());
         let (elapsed, after) = (started.elapsed(), self.quic.server.totals());
         self.timings.add([
@@ -161,11 +182,13 @@ impl Lab {
         ]);
 
         for (to, packet) in sent {
-            self.seats.entry(to).and_modify(|seat| seat.send_down(now, &packet));
+            self.seats.entry(to).and_modify(|seat| seat.send_down(now, &bytes[packet]));
         }
         let realm = self.quic.server.realm();
-        self.seats.values_mut().for_each(|seat| seat.run(now, realm));
+        self.workers
+            .each(&mut Vec::from_iter(self.seats.values_mut()), |seat, ()| seat.run(now, realm));
         self.rates.sample(self.ticks, realm, &self.seats);
+        self.keep_watch();
     }
 
     /// Each once a second, in turn.
@@ -185,14 +208,11 @@ impl Lab {
         if let Some(start) = start {
             self.server().reserve(name.clone(), start);
         }
-        // As when a player starts the game again.
-        self.seat_mut(name.as_str())
-            .into_iter()
-            .for_each(|old| old.client_mut().leave("joined again"));
         self.seats.retain(|_, seat| !(seat.quic.is_finished() && *seat.name() == name));
         // These name seats inside the lab. No socket ever sees them.
-        let address =
-            |number: u64| SocketAddr::from((Ipv6Addr::from(0xfd00 << 112 | u128::from(number)), 1));
+        let address = |number: u64| {
+            SocketAddr::from((Ipv6Addr::from(0xfd00 << 112 | u128::from(number) << 64), 1))
+        };
         self.joined += 1;
         let ticket = self.vault.ticket(&name, self.ticks);
         let client =

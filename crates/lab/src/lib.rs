@@ -3,6 +3,7 @@
 //! [`Script`] plays a scenario file. [`Lab`] is the same thing for tests written in Rust.
 
 mod bots;
+mod chaos;
 mod lab;
 mod link;
 mod puppet;
@@ -11,8 +12,10 @@ mod report;
 mod script;
 mod seat;
 mod vault;
+mod watch;
 
 pub use bots::{Bot, Habit};
+pub use chaos::{Finding, chaos};
 pub use lab::Lab;
 pub use link::{Link, Wire};
 pub use script::{Outcome, Script, ScriptError};

@@ -22,12 +22,14 @@ pub struct Link {
     pub loss_percent: f32,
     /// The rate in each direction, if it is limited.
     pub kbit_per_s: Option<f32>,
+    /// Delivered twice, each with a delay of its own.
+    pub duplicate_percent: f32,
 }
 
 impl Link {
     /// A path with no rate limit.
     pub fn new(rtt_ms: f32, jitter_ms: f32, loss_percent: f32) -> Self {
-        Self { rtt_ms, jitter_ms, loss_percent, kbit_per_s: None }
+        Self { rtt_ms, jitter_ms, loss_percent, ..Self::default() }
     }
 
     /// Reads `RTT JITTER LOSS [KBIT]`.
@@ -37,6 +39,7 @@ impl Link {
             jitter_ms: words.within("JITTER", 0.0..=60_000.0)?,
             loss_percent: words.within("LOSS", 0.0..=100.0)?,
             kbit_per_s: (!words.is_empty()).then(|| words.within("KBIT", 1.0..=1e7)).transpose()?,
+            duplicate_percent: 0.0,
         })
     }
 }
@@ -62,7 +65,13 @@ impl Wire {
 
     /// Sends a packet, which may be lost.
     pub fn send(&mut self, now: Instant, packet: &[u8]) {
-        let Link { rtt_ms, jitter_ms, loss_percent, kbit_per_s } = self.link;
+        let share = self.link.duplicate_percent / 100.0;
+        let copies = 1 + u8::from(share > 0.0 && self.rng.chance(share));
+        (0..copies).for_each(|_| self.send_once(now, packet));
+    }
+
+    fn send_once(&mut self, now: Instant, packet: &[u8]) {
+        let Link { rtt_ms, jitter_ms, loss_percent, kbit_per_s, .. } = self.link;
         let mut leaves = now;
         if let Some(bytes_per_s) = kbit_per_s.map(|kbit| f64::from(kbit) * 125.0) {
             let start = self.free_at.map_or(now, |free_at| free_at.max(now));

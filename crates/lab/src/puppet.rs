@@ -43,6 +43,13 @@ impl Puppet {
         self.tools.steer(session, self.controls)
     }
 
+    /// Forgets its deeds and its target, and stands still.
+    pub fn stop(&mut self) {
+        self.deeds.clear();
+        self.tools.lock(None);
+        self.controls.heading = None;
+    }
+
     fn view(&mut self, session: &Session) -> View {
         if let Some(other) = self.quarry.as_ref().and_then(|name| errands::nearest(session, name)) {
             self.controls.look = Look::along(other.figure().chest() - session.body().eye());

@@ -24,7 +24,7 @@ pub struct ScriptError {
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// Each `expect` that did not hold.
+    /// Each `expect` that did not hold, and what the checkers found.
     pub failures: Vec<ScriptError>,
     /// The last report.
     pub report: Value,
@@ -45,14 +45,18 @@ impl Script {
     ) -> Result<Outcome, ScriptError> {
         let mut lines = lines(text);
         let (line, first) = lines.next().unwrap_or((1, ""));
-        let mut lab = match Words::new(first).rest()[..] {
-            ["world", "flat"] => Lab::flat(game, seed),
-            ["world", "default"] => Lab::rolling(game, seed),
+        let mut words = Words::new(first);
+        let make = match [words.word("").ok(), words.word("").ok()] {
+            [Some("world"), Some("flat")] => Lab::flat,
+            [Some("world"), Some("default")] => Lab::rolling,
             _ => {
                 let cause = "a scenario starts with `world flat` or `world default`".to_owned();
                 return Err(ScriptError { line, cause });
             }
         };
+        let seed = if words.is_empty() { Ok(seed) } else { words.within("SEED", 0..=u64::MAX) };
+        let seed = seed.and_then(|seed| words.end().map(|()| seed)).map_err(|it| at(line, it))?;
+        let mut lab = make(game, seed);
         Self::read(lines, &lab)?.run(&mut lab, on_report)
     }
 
@@ -72,7 +76,12 @@ impl Script {
         let mut outcome = Outcome::default();
         for (line, step) in self.steps {
             match step {
-                Step::Do(deed) => deed(lab),
+                Step::Do(deed) => {
+                    deed(lab);
+                    outcome
+                        .failures
+                        .extend(lab.fault.take().map(|cause| ScriptError { line, cause }));
+                }
                 Step::Report => {
                     outcome.report = lab.report();
                     on_report(&outcome.report);

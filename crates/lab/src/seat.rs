@@ -122,6 +122,11 @@ impl Seat {
         matches!(self.mind, Mind::Bot(_))
     }
 
+    /// Whether a script's deeds are still waiting to be done.
+    pub(crate) fn is_busy(&self) -> bool {
+        matches!(&self.mind, Mind::Puppet(puppet) if !puppet.deeds.is_empty())
+    }
+
     pub(crate) fn send_down(&mut self, now: Instant, packet: &[u8]) {
         self.bytes_down += packet.len() as u64;
         self.largest_packet = self.largest_packet.max(packet.len());

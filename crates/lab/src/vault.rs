@@ -1,12 +1,14 @@
 //! The lab's store, which is as slow as a real one on the virtual clock, and can be made to fail.
 
 use ravelin_net::{Ticket, TicketKey};
-use ravelin_server::saves::{Answer, Job, MemoryStore, Store, load_chunk};
+use ravelin_server::saves::{Answer, Job, MemoryStore, Store, load_character, load_chunk};
 use ravelin_server::{QuicServer, Server, Settings};
 use ravelin_sim::{Game, Name, PlayerId, Realm, Stack, TICK_HZ};
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
 const TICKET_S: u64 = 3600;
+const OWN_SAVE: &str = "the lab's own save loads";
 
 /// A store, with what a hub would do to it.
 pub trait Backend {
@@ -18,6 +20,9 @@ pub trait Backend {
 
     /// Makes some players a party.
     fn form_party(&mut self, names: &[Name]);
+
+    /// Every character, as it is stored.
+    fn characters(&mut self) -> Vec<Vec<u8>>;
 }
 
 impl Backend for MemoryStore {
@@ -32,6 +37,10 @@ impl Backend for MemoryStore {
     fn form_party(&mut self, names: &[Name]) {
         self.database.form_party(names);
     }
+
+    fn characters(&mut self) -> Vec<Vec<u8>> {
+        self.database.characters()
+    }
 }
 
 /// The lab's store. The fields are faults that a test can introduce.
@@ -42,6 +51,9 @@ pub struct Vault {
     pub commit_ticks: u64,
     /// Whether every job fails.
     pub is_away: bool,
+    /// Whether commits are written, and yet said to have failed.
+    pub is_lying: bool,
+    pub(crate) commits: u64,
     key: TicketKey,
     /// Each with the tick at which it is done.
     jobs: Vec<(u64, Job)>,
@@ -53,6 +65,8 @@ impl Vault {
             backend,
             commit_ticks: u64::from(TICK_HZ) / 10,
             is_away: false,
+            is_lying: false,
+            commits: 0,
             key: TicketKey::generate(),
             jobs: Vec::new(),
         }
@@ -89,10 +103,34 @@ impl Vault {
                 if self.is_away {
                     job.fail("the store is away")
                 } else {
-                    job.run(self.backend.store())
+                    self.commits += u64::from(job.is_commit());
+                    let answer = job.run(self.backend.store());
+                    if self.is_lying { answer.unconfirmed("the answer was lost") } else { answer }
                 }
             })
             .collect()
+    }
+
+    pub(crate) fn jobs(&self) -> usize {
+        self.jobs.len()
+    }
+
+    /// How many of each item the store has, in the world and with characters.
+    pub(crate) fn saved_items(&mut self, realm: &Realm) -> BTreeMap<String, u64> {
+        let (mut totals, mut chunks) = (BTreeMap::new(), BTreeSet::new());
+        let mut add =
+            |id: &str, count: u16| *totals.entry(id.to_owned()).or_default() += u64::from(count);
+        self.backend.store().scan(&mut |pos, _, _| _ = chunks.insert(pos)).expect(OWN_SAVE);
+        for pos in chunks {
+            let loose = load_chunk(self.backend.store(), pos, realm.content()).expect(OWN_SAVE);
+            let stacks = loose.stacks(realm.now()).concat();
+            stacks.iter().for_each(|it| add(&realm.content()[it.item].id, it.count));
+        }
+        for bytes in self.backend.characters() {
+            let character = load_character(&bytes).expect(OWN_SAVE).unwrap_or_default();
+            character.stacks().for_each(|(id, count)| add(id, count));
+        }
+        totals
     }
 
     /// Every stack that lies in the world, and every one in a chest, whether or not it is loaded.
@@ -102,8 +140,7 @@ impl Vault {
             realm.world().chunks().flat_map(|it| it.items().stored()).collect();
         for pos in realm.world().shelved() {
             let loose = load_chunk(self.backend.store(), pos, realm.content());
-            let [more_lying, more_stored] =
-                loose.expect("the lab's own save loads").stacks(realm.now());
+            let [more_lying, more_stored] = loose.expect(OWN_SAVE).stacks(realm.now());
             lying.extend(more_lying);
             stored.extend(more_stored);
         }

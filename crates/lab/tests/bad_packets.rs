@@ -205,10 +205,14 @@ fn an_oversized_message_and_stray_packets_are_survived_behind_quic() {
     let mut client = Endpoint::client(now, there, None, Some(2)).unwrap();
     let reason = (0..60).find_map(|_| {
         now += TICK;
-        client.flush(now, |_, packet| {
-            server.receive(now, here, packet);
-            (0..20).for_each(|_| server.receive(now, here, &mangle(&mut rng, packet.to_vec())));
-        });
+        client.flush(
+            now,
+            |_, packet| {
+                server.receive(now, here, packet);
+                (0..20).for_each(|_| server.receive(now, here, &mangle(&mut rng, packet.to_vec())));
+            },
+            |_, _| {},
+        );
         server.tick(now, |_, packet| client.receive(now, there, packet));
         match client.poll()? {
             Arrival::Connected(peer) => {
@@ -234,7 +238,7 @@ fn recorded_session() -> Vec<(Channel, Vec<u8>)> {
         ["give raw wood 5", "place wall 9 0 9 east", "place floor 9 1 9", "remove wall 9 0 9 east"]
     {
         server.command(line).unwrap();
-        server.tick();
+        (0..2).for_each(|_| drop(server.tick()));
         messages.extend(server.drain().filter_map(|outgoing| match outgoing {
             Outgoing::Message(_, channel, bytes) => Some((channel, bytes.to_vec())),
             Outgoing::Close(..) => None,

@@ -51,17 +51,16 @@ fn a_harder_bot_does_more_harm() {
 }
 
 #[test]
-fn with_nothing_one_gathers_and_crafts_a_bow_arrows_and_a_stock_of_wood() {
+fn with_nothing_they_gather_craft_bows_and_go_on_to_build_and_shoot() {
     let mut game = sandbox();
     let quiet = ravelin_sim::content::ContentFile::new("test", "monsters.areas_percent = 0");
     game.add_content([quiet]).unwrap();
     let mut lab = Lab::rolling(game, 1);
-    lab.add_bots(1, 20.0, Habit::Normal);
-    lab.wait(150.0);
-    let (realm, bot) = (lab.realm(), lab.realm().named("bot-1").unwrap().1);
-    let has = ["bow", "arrow", "wood"]
-        .map(|it| bot.inventory.count(realm.content().item_id(it).unwrap()));
-    assert!(has[0] == 1 && has[1] >= 10 && has[2] >= 100, "{has:?}");
+    lab.add_bots(5, 96.0, Habit::Normal);
+    let (seen, _) = watch(&mut lab, 240);
+    assert!(seen.contains(&("wall", false)) && seen.contains(&("ramp", false)), "{seen:?}");
+    let shots = lab.report()["bots"]["shots"].as_u64();
+    assert!(shots > Some(10), "{shots:?}");
 }
 
 #[test]

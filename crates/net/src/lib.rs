@@ -7,11 +7,14 @@ mod inputs;
 mod messages;
 mod queueing;
 mod quic;
+mod sighting;
 mod snapshot;
 mod ticket;
+mod tracer;
 mod transport;
 mod trust;
 mod wire;
+mod workers;
 
 pub use inputs::{MAX_CREDIT, decode_inputs, encode_inputs};
 pub use messages::{
@@ -19,8 +22,11 @@ pub use messages::{
     PROTOCOL_VERSION, Request, Subscription, Welcome, plain_text,
 };
 pub use quic::{Endpoint, QuicError};
-pub use snapshot::{Header, Sighting, decode_snapshot};
+pub use sighting::{Details, Portrait, Sighting};
+pub use snapshot::{Header, decode_snapshot};
 pub use ticket::{Claims, Ticket, TicketKey, random_bytes};
+pub use tracer::Tracer;
 pub use transport::{Arrival, Channel, LinkStats, MAX_DATAGRAM_BYTES, Outgoing, Peer};
 pub use trust::{Fingerprint, client_tls, provider};
 pub use wire::{Malformed, Packed, append, decode, encode, take, widen};
+pub use workers::Workers;

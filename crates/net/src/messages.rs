@@ -1,7 +1,7 @@
 //! The messages of the two streams.
 //!
-//! Up the event stream go a [`Hello`] and then [`Request`]s. Down it, each message is one whole
-//! tick: a run of [`Notice`]s, with chunk events first and the owner's own news last.
+//! Up the event stream go a [`Hello`] and then [`Request`]s. Down it, each message is two whole
+//! ticks: a run of [`Notice`]s, with chunk events first and the owner's own news last.
 
 use crate::{Packed, Ticket};
 use ravelin_sim::glam::IVec3;
@@ -145,6 +145,8 @@ pub enum Notice {
     Party(Vec<Ally>),
     /// A shot, a hit or a death to show.
     Effect(Effect),
+    /// Someone else's bullet sets off.
+    Tracer(crate::Tracer),
     /// The answer to one of the owner's actions.
     Verdict(ActionId, Verdict),
     /// The owner's state. An earlier action that still has no verdict never reached the server.

@@ -2,21 +2,24 @@
 
 mod config;
 mod congestion;
+mod door;
 mod link;
 
-use crate::{Arrival, Fingerprint, LinkStats, Outgoing, Peer};
+use crate::{Arrival, Fingerprint, LinkStats, Outgoing, Peer, Workers};
 use bytes::BytesMut;
+use door::{Answer, Door};
 use link::Link;
 use quinn_proto::{Connection, ConnectionHandle, DatagramEvent, EndpointConfig, Incoming};
-use std::collections::{BTreeMap, VecDeque};
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
-/// With this many handshakes under way, a newcomer must first prove that its address is its own.
-const RETRY_FROM_HANDSHAKES: usize = 128;
-const MAX_HANDSHAKES: usize = 1024;
+/// A server's connection that is given nothing to send sits out at most this many flushes.
+const MOST_RESTS: u8 = 2;
 const MAX_CONNECTIONS: usize = 8192;
+const POOL_BYTES: usize = 4096;
 /// Replies to strangers that may wait for the next flush.
 const MAX_REPLIES: usize = 1024;
 
@@ -35,8 +38,13 @@ impl QuicError {
 pub struct Endpoint {
     quic: quinn_proto::Endpoint,
     /// By QUIC's handle, which it reuses.
-    links: Vec<Option<Link>>,
-    handles: BTreeMap<Peer, usize>,
+    links: Vec<Option<Box<Link>>>,
+    door: Door,
+    workers: Workers,
+    has_mail: bool,
+    /// Packets are cut from this, so that few need an allocation.
+    pool: BytesMut,
+    handles: FxHashMap<Peer, usize>,
     peers_so_far: u64,
     arrivals: VecDeque<Arrival>,
     replies: Vec<(SocketAddr, Vec<u8>)>,
@@ -46,9 +54,10 @@ pub struct Endpoint {
 impl Endpoint {
     /// Accepts connections, with a new self-signed certificate whose fingerprint is returned.
     /// A `seed` makes QUIC's own choices repeat; keys stay random.
-    pub fn server(seed: Option<u64>) -> Result<(Self, Fingerprint), QuicError> {
-        config::server()
-            .map(|(config, fingerprint)| (Self::new(Some(Arc::new(config)), seed), fingerprint))
+    pub fn server(seed: Option<u64>, workers: Workers) -> Result<(Self, Fingerprint), QuicError> {
+        config::server().map(|(config, fingerprint)| {
+            (Self { workers, ..Self::new(Some(Arc::new(config)), seed) }, fingerprint)
+        })
     }
 
     /// Starts connecting to a server, which must have the pinned certificate if there is one.
@@ -67,21 +76,29 @@ impl Endpoint {
     /// Takes one UDP payload.
     pub fn receive(&mut self, now: Instant, from: SocketAddr, payload: &[u8]) {
         self.buffer.clear();
-        match self.quic.handle(now, from, None, None, BytesMut::from(payload), &mut self.buffer) {
+        if self.pool.capacity() < payload.len() {
+            self.pool = BytesMut::with_capacity(POOL_BYTES.max(payload.len()));
+        }
+        self.pool.extend_from_slice(payload);
+        match self.quic.handle(now, from, None, None, self.pool.split(), &mut self.buffer) {
             Some(DatagramEvent::ConnectionEvent(handle, event)) => {
-                if let Some(link) = &mut self.links[handle.0] {
-                    link.connection.handle_event(event);
-                    link.read(now, &mut self.arrivals);
-                }
+                self.has_mail |=
+                    self.links[handle.0].as_mut().is_some_and(|it| it.receive(now, event));
             }
-            Some(DatagramEvent::NewConnection(incoming)) => self.consider(now, incoming),
+            Some(DatagramEvent::NewConnection(incoming)) => self.consider(incoming),
             Some(DatagramEvent::Response(reply)) => self.reply(&reply),
             None => {}
         }
     }
 
-    /// The next thing that has arrived.
+    /// The next thing that has arrived. Packets are decrypted here, all at once.
     pub fn poll(&mut self) -> Option<Arrival> {
+        if std::mem::take(&mut self.has_mail) {
+            let mut links: Vec<_> =
+                self.links.iter_mut().flatten().filter(|it| it.has_mail()).collect();
+            self.workers.each(&mut links, |link, ()| link.digest());
+            links.into_iter().for_each(|link| self.arrivals.extend(link.arrivals.drain(..)));
+        }
         self.arrivals.pop_front()
     }
 
@@ -91,34 +108,69 @@ impl Endpoint {
         let Some(link) = self.handles.get(peer).and_then(|&it| self.links[it].as_mut()) else {
             return;
         };
+        link.rests = 0;
         match outgoing {
             Outgoing::Message(_, channel, bytes) => link.send(channel, bytes),
-            Outgoing::Close(_, reason) => link.close(now, &reason, &mut self.arrivals),
+            Outgoing::Close(_, reason) => link.close(now, &reason),
         }
     }
 
-    /// Runs the timers, and hands over every UDP payload that is due. Calling it once a tick puts
-    /// acknowledgements in the same packets as the game's messages.
-    pub fn flush(&mut self, now: Instant, mut transmit: impl FnMut(SocketAddr, &[u8])) {
-        self.replies.drain(..).for_each(|(to, payload)| transmit(to, &payload));
-        for (handle, entry) in self.links.iter_mut().enumerate() {
-            let Some(link) = entry else { continue };
-            link.tick(now, &mut self.arrivals);
-            while let Some(event) = link.connection.poll_endpoint_events() {
-                if let Some(event) = self.quic.handle_event(ConnectionHandle(handle), event) {
-                    link.connection.handle_event(event);
-                }
-            }
+    /// Runs the timers, and hands over every UDP payload that is due. On a server, acknowledgements
+    /// wait for the game's next messages and share their packet. `measured` gets the statistics of
+    /// each connection that has run.
+    pub fn flush(
+        &mut self,
+        now: Instant,
+        mut transmit: impl FnMut(SocketAddr, &[u8]),
+        mut measured: impl FnMut(Peer, LinkStats),
+    ) {
+        let handshakes = self.links.iter().flatten().filter(|it| it.connection.is_handshaking());
+        for incoming in self.door.open(handshakes.map(|it| it.connection.remote_address().ip())) {
             self.buffer.clear();
-            while let Some(packet) = link.connection.poll_transmit(now, 1, &mut self.buffer) {
-                transmit(packet.destination, &self.buffer[..packet.size]);
-                self.buffer.clear();
-            }
-            if link.connection.is_drained() {
-                self.handles.remove(&link.peer);
-                *entry = None;
+            match self.quic.accept(incoming, now, &mut self.buffer, None) {
+                Ok(accepted) => self.add(now, accepted),
+                Err(error) => error.response.iter().for_each(|reply| self.reply(reply)),
             }
         }
+        self.replies.drain(..).for_each(|(to, payload)| transmit(to, &payload));
+        let mut due = Vec::with_capacity(self.links.len());
+        for (handle, link) in
+            self.links.iter_mut().enumerate().filter_map(|it| Some((it.0, it.1.as_mut()?)))
+        {
+            if link.rests == 0 {
+                due.push((ConnectionHandle(handle), link, LinkStats::default()));
+            } else {
+                link.rests -= 1;
+            }
+        }
+        self.workers.each(&mut due, |(_, link, stats), buffer| {
+            link.flush(now, buffer);
+            *stats = link.stats();
+        });
+        let mut drained = Vec::new();
+        for (handle, link, stats) in due {
+            let (bytes, packets) = &mut link.outbox;
+            packets.drain(..).fold(0, |start, (to, length)| {
+                transmit(to, &bytes[start..start + length]);
+                start + length
+            });
+            bytes.clear();
+            measured(link.peer, stats);
+            self.arrivals.extend(link.arrivals.drain(..));
+            while let Some(event) = link.connection.poll_endpoint_events() {
+                self.quic
+                    .handle_event(handle, event)
+                    .into_iter()
+                    .for_each(|it| link.connection.handle_event(it));
+            }
+            let may_rest = link.connection.side().is_server() && !link.connection.is_handshaking();
+            link.rests = if may_rest { MOST_RESTS } else { 0 };
+            drained.extend(link.connection.is_drained().then_some(link.peer));
+        }
+        drained
+            .iter()
+            .filter_map(|it| self.handles.remove(it))
+            .for_each(|it| self.links[it] = None);
     }
 
     /// The statistics of every connection.
@@ -141,7 +193,11 @@ impl Endpoint {
                 seed,
             ),
             links: Vec::new(),
-            handles: BTreeMap::new(),
+            handles: FxHashMap::default(),
+            door: Door::default(),
+            workers: Workers::new(1),
+            has_mail: false,
+            pool: BytesMut::new(),
             peers_so_far: 0,
             arrivals: VecDeque::new(),
             replies: Vec::new(),
@@ -149,18 +205,16 @@ impl Endpoint {
         }
     }
 
-    fn consider(&mut self, now: Instant, incoming: Incoming) {
-        let links = self.links.iter().flatten();
-        let handshakes = links.filter(|link| link.connection.is_handshaking()).count();
-        let reply = if handshakes >= MAX_HANDSHAKES || self.handles.len() >= MAX_CONNECTIONS {
-            Some(self.quic.refuse(incoming, &mut self.buffer))
-        } else if handshakes >= RETRY_FROM_HANDSHAKES && !incoming.remote_address_validated() {
-            let retry = self.quic.retry(incoming, &mut self.buffer);
-            retry.map_err(|error| self.quic.ignore(error.into_incoming())).ok()
-        } else {
-            match self.quic.accept(incoming, now, &mut self.buffer, None) {
-                Ok(accepted) => return self.add(now, accepted),
-                Err(error) => error.response,
+    fn consider(&mut self, incoming: Incoming) {
+        let reply = match self.door.answer(&incoming) {
+            _ if self.handles.len() >= MAX_CONNECTIONS => {
+                Some(self.quic.refuse(incoming, &mut self.buffer))
+            }
+            Answer::Wait => return self.door.wait(incoming),
+            Answer::Ignore => return self.quic.ignore(incoming),
+            Answer::Retry => {
+                let retry = self.quic.retry(incoming, &mut self.buffer);
+                retry.map_err(|error| self.quic.ignore(error.into_incoming())).ok()
             }
         };
         reply.iter().for_each(|reply| self.reply(reply));
@@ -170,7 +224,7 @@ impl Endpoint {
         self.peers_so_far += 1;
         let peer = Peer(self.peers_so_far);
         self.links.resize_with(self.links.len().max(handle.0 + 1), || None);
-        self.links[handle.0] = Some(Link::new(peer, connection, now));
+        self.links[handle.0] = Some(Link::new(peer, connection, now).into());
         self.handles.insert(peer, handle.0);
     }
 

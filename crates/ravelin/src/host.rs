@@ -1,6 +1,7 @@
 //! Gives a server what it lacks: a socket, a clock and a thread.
 
 mod clerks;
+mod socket;
 
 use crate::{Connection, Error, SqlStore, Troop};
 use clerks::Clerks;
@@ -8,6 +9,7 @@ use ravelin_client::Client;
 use ravelin_server::{QuicServer, Server, Settings};
 use ravelin_sim::console::order;
 use ravelin_sim::{Game, TICK};
+use socket::Socket;
 use std::net::{SocketAddr, UdpSocket};
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread::{self, JoinHandle};
@@ -17,8 +19,6 @@ use std::time::{Duration, Instant, SystemTime};
 const MOST_BEHIND: Duration = Duration::from_millis(250);
 /// The socket is read this often between ticks, which bounds the error in a packet's arrival time.
 const READ_EVERY: Duration = Duration::from_millis(2);
-/// A flood cannot keep the tick waiting for longer than this many packets take.
-const MOST_PACKETS_AT_ONCE: usize = 4096;
 const SOCKET_BUFFER_BYTES: usize = 4 << 20;
 /// A server that is told to stop tries to save for this long.
 const LAST_SAVE_TIME: Duration = Duration::from_secs(60);
@@ -44,7 +44,11 @@ impl Host {
         let open = || {
             let socket = UdpSocket::bind(listen)?;
             // The system may grant less, which only matters to a very full server.
-            let _ = socket2::SockRef::from(&socket).set_recv_buffer_size(SOCKET_BUFFER_BYTES);
+            let options = socket2::SockRef::from(&socket);
+            let _ = (
+                options.set_recv_buffer_size(SOCKET_BUFFER_BYTES),
+                options.set_send_buffer_size(SOCKET_BUFFER_BYTES),
+            );
             socket.set_nonblocking(true).map(|()| socket)
         };
         open().map_err(Error::doing(format!("listen on UDP {listen}")))
@@ -59,10 +63,11 @@ impl Host {
         quic.server.lend_timer(move || epoch.elapsed());
         let start = || {
             let (address, clerks) = (socket.local_addr()?, Clerks::start(store)?);
+            let socket = Socket::new(socket)?;
             let thread = thread::Builder::new().name("server".into());
             Ok(Self {
                 address,
-                running: Some((jobs, thread.spawn(move || serve(quic, &socket, &inbox, &clerks))?)),
+                running: Some((jobs, thread.spawn(move || serve(quic, socket, &inbox, &clerks))?)),
             })
         };
         start().map_err(Error::doing("start the server's threads"))
@@ -136,24 +141,17 @@ impl Drop for Host {
 
 fn serve(
     mut quic: QuicServer,
-    socket: &UdpSocket,
+    mut socket: Socket,
     inbox: &Receiver<Job>,
     clerks: &Clerks,
 ) -> Result<(), Error> {
-    // A packet that the socket will not take is one more lost packet.
-    let transmit = |to, payload: &[u8]| _ = socket.send_to(payload, to);
-    let mut buffer = [0; 2048];
-    let (mut due, mut give_up_at) = (Instant::now(), None);
+    let (mut due, mut give_up_at, mut busy) = (Instant::now(), None, Duration::ZERO);
     loop {
-        // Windows reports an earlier send's failure here, so an error need not mean "empty".
-        for _ in 0..MOST_PACKETS_AT_ONCE {
-            match socket.recv_from(&mut buffer) {
-                Ok((length, from)) => quic.receive(Instant::now(), from, &buffer[..length]),
-                Err(error) if error.kind() == std::io::ErrorKind::WouldBlock => break,
-                Err(_) => {}
-            }
-        }
+        let woke = Instant::now();
+        socket.receive(|from, payload| quic.receive(Instant::now(), from, payload));
+        quic.deliver();
         let now = Instant::now();
+        busy += now - woke;
         if now < due {
             thread::sleep(READ_EVERY.min(due - now));
             continue;
@@ -176,7 +174,9 @@ fn serve(
         quic.server.set_clock(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs());
         // One more tick, to tell the players.
         let stopped = quic.server.has_stopped();
-        quic.tick(Instant::now(), transmit);
+        quic.tick(Instant::now(), |to, payload| socket.queue(to, payload));
+        socket.flush();
+        quic.server.was_busy_for(std::mem::take(&mut busy) + now.elapsed());
         quic.server.take_jobs().into_iter().for_each(|job| clerks.give(job));
         if stopped {
             return quic

@@ -60,7 +60,7 @@ fn lock(orders: &Mutex<Orders>) -> MutexGuard<'_, Orders> {
 
 fn march(orders: &Mutex<Orders>, join: impl Fn(Name) -> Result<Connection, Error>) {
     let mut ranks: Vec<Option<(Connection, Bot)>> = Vec::new();
-    let (mut due, mut may_join_at) = (Instant::now(), Instant::now());
+    let (mut due, mut may_join_at, mut last_tried) = (Instant::now(), Instant::now(), 0);
     loop {
         let Orders { count, habit, dismissed: false, .. } = lock(orders).clone() else { return };
         let side_m = LEAST_SIDE_M.max(SIDE_M_PER_ROOT * f32::from(count).sqrt());
@@ -77,11 +77,18 @@ fn march(orders: &Mutex<Orders>, join: impl Fn(Name) -> Result<Connection, Error
                 may_join_at = Instant::now() + PAUSE;
             }
         }
-        let gap = (1..).zip(&mut ranks).find(|it| it.1.is_none());
+        // In turn, so that one who cannot join keeps nobody else out.
+        let gaps = (1..).zip(&mut ranks).filter(|it| it.1.is_none());
+        let gap = gaps.min_by_key(|it| (it.0 <= last_tried, it.0));
         lock(orders).trouble.take_if(|_| gap.is_none());
         if let Some((number, rank)) = gap.filter(|_| Instant::now() >= may_join_at) {
             let joined = join(format!("bot-{number}").parse().expect("it is a valid name"));
-            lock(orders).trouble = joined.as_ref().err().map(Error::to_string);
+            if let Some(cause) = joined.as_ref().err().map(Error::to_string)
+                && lock(orders).trouble.replace(cause.clone()).as_ref() != Some(&cause)
+            {
+                tracing::warn!("a bot is missing: {cause}");
+            }
+            last_tried = number;
             may_join_at = Instant::now() + if joined.is_ok() { Duration::ZERO } else { PAUSE };
             *rank = joined.ok().map(|it| (it, mind(number)));
         }

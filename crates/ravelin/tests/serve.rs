@@ -200,7 +200,7 @@ fn bots_join_a_saved_world_as_ordinary_clients_and_never_take_a_players_name() {
     let data = tempfile::tempdir().unwrap();
     let setup = ravelin::Setup::new(data.path(), "127.0.0.1:0".parse().unwrap());
     let service = ravelin::Service::start(ravelin::sandbox(), &setup).unwrap();
-    ravelin::hub::HubClient::new(service.invite()).sign_up("bot-3", "twelve-or-more").unwrap();
+    ravelin::hub::HubClient::new(service.invite()).sign_up("bot-2", "twelve-or-more").unwrap();
     let troop = service.troop(ravelin::sandbox());
     let until = |players: usize, has_trouble: bool| {
         let holds = || {

@@ -4,15 +4,18 @@
 //! still owns no socket and reads no clock.
 
 mod admission;
+mod budget;
 mod chat;
 mod debris;
 mod departures;
 mod effects;
 mod inputs;
+mod load;
 mod owner;
 mod pacing;
 mod parties;
 mod quic;
+mod replication;
 pub mod saves;
 mod server;
 mod session;

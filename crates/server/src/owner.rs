@@ -18,15 +18,15 @@ impl Session {
         OwnState { tick: realm.now(), next_input: self.inputs.next, body: character.body.clone() }
     }
 
-    /// `verdicts` are in order of character. `stirred` says that the world changed near this one.
-    pub fn write_own(
+    /// `stirred` says that the world changed near this one.
+    pub fn write_own<'a>(
         &mut self,
         frame: &mut Vec<u8>,
         realm: &Realm,
-        verdicts: &[(CharacterId, ActionId, Verdict)],
+        character: &Character,
+        verdicts: impl Iterator<Item = &'a (CharacterId, ActionId, Verdict)>,
         stirred: bool,
     ) {
-        let Some(character) = realm.character(self.character) else { return };
         let start = frame.len();
         if character.inventory != self.told.inventory {
             let changes = character.inventory.changes_since(&self.told.inventory);
@@ -37,7 +37,10 @@ impl Session {
         let (told, progress) = (self.told.progress, character.progress);
         let is_urgent =
             (told.experience, told.vocation) != (progress.experience, progress.vocation);
-        if is_urgent || told != progress && realm.now().0.is_multiple_of(TICK_HZ.into()) {
+        if is_urgent
+            || told != progress
+                && realm.now().0 % u64::from(TICK_HZ) < ravelin_sim::weapons::SENT_EVERY
+        {
             append(frame, &Notice::Progress(progress));
             self.told.progress = progress;
         }
@@ -45,9 +48,7 @@ impl Session {
         if health != std::mem::replace(&mut self.told.health, health) {
             append(frame, &Notice::Health(health.0, health.1));
         }
-        let first = verdicts.partition_point(|&(id, ..)| id < self.character);
-        for (_, action, verdict) in verdicts[first..].iter().take_while(|it| it.0 == self.character)
-        {
+        for (_, action, verdict) in verdicts {
             append(frame, &Notice::Verdict(*action, verdict.clone()));
         }
         // Without the state of this same tick, a replay would meet these changes too early.

@@ -4,9 +4,10 @@
 //! the round trip instead.
 
 use ravelin_net::LinkStats;
-use ravelin_sim::TICK_SECONDS;
+use ravelin_sim::weapons::SENT_EVERY;
 use std::time::Duration;
 
+const TURN_S: f32 = ravelin_sim::TICK_SECONDS * SENT_EVERY as f32;
 /// Leaves room for a crowd on a 1 Mbit/s link.
 const START_BYTES_PER_S: f32 = 80_000.0;
 const LEAST_BYTES_PER_S: f32 = 24_000.0;
@@ -39,10 +40,10 @@ impl Pacer {
         }
     }
 
-    /// Adds one tick's allowance.
+    /// Adds one turn's allowance.
     pub fn refill(&mut self, link: &LinkStats) {
         let rtt_s = link.rtt.as_secs_f32();
-        self.settling_s -= TICK_SECONDS;
+        self.settling_s -= TURN_S;
         // Only a link in use says anything about its capacity.
         if std::mem::take(&mut self.busy) && self.settling_s <= 0.0 {
             if link.queueing > MOST_QUEUEING {
@@ -50,11 +51,11 @@ impl Pacer {
                 self.settling_s = rtt_s + SMOOTHING_S;
             } else {
                 // News of a queue takes a round trip, so a long link must feel its way more slowly.
-                self.bytes_per_s *= 1.0 + 0.0004 / (rtt_s + 0.04);
+                self.bytes_per_s *= 1.0 + 0.024 * TURN_S / (rtt_s + 0.04);
             }
             self.bytes_per_s = self.bytes_per_s.max(LEAST_BYTES_PER_S).min(self.most_bytes_per_s);
         }
-        self.budget_bytes = self.budget_bytes.min(BURST_BYTES) + self.bytes_per_s * TICK_SECONDS;
+        self.budget_bytes = self.budget_bytes.min(BURST_BYTES) + self.bytes_per_s * TURN_S;
         if link.chunk_backlog > 0 {
             self.budget_bytes = self.budget_bytes.min(0.0);
         }

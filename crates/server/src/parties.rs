@@ -17,12 +17,10 @@ impl Server {
             self.parties.0.entry(player).or_default().push((ally, name));
         }
         for (player, &id) in &self.lobby.present {
-            let allies = self.parties.0.get(player).into_iter().flatten().map(|it| it.0).collect();
-            self.realm
-                .character_mut(id)
-                .into_iter()
-                .zip([allies])
-                .for_each(|(it, allies)| it.allies = allies);
+            if let Some(character) = self.realm.character_mut(id) {
+                character.allies =
+                    self.parties.0.get(player).into_iter().flatten().map(|it| it.0).collect();
+            }
         }
     }
 

@@ -18,13 +18,16 @@ pub struct QuicServer {
 impl QuicServer {
     /// A `seed` makes QUIC's own choices repeat, for a simulation.
     pub fn new(server: Server, seed: Option<u64>) -> Result<Self, QuicError> {
-        Endpoint::server(seed).map(|(endpoint, fingerprint)| Self { server, fingerprint, endpoint })
+        Endpoint::server(seed, server.workers).map(|(endpoint, fingerprint)| Self {
+            server,
+            fingerprint,
+            endpoint,
+        })
     }
 
-    /// Takes one UDP payload.
+    /// Takes one UDP payload, for the next tick.
     pub fn receive(&mut self, now: Instant, from: SocketAddr, payload: &[u8]) {
         self.endpoint.receive(now, from, payload);
-        self.deliver();
     }
 
     /// Runs one tick, hands over its UDP payloads, and returns how each command went.
@@ -34,14 +37,15 @@ impl QuicServer {
         transmit: impl FnMut(SocketAddr, &[u8]),
     ) -> Vec<Result<(), Refusal>> {
         self.deliver();
-        self.endpoint.links().for_each(|(peer, link)| self.server.measure(peer, link));
+
         let outcomes = self.server.tick();
         self.server.drain().for_each(|outgoing| self.endpoint.send(now, outgoing));
-        self.endpoint.flush(now, transmit);
+        self.endpoint.flush(now, transmit, |peer, link| self.server.measure(peer, link));
         outcomes
     }
 
-    fn deliver(&mut self) {
+    /// Decrypts what has been received. A host that calls this while it waits has shorter ticks.
+    pub fn deliver(&mut self) {
         while let Some(arrival) = self.endpoint.poll() {
             self.server.handle(arrival);
         }

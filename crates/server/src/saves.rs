@@ -12,7 +12,7 @@ mod store;
 
 pub use blob::check_saved;
 pub(crate) use jobs::Claimed;
-pub use jobs::{Answer, Job, load_chunk};
+pub use jobs::{Answer, Job, load_character, load_chunk};
 pub use memory::{MemoryDatabase, MemoryStore};
 pub use opening::OpenError;
 pub use store::{Batch, CharacterRow, Claim, Eviction, Receipt, Store, StoreError, WorldRow};

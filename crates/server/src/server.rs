@@ -3,18 +3,18 @@
 use crate::admission::Lobby;
 use crate::debris::Debris;
 use crate::departures::Departures;
-use crate::effects::Effects;
+use crate::load::Load;
 use crate::parties::Parties;
+use crate::replication::Replication;
 use crate::saves::{MemoryDatabase, Saves};
 use crate::session::Session;
-use crate::sightings::Crowd;
 use crate::streaming::Library;
 use crate::{SessionStats, Settings};
 use ravelin_net::{
-    Arrival, Channel, LOGGED_OUT, LinkStats, Notice, Outgoing, Packed, Peer, Request, append,
+    Arrival, LOGGED_OUT, LinkStats, Notice, Outgoing, Packed, Peer, Request, Workers, append,
 };
 use ravelin_sim::console::{Order, SyntaxError};
-use ravelin_sim::{ActionId, CharacterId, Game, Realm, Refusal, Verdict};
+use ravelin_sim::{CharacterId, Game, Realm, Refusal};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -24,6 +24,8 @@ use std::time::Duration;
 pub struct Totals {
     /// Commands and actions refused.
     pub refused: u64,
+    /// Snapshots in which the byte budget left out someone who was due.
+    pub shed: u64,
     /// Time spent on replication, if the server has been lent a timer.
     pub replicating: Duration,
     /// The same for handing over saves and unloading chunks.
@@ -45,9 +47,12 @@ pub struct Server {
     /// Encoded notices of who came, went and spoke in this tick.
     pub(crate) roster_news: Vec<u8>,
     pub(crate) outbox: Vec<Outgoing>,
-    debris: Debris,
+    pub(crate) debris: Debris,
+    pub(crate) replication: Replication,
+    pub(crate) load: Load,
+    pub(crate) workers: Workers,
     orders: Vec<Order>,
-    totals: Totals,
+    pub(crate) totals: Totals,
     timer: Box<dyn Fn() -> Duration + Send>,
 }
 
@@ -62,6 +67,9 @@ impl Server {
         };
         Self {
             realm,
+            replication: Replication::default(),
+            load: Load::default(),
+            workers: Workers::new(settings.threads),
             settings,
             lobby: Lobby::default(),
             sessions: BTreeMap::new(),
@@ -104,6 +112,11 @@ impl Server {
         self.sessions.values().find(|it| it.character == character).map(Session::stats)
     }
 
+    /// The same for every connection that plays one.
+    pub fn sessions(&self) -> impl Iterator<Item = (CharacterId, SessionStats)> + '_ {
+        self.sessions.values().map(|it| (it.character, it.stats()))
+    }
+
     /// Lends it a clock, for [`Totals`] alone.
     pub fn lend_timer(&mut self, timer: impl Fn() -> Duration + Send + 'static) {
         self.timer = Box::new(timer);
@@ -129,6 +142,7 @@ impl Server {
         self.realm.content().prepare();
         self.debris = Debris::default();
         self.library.forget_snapshots();
+        self.replication.bulletins.iter_mut().for_each(|it| it.effects.clear());
         let notice = Notice::Content(Packed::new(&self.realm.content().files()));
         for session in self.sessions.values_mut() {
             append(&mut session.greeting, &notice);
@@ -194,33 +208,5 @@ impl Server {
     /// Takes what it has for the network.
     pub fn drain(&mut self) -> impl Iterator<Item = Outgoing> + '_ {
         self.outbox.drain(..)
-    }
-
-    fn replicate(&mut self, mut verdicts: Vec<(CharacterId, ActionId, Verdict)>) {
-        let refused = verdicts.iter().filter(|(_, _, it)| matches!(it, Verdict::Refused(_)));
-        self.totals.refused += refused.count() as u64;
-        verdicts.sort_by_key(|&(character, ..)| character);
-        self.library.take_changes(self.realm.world_mut());
-        let effects = Effects::take(&mut self.realm);
-        let mut crowd = Crowd::new(&self.realm, self.debris.moving());
-
-        for (&peer, session) in &mut self.sessions {
-            let mut send = |channel, bytes: Vec<u8>| {
-                self.outbox.push(Outgoing::Message(peer, channel, bytes.into()));
-            };
-            let mut frame = std::mem::take(&mut session.greeting);
-            frame.extend_from_slice(&self.roster_news);
-            let stirred =
-                session.write_world(&mut frame, &mut self.library, &mut self.realm, &mut send);
-            effects.write(&mut frame, session, &self.realm);
-            session.write_own(&mut frame, &self.realm, &verdicts, stirred);
-            if !frame.is_empty() {
-                send(Channel::Events, frame);
-            }
-            if let Some(snapshot) = crowd.snapshot_for(session, &self.realm) {
-                send(Channel::Datagram, snapshot);
-            }
-        }
-        self.roster_news.clear();
     }
 }

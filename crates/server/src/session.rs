@@ -1,6 +1,7 @@
 //! What the server keeps for one connected player.
 
 use crate::Settings;
+use crate::budget::Budget;
 use crate::inputs::InputQueue;
 use crate::owner::Told;
 use crate::streaming::Stream;
@@ -26,6 +27,8 @@ pub struct SessionStats {
     pub inputs_queued: usize,
     /// Chunks that the client is subscribed to now.
     pub chunks: usize,
+    /// Bytes that wait for QUIC to take them.
+    pub unsent_bytes: usize,
 }
 
 pub(crate) struct Session {
@@ -36,9 +39,10 @@ pub(crate) struct Session {
     pub inputs: InputQueue,
     pub stream: Stream,
     pub told: Told,
-    /// The last of the distant characters that it was sent.
-    pub far_cursor: CharacterId,
-    /// The same for moving props.
+    pub budget: Budget,
+    /// Its count of teleports, and until when it is new to where that took it.
+    pub arrived: (Option<u8>, Tick),
+    /// The last of the moving props that it was sent.
     pub motion_cursor: PropId,
     /// Its party, as it was last told.
     pub party: Vec<Ally>,
@@ -56,7 +60,8 @@ impl Session {
             inputs: InputQueue::new(now),
             stream: Stream::new(now, settings),
             told: Told::default(),
-            far_cursor: character,
+            budget: Budget::new(settings.bytes_per_s),
+            arrived: (None, now),
             motion_cursor: PropId(0),
             party: Vec::new(),
             quiet_at: now,
@@ -71,6 +76,7 @@ impl Session {
             inputs_missed: self.inputs.missed,
             inputs_queued: self.inputs.len(),
             chunks: self.stream.len(),
+            unsent_bytes: self.link.event_backlog + self.link.chunk_backlog,
         }
     }
 

@@ -18,6 +18,10 @@ pub struct Settings {
     pub view_rings: u8,
     /// The most that chunk snapshots may take of one client's link.
     pub chunk_bytes_per_s: u32,
+    /// The most that all else should take. Distant characters and gunfire give way to keep to it.
+    pub bytes_per_s: u32,
+    /// How many threads share the work for connections, or 0 for one on each core.
+    pub threads: u8,
     /// The most players at once.
     pub max_players: u16,
     /// Where the clock starts. Input and subscription numbers start from it too.
@@ -33,6 +37,8 @@ impl Settings {
             seed,
             view_rings: 4,
             chunk_bytes_per_s: 256_000,
+            bytes_per_s: 32_000,
+            threads: 0,
             max_players: 2000,
             first_tick: Tick(0),
         }

@@ -1,68 +1,94 @@
-//! Chooses the characters for each client's snapshot, by priority and within one datagram.
+//! Chooses the characters for each client's snapshot, by priority and within its byte budget.
+
+mod schedule;
 
 use crate::session::Session;
-use ravelin_net::{Header, MAX_DATAGRAM_BYTES, Sighting, append};
+use ravelin_net::{Header, MAX_DATAGRAM_BYTES, Portrait, append};
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::props::{Pose, PropId};
 use ravelin_sim::weapons::SENT_EVERY;
 use ravelin_sim::world::ChunkPos;
-use ravelin_sim::{CharacterId, Realm};
+use ravelin_sim::{Character, CharacterId, Realm, Tick, Ticks};
+use schedule::{BANDS, DETAILS_EVERY, NEAR_BANDS};
 
 /// The most moving props in one snapshot. More than that take turns.
 const MOST_MOTIONS: usize = 16;
-/// A character that is not near is in every third snapshot.
-const FAR_EVERY: usize = 3;
 /// Monsters are seen only as far as one player keeps them awake.
 const MONSTER_RINGS: u32 = 2;
 const NEAR_M: f32 = 32.0;
 /// Anyone within this angle's cosine of the crosshair counts as near: about 8 degrees.
 const CROSSHAIR_COS: f32 = 0.99;
+/// Details that have changed are in every sighting for this long, which is three far ones.
+const FRESH: Ticks = Ticks(18);
+/// Turns fall unevenly, so on average a datagram is filled only this far.
+const FULLEST: f32 = 0.93;
 
 struct Member {
     id: CharacterId,
     position: Vec3,
     chunk: ChunkPos,
     is_monster: bool,
-    sighting: [u8; Sighting::BYTES],
+    portrait: Portrait,
+    /// Counts snapshots, from a different number for each.
+    turn: u32,
+    has_details: bool,
 }
 
-/// Every character in one tick, each encoded once.
+/// Every character in this tick, each encoded once.
+#[derive(Default)]
 pub(crate) struct Crowd {
+    /// From west to east.
     members: Vec<Member>,
     /// In order of id.
     motions: Vec<(ChunkPos, PropId, Pose)>,
-    /// Reused for each client: the indices of all in view, and of the near with their ranks.
-    in_view: Vec<u32>,
-    near: Vec<(f32, u32)>,
+    /// By id: the details, and until when they are fresh.
+    details: Vec<(u32, Tick)>,
 }
 
+/// The index of each member in one client's view, and its band.
+#[derive(Default)]
+pub(crate) struct View(Vec<(u32, u8)>);
+
 impl Crowd {
-    pub fn new(realm: &Realm, moving: impl Iterator<Item = PropId>) -> Self {
-        let world = realm.world();
-        let motions =
+    pub fn gather(&mut self, realm: &Realm, moving: impl Iterator<Item = PropId>) {
+        let (world, now) = (realm.world(), realm.now());
+        self.motions =
             moving.filter_map(|id| Some((world.home_of(id)?, id, world.prop(id)?.pose))).collect();
-        let members = realm.characters().map(|(id, character)| Member {
-            id,
-            position: character.body.position,
-            chunk: ChunkPos::of_point(character.body.position),
-            is_monster: character.monster.is_some(),
-            sighting: Sighting::encode(id, character),
-        });
-        Self { members: members.collect(), motions, in_view: Vec::new(), near: Vec::new() }
+        self.details.resize(1 << 16, Default::default());
+        self.members.clear();
+        self.members.extend(realm.characters().map(|(id, character)| {
+            let (portrait, known) =
+                (Portrait::new(id, character), &mut self.details[usize::from(id.0)]);
+            if known.0 != portrait.details() {
+                *known = (portrait.details(), now + FRESH);
+            }
+            let turn = ((now.0 / SENT_EVERY + u64::from(id.0)) % 24) as u32;
+            let (position, is_monster) = (character.body.position, character.monster.is_some());
+            let has_details = now < known.1 || turn.is_multiple_of(DETAILS_EVERY.into());
+            Member {
+                id,
+                position,
+                chunk: ChunkPos::of_point(position),
+                is_monster,
+                portrait,
+                turn,
+                has_details,
+            }
+        }));
+        self.members.sort_by_key(|it| it.chunk.x);
     }
 
-    /// A client's snapshot, if one is due in this tick.
-    pub fn snapshot_for(&mut self, session: &mut Session, realm: &Realm) -> Option<Vec<u8>> {
-        // Half of the clients take each tick.
-        if !(realm.now().0 + u64::from(session.character.0)).is_multiple_of(SENT_EVERY) {
-            return None;
-        }
-        let viewer = realm.character(session.character)?;
-        self.sort(session, viewer.body.position, viewer.controls.look.direction());
-
-        let mut bytes = Vec::with_capacity(MAX_DATAGRAM_BYTES);
+    /// A client's snapshot, and whether it leaves out anyone who was due.
+    pub fn snapshot_for(
+        &self,
+        session: &mut Session,
+        viewer: &Character,
+        now: Tick,
+        view: &mut View,
+    ) -> (Vec<u8>, bool) {
+        let mut bytes = Vec::with_capacity(MAX_DATAGRAM_BYTES + Portrait::BYTES[1]);
         let header = Header {
-            tick: realm.now().0 as u16,
+            tick: now.0 as u16,
             next_input: session.inputs.next.0 as u16,
             queued: session.inputs.len() as u8,
             newest_input: session.inputs.newest.0.0 as u16,
@@ -73,32 +99,38 @@ impl Crowd {
             near: 0,
         };
         append(&mut bytes, &header);
-        let room = MAX_DATAGRAM_BYTES.saturating_sub(bytes.len()) / Sighting::BYTES;
-
-        // In a crush the nearest keep their rate, and a quarter of the room goes round the rest.
-        let most_near = room - (room / 4).min(self.in_view.len() - self.near.len());
-        if self.near.len() > most_near {
-            let keep = room - room / 4;
-            self.near.select_nth_unstable_by(keep, |a, b| a.0.total_cmp(&b.0));
-            self.near.truncate(keep);
+        let header_bytes = bytes.len();
+        // Whoever has just arrived somewhere knows nobody there.
+        if session.arrived.0.replace(viewer.body.teleports) != Some(viewer.body.teleports) {
+            session.arrived.1 = now + FRESH;
         }
-        self.near.sort_unstable_by_key(|it| it.1);
+        let is_stranger = now < session.arrived.1;
+
+        let counts = self.survey(session, viewer, view);
+        let room = session.budget.room_for_snapshot().min(MAX_DATAGRAM_BYTES as f32 * FULLEST);
+        let periods = schedule::periods(&counts, room - header_bytes as f32);
+        // One bit for each turn on which a band comes.
+        let turns = periods.map(|it| match it {
+            0 | 1 => 0,
+            it => 0xff_ffff / ((1_u32 << it) - 1),
+        });
+        let mut write = |is_due: &dyn Fn(&Member, usize) -> bool| {
+            let mut written = 0;
+            for (member, band) in
+                view.0.iter().map(|it| (&self.members[it.0 as usize], usize::from(it.1)))
+            {
+                if is_due(member, band) && bytes.len() + Portrait::BYTES[1] <= MAX_DATAGRAM_BYTES {
+                    member.portrait.write(&mut bytes, member.has_details || is_stranger);
+                    written += 1;
+                }
+            }
+            written
+        };
+        let near = write(&|_, band| periods[band] == 1);
+        write(&|member, band| turns[band] >> member.turn & 1 == 1);
         // `near` is the header's last byte.
-        *bytes.last_mut()? = self.near.len() as u8;
-        let member = |index: u32| &self.members[index as usize];
-        self.near.iter().for_each(|&(_, index)| bytes.extend(member(index).sighting));
-
-        let far = self.in_view.len() - self.near.len();
-        let (earlier, later) = self
-            .in_view
-            .split_at(self.in_view.partition_point(|&it| member(it).id <= session.far_cursor));
-        let is_far = |index: &&u32| self.near.binary_search_by_key(*index, |it| it.1).is_err();
-        let turns = later.iter().chain(earlier).filter(is_far);
-        for &index in turns.take(far.div_ceil(FAR_EVERY).min(room - self.near.len())) {
-            bytes.extend(member(index).sighting);
-            session.far_cursor = member(index).id;
-        }
-        Some(bytes)
+        bytes[header_bytes - 1] = near;
+        (bytes, schedule::is_shedding(&counts, &periods))
     }
 
     fn motions_for(&self, session: &mut Session, own: ChunkPos) -> Vec<(PropId, Pose)> {
@@ -111,25 +143,34 @@ impl Crowd {
         motions
     }
 
-    /// Finds those in view, and the near among them. A branch here would be a coin's toss, so each
-    /// is written to both lists and kept only where it belongs.
-    fn sort(&mut self, session: &Session, from: Vec3, crosshair: Vec3) {
-        self.in_view.resize(self.members.len(), 0);
-        self.near.resize(self.members.len(), (0.0, 0));
-        let (own, rings) = (ChunkPos::of_point(from), session.stream.rings());
-        let (rings, mut in_view, mut near) = ([rings, rings.min(MONSTER_RINGS)], 0, 0);
-        for (index, member) in (0..).zip(&self.members) {
-            let is_seen = (member.chunk.rings_to(own) <= rings[usize::from(member.is_monster)])
-                & (member.id != session.character);
+    /// Puts those in view into bands, and counts each band.
+    fn survey(&self, session: &Session, viewer: &Character, view: &mut View) -> [u16; BANDS] {
+        let (from, crosshair) = (viewer.body.position, viewer.controls.look.direction());
+        let (own, rings, mut counts) =
+            (ChunkPos::of_point(from), session.stream.rings(), [0; BANDS]);
+        let [first, end] = [own.x - rings as i32, own.x + rings as i32 + 1]
+            .map(|x| self.members.partition_point(|it| it.chunk.x < x));
+        let rings = [rings, rings.min(MONSTER_RINGS)];
+        view.0.clear();
+        for (index, member) in (first as u32..).zip(&self.members[first..end]) {
+            if member.chunk.rings_to(own) > rings[usize::from(member.is_monster)]
+                || member.id == session.character
+            {
+                continue;
+            }
             let offset = member.position - from;
-            let (squared, along) = (offset.length_squared(), offset.dot(crosshair));
-            let is_aimed_at = along * along.abs() > squared * CROSSHAIR_COS * CROSSHAIR_COS;
-            let rank = squared.min(NEAR_M * NEAR_M) * [1.0, 1.0 / 16.0][usize::from(is_aimed_at)];
-            (self.in_view[in_view], self.near[near]) = (index, (rank, index));
-            in_view += usize::from(is_seen);
-            near += usize::from(is_seen & (is_aimed_at | (squared <= NEAR_M * NEAR_M)));
+            let distance_m = offset.length();
+            // Selects and no branches, because each would be a coin's toss.
+            let is_aimed_at = offset.dot(crosshair) > distance_m * CROSSHAIR_COS;
+            let rank = if is_aimed_at { (distance_m / 4.0).min(NEAR_M - 1.0) } else { distance_m }
+                / NEAR_M;
+            // Near bands are even. Far ones widen, out to any distance.
+            let band = ((if rank < 1.0 { rank } else { 2.0 - 1.0 / rank } * NEAR_BANDS as f32)
+                as usize)
+                .min(BANDS - 1);
+            counts[band] += 1;
+            view.0.push((index, band as u8));
         }
-        self.in_view.truncate(in_view);
-        self.near.truncate(near);
+        counts
     }
 }

@@ -7,7 +7,7 @@ pub(crate) use library::Library;
 use crate::Settings;
 use crate::pacing::Pacer;
 use crate::session::Session;
-use ravelin_net::{Channel, ChunkPart, Notice, Packed, Subscription, append, encode};
+use ravelin_net::{ChunkPart, Notice, Packed, Subscription, append, encode};
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::world::ChunkPos;
 use ravelin_sim::{Realm, Tick, World};
@@ -24,6 +24,8 @@ const MAX_EVENT_BYTES: usize = 16 * 1024;
 /// One client's subscriptions.
 pub(crate) struct Stream {
     pub bytes: u64,
+    /// Of those, the events in this turn.
+    pub event_bytes: usize,
     rings: u32,
     /// The chunks under the character, and a margin to either side, when the view was worked out.
     centre: Option<[ChunkPos; 3]>,
@@ -51,7 +53,7 @@ impl Session {
         frame: &mut Vec<u8>,
         library: &mut Library,
         realm: &mut Realm,
-        send: &mut impl FnMut(Channel, Vec<u8>),
+        send: &mut impl FnMut(Vec<u8>),
     ) -> bool {
         let Some(character) = realm.character(self.character) else { return false };
         let (stream, start) = (&mut self.stream, frame.len());
@@ -63,7 +65,8 @@ impl Session {
         for pos in std::mem::take(&mut stream.doubted) {
             moved |= stream.make_stale(pos, frame);
         }
-        for (pos, notice) in library.changes() {
+        let rings = stream.rings;
+        for (pos, notice) in library.changes().filter(|it| is_within(centre, rings, it.0)) {
             if stream.live.get(pos) != Some(&true) {
             } else if self.link.event_backlog + frame.len() - start + notice.len() > MAX_EVENT_BYTES
             {
@@ -73,6 +76,7 @@ impl Session {
                 stirred |= is_within(centre, 0, *pos);
             }
         }
+        stream.event_bytes = frame.len() - start;
         if moved {
             stream.review(centre, frame, library, realm.world_mut());
         }
@@ -92,6 +96,7 @@ impl Stream {
     pub fn new(now: Tick, settings: &Settings) -> Self {
         Self {
             bytes: 0,
+            event_bytes: 0,
             rings: settings.view_rings.into(),
             centre: None,
             live: FxHashMap::default(),
@@ -168,7 +173,7 @@ impl Stream {
         frame: &mut Vec<u8>,
         library: &mut Library,
         world: &mut World,
-        send: &mut impl FnMut(Channel, Vec<u8>),
+        send: &mut impl FnMut(Vec<u8>),
     ) {
         while self.pacer.room() > 0 {
             if let Some(Sending { snapshot, sent_bytes, .. }) = &mut self.sending {
@@ -180,7 +185,7 @@ impl Stream {
                     encode(&ChunkPart { subscription: self.last_subscription, left_bytes, bytes });
                 self.pacer.spend(part.len());
                 self.bytes += part.len() as u64;
-                send(Channel::Chunks, part);
+                send(part);
                 self.sending.take_if(|_| left_bytes == 0);
             } else if let Some(index) = self.wanted.iter().rposition(|&it| !world.is_shelved(it)) {
                 let pos = self.wanted.remove(index);

@@ -92,6 +92,11 @@ impl Database {
         })
     }
 
+    /// Every character's bytes.
+    pub async fn characters(&self) -> Result<Vec<Vec<u8>>, Error> {
+        Ok(query_scalar("SELECT data FROM characters").fetch_all(&self.readers).await?)
+    }
+
     /// The z, layer and bytes of each row in one column of chunks, from `first` to `last` of those.
     pub async fn layers(
         &self,

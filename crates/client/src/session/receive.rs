@@ -55,6 +55,9 @@ impl Session {
                 self.party = party;
             }
             Notice::Effect(effect) => self.receive_effect(effect)?,
+            Notice::Tracer(it) => {
+                self.receive_effect(it.launch(self.game.content()).ok_or(Malformed)?)?
+            }
             Notice::Verdict(id, verdict) => {
                 if let Verdict::Refused(refusal) = &verdict {
                     self.flights.withdraw(id);

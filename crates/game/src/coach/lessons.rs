@@ -73,7 +73,7 @@ pub(super) static LESSONS: [Lesson; 14] = [
         text: "Walk up to a tree, and hold {} to chop wood.",
         keys: &[Fire],
         due: |it| it.tree().is_some() && !it.affords(3),
-        done: |it| it.affords(3) && it.saw(|cue| cue == Cue::Gained),
+        done: |it| it.tree().is_some() && it.affords(3) && it.saw(|cue| cue == Cue::Gained),
         place: |it| it.tree(),
     },
     Lesson {
@@ -86,7 +86,7 @@ pub(super) static LESSONS: [Lesson; 14] = [
                 && first
                     .is_some_and(|recipe| it.session.check(&Craft { item: recipe.item }).is_ok())
         },
-        done: |it| it.pilot.panel == Some(Panel::Crafting) && it.has_a_tool(),
+        done: |it| it.pilot.panel == Some(Panel::Crafting) && it.saw(|cue| cue == Cue::Gained),
         ..ANY
     },
     Lesson {
@@ -110,7 +110,7 @@ pub(super) static LESSONS: [Lesson; 14] = [
         text: "Look at your wall and press {}. Drag over tiles to cut them, then {} again.",
         keys: &[Edit, Edit],
         due: |it| it.is_by_own_piece(),
-        done: |it| it.saw(|cue| cue == Cue::Edited),
+        done: |it| it.saw(|cue| cue == Cue::Edited) && it.session.has_open_actions(),
         ..ANY
     },
     Lesson {

@@ -5,6 +5,7 @@ use crate::theme::{ACCENT, DIM, PLATE, WARNING};
 use bevy_egui::egui::{Align2, Color32, Stroke, vec2};
 use ravelin::client::Session;
 use ravelin::sim::glam::{Vec3, Vec3Swizzles};
+use ravelin::sim::world::ChunkPos;
 use ravelin::sim::{Angle, Look};
 
 const HALF_WIDTH: f32 = 170.0;
@@ -16,17 +17,28 @@ pub(crate) fn nearest_ruin(session: &Session) -> Option<Vec3> {
     ruins.map(|it| it.centre()).min_by_key(|it| it.distance(feet) as u32)
 }
 
-/// Where the player's things fell, until they have been back there.
+/// Where the player's things fell, until those are gone or the player has been back.
 #[derive(Default)]
 pub(crate) struct Compass(Option<Vec3>);
 
 impl Compass {
     pub fn follow(&mut self, session: &Session) {
         let body = session.body();
-        self.0.take_if(|it| it.distance(body.position) < 4.0);
-        if body.dead && session.game().content().combat.drop_on_death {
-            self.0 = Some(body.position);
+        let mut lies_there = false;
+        if let Some(at) =
+            self.0.filter(|&it| session.scene().world().chunk(ChunkPos::of_point(it)).is_some())
+        {
+            let remains = session.game().content().combat.remains;
+            session.scene().items_near(at - 2.0, at + 2.0, |_, it| {
+                lies_there |= Some(it.stack.item) == remains
+            });
+            self.0.take_if(|_| !lies_there);
         }
+        self.0 = if body.dead {
+            Some(body.position)
+        } else {
+            self.0.filter(|it| it.distance(body.position) > 4.0)
+        };
     }
 
     pub fn show(&self, canvas: &Canvas, session: &Session, look: Look) {

@@ -44,7 +44,7 @@ pub(super) fn plates(canvas: &Canvas, session: &Session, lens: Lens) {
             let text =
                 format!("{} · Lv {}", session.name_of(other.id).unwrap_or_default(), other.level);
             // In a pack, only the nearest is named.
-            let room = Rect::from_center_size(at, vec2(canvas.width(&text, 12.0), 20.0));
+            let room = Rect::from_center_size(at, vec2(canvas.width(&text, 12.0) + 8.0, 20.0));
             if !named.iter().any(|it| it.intersects(room)) {
                 canvas.text(
                     at - vec2(0.0, 4.0),

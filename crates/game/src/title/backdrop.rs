@@ -29,7 +29,8 @@ const LETTERS: [&[[u8; 4]]; 7] = [
 ];
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (raise.run_if(run_once), circle).run_if(not(resource_exists::<Net>)));
+    let is_due = || not(resource_exists::<Net>);
+    app.add_systems(Update, (raise.run_if(is_due().and_then(run_once)), circle.run_if(is_due())));
 }
 
 fn raise(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, paints: Res<Paints>) {

@@ -12,6 +12,10 @@ use ravelin_sim::{Angle, CharacterId, Look, Ray, Refusal, Rng, Swing, TICK_HZ};
 /// It picks a fight with a player from this far, and with a monster only from nearby.
 const PLAYER_M: f32 = 45.0;
 const MONSTER_M: f32 = 10.0;
+/// Unarmed, it would rather go on gathering. Once hit, it looks much further for a while.
+const UNARMED_M: f32 = 5.0;
+const ALARMED_M: f32 = 150.0;
+const ALARM_INPUTS: u64 = 600;
 /// With a weapon that shoots, it keeps between these distances.
 const KEEPS_M: [f32; 2] = [7.0, 20.0];
 const THINK_EVERY: u64 = 15;
@@ -62,6 +66,7 @@ pub(super) struct Rival {
     manoeuvres_at: u64,
     covers_at: Option<u64>,
     gathers_at: u64,
+    alarmed_until: u64,
     /// When it last made an action, and when it was last able to walk.
     acted: (u64, u64),
     moved_at: u64,
@@ -82,6 +87,7 @@ impl Rival {
             manoeuvres_at: 0,
             covers_at: None,
             gathers_at: 0,
+            alarmed_until: 0,
             acted: (0, 0),
             moved_at: 0,
             wander: Vec2::ZERO,
@@ -118,8 +124,13 @@ impl Rival {
     /// Follows its foe, chooses another now and then, and feels a hit.
     fn notice(&mut self, session: &Session, now: u64, rng: &mut Rng) {
         let (feet, rules) = (session.body().position, &session.game().content().combat);
+        let player_m = match (now < self.alarmed_until, supplies::weapon(session)) {
+            (_, None) => UNARMED_M,
+            (true, _) => ALARMED_M,
+            (false, _) => PLAYER_M,
+        };
         let range = |it: &Other| {
-            let reach_m = if it.monster.is_some() { MONSTER_M } else { PLAYER_M };
+            let reach_m = if it.monster.is_some() { MONSTER_M } else { player_m };
             let is_fair = !it.dead && !rules.is_safe(it.position) && !rules.is_safe(feet);
             let bias = if self.foe.is_some_and(|foe| foe.id == it.id) { 0.7 } else { 1.0 };
             Some(it.position.distance(feet) * bias).filter(|&away_m| {
@@ -154,6 +165,7 @@ impl Rival {
         let vitality = session.health() + session.shield();
         if vitality < std::mem::replace(&mut self.vitality, vitality) && !self.moves.is_building() {
             self.covers_at.get_or_insert(now + self.skill.reaction);
+            self.alarmed_until = now + ALARM_INPUTS;
         }
     }
 

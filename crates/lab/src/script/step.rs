@@ -1,7 +1,7 @@
 //! One line of a script.
 
 use super::expect::Expectation;
-use crate::puppet::Deed;
+use crate::puppet::{Deed, Puppet};
 use crate::seat::Mind;
 use crate::{Lab, Link, Seat};
 use ravelin_sim::console::{SyntaxError, Words};
@@ -38,13 +38,26 @@ impl Step {
                 known.insert(name.clone());
                 with_lab(move |lab| _ = lab.join(name, start))
             }
+            "twin" => {
+                let name = joined(&mut words, known)?;
+                with_lab(move |lab| lab.twin(name))
+            }
+            "watch" => {
+                let items = BTreeSet::from_iter(words.rest().into_iter().map(str::to_owned));
+                if let Some(id) = items.iter().find(|it| game.content().item_id(it).is_none()) {
+                    return Err(SyntaxError::new(format!("there is no item {id:?}")));
+                }
+                with_lab(move |lab| lab.start_watch(items))
+            }
+            "settle" => with_lab(Lab::settle),
             "leave" => with_seat(joined(&mut words, known)?, |seat| seat.client_mut().log_out()),
             "crash" => with_lab(Lab::crash),
             "store" => {
-                let away = words.one_of("the store's state", [true, false], |it| {
-                    if it { "away" } else { "back" }
-                })?;
-                with_lab(move |lab| lab.vault.is_away = away)
+                let state =
+                    words.one_of("the store's state", ["away", "lying", "back"], |it| it)?;
+                with_lab(move |lab| {
+                    (lab.vault.is_away, lab.vault.is_lying) = (state == "away", state == "lying")
+                })
             }
             "party" => {
                 let mut names = vec![joined(&mut words, known)?];
@@ -92,6 +105,11 @@ fn read_player(name: Name, words: &mut Words) -> Result<Step, SyntaxError> {
             let ticks = ticks(words)?;
             with_seat(name, move |seat| seat.cut_ticks = ticks)
         }
+        "duplicate" => {
+            let duplicate_percent = words.within("PERCENT", 0.0..=100.0)?;
+            with_seat(name, move |seat| seat.set_link(Link { duplicate_percent, ..seat.up.link }))
+        }
+        "stop" => with_puppet(name, Puppet::stop),
         "quit" => with_seat(name, |seat| seat.client_mut().leave("quit")),
         "clock" => {
             let rate = words.within("RATE", 0.1..=10.0)?;
@@ -99,11 +117,7 @@ fn read_player(name: Name, words: &mut Words) -> Result<Step, SyntaxError> {
         }
         verb => {
             let deed = Deed::read(verb, words)?;
-            with_seat(name, move |seat| {
-                if let Mind::Puppet(puppet) = &mut seat.mind {
-                    puppet.deeds.push_back(deed);
-                }
-            })
+            with_puppet(name, move |puppet| puppet.deeds.push_back(deed))
         }
     })
 }
@@ -123,4 +137,12 @@ fn with_lab(deed: impl FnOnce(&mut Lab) + 'static) -> Step {
 
 fn with_seat(name: Name, deed: impl FnOnce(&mut Seat) + 'static) -> Step {
     with_lab(move |lab| _ = lab.seat_mut(name.as_str()).map(deed))
+}
+
+fn with_puppet(name: Name, deed: impl FnOnce(&mut Puppet) + 'static) -> Step {
+    with_seat(name, move |seat| {
+        if let Mind::Puppet(puppet) = &mut seat.mind {
+            deed(puppet);
+        }
+    })
 }

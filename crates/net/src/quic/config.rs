@@ -29,7 +29,8 @@ pub(super) fn server() -> Result<(ServerConfig, Fingerprint), QuicError> {
     tls.send_tls13_tickets = 0;
     let crypto = QuicServerConfig::try_from(tls).map_err(QuicError::new)?;
     let mut config = ServerConfig::with_crypto(Arc::new(crypto));
-    config.transport_config(transport(1, 16 * 1024));
+    // While a newcomer waits its turn, only a few of its packets are kept.
+    config.transport_config(transport(1, 16 * 1024)).incoming_buffer_size(8 * 1024);
     Ok((config, fingerprint))
 }
 

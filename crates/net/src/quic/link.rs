@@ -3,14 +3,18 @@
 use crate::queueing::Queueing;
 use crate::{Arrival, Channel, LinkStats, Peer};
 use bytes::{Buf, BufMut, Bytes, BytesMut};
-use quinn_proto::{Connection, ConnectionError, Dir, Event, Side, StreamEvent, StreamId, VarInt};
-use std::collections::VecDeque;
+use quinn_proto::{
+    Connection, ConnectionError, ConnectionEvent, Dir, Event, Side, StreamEvent, StreamId, VarInt,
+};
+use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 /// The longest stream message from a client, and from a server.
 const MAX_MESSAGE_BYTES: [usize; 2] = [1024, 4 << 20];
 /// A peer that falls this far behind is not reading.
 const MAX_BACKLOG_BYTES: usize = 8 << 20;
+/// A server decrypts no more packets of one client between two of its own to it.
+const MAX_PACKETS: usize = 96;
 const MAX_REASON_CHARS: usize = 200;
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 /// The channel of each stream, by its index.
@@ -19,6 +23,15 @@ const STREAMS: [Channel; 2] = [Channel::Events, Channel::Chunks];
 pub(super) struct Link {
     pub peer: Peer,
     pub connection: Connection,
+    /// Packets that have not been decrypted yet, and how many have come since it last ran.
+    inbox: Vec<(Instant, ConnectionEvent)>,
+    received: usize,
+    pub arrivals: Vec<Arrival>,
+    /// The packets of its last flush, end to end, with where each goes and its length.
+    pub outbox: (Vec<u8>, Vec<(SocketAddr, usize)>),
+    /// Flushes that it may still sit out.
+    pub rests: u8,
+    datagrams: Vec<Bytes>,
     opened_at: Instant,
     /// Whether the owner has been told that it is over.
     ended: bool,
@@ -34,6 +47,12 @@ impl Link {
         Self {
             peer,
             connection,
+            inbox: Vec::new(),
+            received: 0,
+            arrivals: Vec::new(),
+            outbox: Default::default(),
+            rests: 0,
+            datagrams: Vec::new(),
             opened_at: now,
             ended: false,
             unsent: Default::default(),
@@ -60,8 +79,7 @@ impl Link {
 
     pub fn send(&mut self, channel: Channel, bytes: Bytes) {
         match STREAMS.iter().position(|&stream| stream == channel) {
-            // A datagram that cannot be sent is one more lost datagram.
-            None => drop(self.connection.datagrams().send(bytes, true)),
+            None => self.datagrams.push(bytes),
             Some(index) => {
                 self.unsent[index].put_u32_le(bytes.len() as u32);
                 self.unsent[index].extend_from_slice(&bytes);
@@ -69,57 +87,90 @@ impl Link {
         }
     }
 
-    pub fn close(&mut self, now: Instant, reason: &str, arrivals: &mut VecDeque<Arrival>) {
+    pub fn close(&mut self, now: Instant, reason: &str) {
         self.connection.close(now, VarInt::from_u32(0), Bytes::from(reason.to_owned()));
-        self.end(reason.to_owned(), arrivals);
+        self.end(reason.to_owned());
     }
 
-    /// Runs the timers, and hands QUIC what it has room for.
-    pub fn tick(&mut self, now: Instant, arrivals: &mut VecDeque<Arrival>) {
+    /// Keeps a packet, and says whether it is the first to wait.
+    pub fn receive(&mut self, now: Instant, packet: ConnectionEvent) -> bool {
+        self.received += 1;
+        let is_kept = self.received <= MAX_PACKETS || self.connection.side() == Side::Client;
+        self.inbox.extend(is_kept.then_some((now, packet)));
+        is_kept && self.inbox.len() == 1
+    }
+
+    pub fn has_mail(&self) -> bool {
+        !self.inbox.is_empty()
+    }
+
+    /// Decrypts what has arrived.
+    pub fn digest(&mut self) {
+        let Some(&(now, _)) = self.inbox.last() else { return };
+        self.inbox.drain(..).for_each(|it| self.connection.handle_event(it.1));
+        self.read(now);
+    }
+
+    /// Runs the timers, and encrypts what is due.
+    pub fn flush(&mut self, now: Instant, buffer: &mut Vec<u8>) {
+        self.digest();
+        self.received = 0;
+        // A datagram that cannot be sent is one more lost datagram.
+        self.datagrams.drain(..).for_each(|it| drop(self.connection.datagrams().send(it, true)));
+        self.tick(now);
+        while let Some(packet) = self.connection.poll_transmit(now, 1, buffer) {
+            self.outbox.0.append(buffer);
+            self.outbox.1.push((packet.destination, packet.size));
+        }
+        buffer.clear();
+    }
+
+    /// Hands QUIC what it has room for.
+    fn tick(&mut self, now: Instant) {
         if self.connection.poll_timeout().is_some_and(|due| due <= now) {
             self.connection.handle_timeout(now);
         }
-        self.read(now, arrivals);
+        self.read(now);
         if self.connection.is_handshaking() {
             if now.duration_since(self.opened_at) > HANDSHAKE_TIMEOUT {
-                self.close(now, "no answer", arrivals);
+                self.close(now, "no answer");
             }
         } else if !self.ended {
             self.queueing_now = self.queueing.measure(now, self.connection.rtt());
             (0..STREAMS.len()).for_each(|index| self.write(index));
             if self.unsent.iter().any(|unsent| unsent.len() > MAX_BACKLOG_BYTES) {
-                self.close(now, "the connection cannot keep up", arrivals);
+                self.close(now, "the connection cannot keep up");
             }
         }
     }
 
     /// Passes on whatever has arrived.
-    pub fn read(&mut self, now: Instant, arrivals: &mut VecDeque<Arrival>) {
+    fn read(&mut self, now: Instant) {
         while let Some(event) = self.connection.poll() {
             match event {
                 _ if self.ended => {}
-                Event::Connected => arrivals.push_back(Arrival::Connected(self.peer)),
-                Event::ConnectionLost { reason } => self.end(describe(&reason), arrivals),
+                Event::Connected => self.arrivals.push(Arrival::Connected(self.peer)),
+                Event::ConnectionLost { reason } => self.end(describe(&reason)),
                 Event::DatagramReceived => {
                     while let Some(bytes) = self.connection.datagrams().recv() {
-                        arrivals.push_back(Arrival::Message(self.peer, Channel::Datagram, bytes));
+                        self.arrivals.push(Arrival::Message(self.peer, Channel::Datagram, bytes));
                     }
                 }
                 Event::Stream(StreamEvent::Opened { .. }) => {
                     while let Some(id) = self.connection.streams().accept(Dir::Uni) {
-                        self.read_stream(now, id, arrivals);
+                        self.read_stream(now, id);
                     }
                 }
-                Event::Stream(StreamEvent::Readable { id }) => self.read_stream(now, id, arrivals),
+                Event::Stream(StreamEvent::Readable { id }) => self.read_stream(now, id),
                 _ => {}
             }
         }
     }
 
-    fn read_stream(&mut self, now: Instant, id: StreamId, arrivals: &mut VecDeque<Arrival>) {
+    fn read_stream(&mut self, now: Instant, id: StreamId) {
         let index = id.index() as usize;
         let Some(partial) = self.partial.get_mut(index) else {
-            return self.close(now, "too many streams", arrivals);
+            return self.close(now, "too many streams");
         };
         if let Ok(mut chunks) = self.connection.recv_stream(id).read(true) {
             while let Ok(Some(chunk)) = chunks.next(usize::MAX) {
@@ -130,13 +181,13 @@ impl Link {
         let limit = MAX_MESSAGE_BYTES[usize::from(self.connection.side() == Side::Client)];
         while let Some(length) = partial.first_chunk().map(|&it| u32::from_le_bytes(it) as usize) {
             if length > limit {
-                return self.close(now, "a message was too long", arrivals);
+                return self.close(now, "a message was too long");
             } else if partial.len() < 4 + length {
                 break;
             }
             partial.advance(4);
             let message = partial.split_to(length).freeze();
-            arrivals.push_back(Arrival::Message(self.peer, STREAMS[index], message));
+            self.arrivals.push(Arrival::Message(self.peer, STREAMS[index], message));
         }
     }
 
@@ -155,11 +206,11 @@ impl Link {
         }
     }
 
-    fn end(&mut self, reason: String, arrivals: &mut VecDeque<Arrival>) {
+    fn end(&mut self, reason: String) {
         if !std::mem::replace(&mut self.ended, true) {
             // The other side wrote the reason, and it goes to logs and terminals.
             let plain = reason.chars().filter(|it| !it.is_control()).take(MAX_REASON_CHARS);
-            arrivals.push_back(Arrival::Closed(self.peer, plain.collect()));
+            self.arrivals.push(Arrival::Closed(self.peer, plain.collect()));
         }
     }
 }

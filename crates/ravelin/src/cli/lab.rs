@@ -3,7 +3,8 @@
 use super::{ContentDir, WRONG_INPUT};
 use crate::Error;
 use crate::files::read_text;
-use ravelin_lab::Script;
+use indicatif::ProgressBar;
+use ravelin_lab::{Script, chaos};
 use ravelin_sim::Game;
 use std::io::Write;
 use std::path::PathBuf;
@@ -14,12 +15,19 @@ const MAX_SCRIPT_BYTES: usize = 64 << 20;
 /// Plays a scenario on a simulated network
 ///
 /// Prints each report as a line of JSON. Exits with 0 if every `expect` held, 1 if one failed, and
-/// 2 if the script is wrong.
+/// 2 if the script is wrong. With --chaos it makes up scenarios, and exits with 1 if one fails.
 #[derive(clap::Args)]
 #[command(after_help = "Example: ravelin lab crates/lab/scenarios/nineties.lab --seed 7")]
 pub(super) struct Lab {
     /// The scenario, or - for standard input
-    file: PathBuf,
+    #[arg(required_unless_present = "chaos")]
+    file: Option<PathBuf>,
+    /// Plays random players under random faults, and writes chaos-SEED.lab if a checker fails
+    #[arg(long, conflicts_with = "file")]
+    chaos: bool,
+    /// How many seeds --chaos plays, counting up from --seed
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "chaos", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    runs: u64,
     /// Decides loss, jitter and everything else that is left to chance
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -29,16 +37,34 @@ pub(super) struct Lab {
 
 impl Lab {
     pub fn run(self, game: Game) -> Result<ExitCode, Error> {
-        let text = read_text(&self.file, MAX_SCRIPT_BYTES)?;
+        let game = self.content.add_to(game)?;
+        let Some(file) = &self.file else { return hunt(&game, self.seed, self.runs) };
+        let text = read_text(file, MAX_SCRIPT_BYTES)?;
         // A reader that has gone, such as `head`, does not change the outcome.
         let print = |report: &_| _ = writeln!(std::io::stdout(), "{report}");
-        let (errors, code) = match Script::play(&text, self.content.add_to(game)?, self.seed, print)
-        {
+        let (errors, code) = match Script::play(&text, game, self.seed, print) {
             Ok(outcome) if outcome.failures.is_empty() => return Ok(ExitCode::SUCCESS),
             Ok(outcome) => (outcome.failures, ExitCode::FAILURE),
             Err(error) => (vec![error], WRONG_INPUT.into()),
         };
-        errors.iter().for_each(|error| eprintln!("{}: {error}", self.file.display()));
+        errors.iter().for_each(|error| eprintln!("{}: {error}", file.display()));
         Ok(code)
     }
+}
+
+fn hunt(game: &Game, first: u64, runs: u64) -> Result<ExitCode, Error> {
+    let (progress, mut failed) = (ProgressBar::new(runs), 0);
+    for seed in (0..runs).map(|it| first.wrapping_add(it)) {
+        if let Err(finding) = chaos(game, seed) {
+            let file = format!("chaos-{seed}.lab");
+            std::fs::write(&file, finding.scenario)
+                .map_err(Error::doing(format!("write {file}")))?;
+            progress.suspend(|| eprintln!("{file}: {}", finding.fault));
+            failed += 1;
+        }
+        progress.inc(1);
+    }
+    progress.finish_and_clear();
+    println!("{}", serde_json::json!({ "runs": runs, "failed": failed }));
+    Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

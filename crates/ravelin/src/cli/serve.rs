@@ -29,7 +29,7 @@ pub(super) struct Serve {
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u16).range(..=200))]
     bots: u16,
     /// How well they play: easy, normal or hard
-    #[arg(long, default_value = "normal")]
+    #[arg(long, default_value = "normal", value_parser = ravelin_lab::Habit::of_skill)]
     skill: ravelin_lab::Habit,
     #[command(flatten)]
     content: ContentDir,

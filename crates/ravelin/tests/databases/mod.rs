@@ -96,6 +96,10 @@ impl Backend for Sql {
         PlayerId(RUNTIME.block_on(self.0.account(&name.key())).unwrap().unwrap().id.0 as u32)
     }
 
+    fn characters(&mut self) -> Vec<Vec<u8>> {
+        RUNTIME.block_on(self.0.characters()).unwrap()
+    }
+
     fn form_party(&mut self, names: &[Name]) {
         let ids: Vec<_> = names.iter().map(|it| AccountId(self.account(it).0.into())).collect();
         for &guest in &ids[1..] {

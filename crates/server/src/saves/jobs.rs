@@ -70,6 +70,21 @@ impl Job {
     }
 }
 
+impl Answer {
+    /// The same, but a commit is said to have failed, as when a connection breaks just after it.
+    pub fn unconfirmed(self, cause: &str) -> Self {
+        match self.0 {
+            Done::Committed(_) => Self(Done::Committed(Err(StoreError::Failed(cause.to_owned())))),
+            other => Self(other),
+        }
+    }
+}
+
+/// Reads a stored character, which is empty until its first save. An error is its cause.
+pub fn load_character(bytes: &[u8]) -> Result<Option<SavedCharacter>, String> {
+    unpack_any(bytes).map_err(|it| format!("it {it}"))
+}
+
 /// Reads a chunk's items, scenery and props. An error is its cause.
 pub fn load_chunk(
     store: &mut dyn Store,

@@ -54,6 +54,11 @@ impl MemoryDatabase {
         self.tables().accounts.len()
     }
 
+    /// Every character, as it is stored.
+    pub fn characters(&self) -> Vec<Vec<u8>> {
+        self.tables().characters.values().map(|it| it.bytes.clone()).collect()
+    }
+
     /// Makes some players a party, apart from any that they were in.
     pub fn form_party(&self, names: &[Name]) {
         let members: Vec<_> = names.iter().map(|name| (self.account(name), name.clone())).collect();

@@ -2,6 +2,7 @@
 
 use ravelin_net::{Notice, Packed, encode};
 use ravelin_sim::World;
+use ravelin_sim::weapons::SENT_EVERY;
 use ravelin_sim::world::{ChunkEvent, ChunkPos};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -16,7 +17,8 @@ struct Entry {
 pub(crate) struct Library {
     /// The chunks that some client holds.
     entries: FxHashMap<ChunkPos, Entry>,
-    changes: Vec<(ChunkPos, Vec<u8>)>,
+    /// For each tick of a turn, oldest first.
+    changes: [Vec<(ChunkPos, Vec<u8>)>; SENT_EVERY as usize],
     /// In this tick: shelved chunks that a client waits for, and chunks that no client needs.
     pub wanted: Vec<ChunkPos>,
     pub unheld: Vec<ChunkPos>,
@@ -34,19 +36,21 @@ impl Library {
                 world.unload_if_untouched(pos);
             }
         }
-        self.changes.clear();
+        self.changes.rotate_left(1);
+        let [.., latest] = &mut self.changes;
+        latest.clear();
         for (pos, events) in by_chunk {
             if let Some(entry) = self.entries.get_mut(&pos) {
                 entry.snapshot = None;
                 let checksum = world.open(pos).checksum();
-                self.changes.push((pos, encode(&Notice::Changed(pos, events, checksum))));
+                latest.push((pos, encode(&Notice::Changed(pos, events, checksum))));
             }
         }
     }
 
-    /// The encoded notice of each held chunk that changed in this tick.
-    pub fn changes(&self) -> &[(ChunkPos, Vec<u8>)] {
-        &self.changes
+    /// The encoded notice of each held chunk that changed in each tick of a turn.
+    pub fn changes(&self) -> impl Iterator<Item = &(ChunkPos, Vec<u8>)> {
+        self.changes.iter().flatten()
     }
 
     pub fn forget_snapshots(&mut self) {

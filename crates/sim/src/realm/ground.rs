@@ -2,6 +2,7 @@
 
 use super::Realm;
 use crate::craters::Crater;
+use crate::movement::within_world;
 use crate::world::{ChunkEvent, floor};
 use glam::Vec3;
 
@@ -30,6 +31,13 @@ impl Realm {
         }
         if boxes.is_empty() {
             return;
+        }
+        // Now, since the next step of a character whose input is late may be many ticks away.
+        for body in self.characters.values_mut().map(|it| &mut it.body) {
+            let feet = body.position;
+            if boxes.iter().any(|[min, max]| feet.cmpge(*min).all() && feet.cmple(*max).all()) {
+                body.position = within_world(self.world.scene(), feet);
+            }
         }
         let fallen = self.world.review_footings(&boxes);
         self.after_collapse(None, fallen);

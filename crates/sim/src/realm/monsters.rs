@@ -153,11 +153,9 @@ impl Realm {
         while map.spent < until {
             if let Some((id, under_way)) = search {
                 let Some(route) = under_way.advance(map, scene, until) else { return };
-                minds
-                    .get_mut(id)
-                    .into_iter()
-                    .zip([route])
-                    .for_each(|(mind, route)| mind.follow(route, self.now));
+                if let Some(mind) = minds.get_mut(id) {
+                    mind.follow(route, self.now);
+                }
             }
             let Some((id, goal)) = waiting.pop_front() else { return *search = None };
             let seeker =

@@ -131,21 +131,44 @@ struct Record {
 
 #[derive(Default)]
 pub(crate) struct History {
-    /// Newest first, one for each tick up to `newest`.
-    records: BTreeMap<CharacterId, VecDeque<Record>>,
+    records: FxHashMap<CharacterId, Trail>,
     newest: Tick,
-    /// Who has been in or near each chunk in the ticks that are kept: players, and monsters.
-    nearby: FxHashMap<ChunkPos, [Vec<CharacterId>; 2]>,
+    /// Who has been in each chunk in the ticks that are kept: players, and monsters.
+    nearby: FxHashMap<ChunkPos, [Vec<Haunt>; 2]>,
+}
+
+struct Trail {
+    /// Newest first, one for each tick up to the newest.
+    records: VecDeque<Record>,
+    /// Boxes around its feet: since the last multiple of `KEPT_TICKS`, and in the span before.
+    boxes: [[Vec3; 2]; 2],
+}
+
+/// A box that holds all of a character in every tick that is kept.
+#[derive(Clone, Copy)]
+struct Haunt {
+    id: CharacterId,
+    min: Vec3,
+    max: Vec3,
 }
 
 impl History {
     pub fn record(&mut self, now: Tick, characters: &BTreeMap<CharacterId, Character>) {
         self.newest = now;
         self.nearby
-            .retain(|_, lists| lists.iter_mut().map(|ids| ids.drain(..).len()).sum::<usize>() > 0);
+            .retain(|_, lists| lists.iter_mut().map(|it| it.drain(..).len()).sum::<usize>() > 0);
         for (&id, Character { body, monster, .. }) in characters {
-            let records = self.records.entry(id).or_default();
             let feet = (body.position * STEPS_PER_M).round() / STEPS_PER_M;
+            let Trail { records, boxes } = self
+                .records
+                .entry(id)
+                .or_insert(Trail { records: VecDeque::new(), boxes: [[feet; 2]; 2] });
+            if records.front().is_some_and(|it| it.teleports != body.teleports) {
+                *boxes = [[feet; 2]; 2];
+            } else if now.0.is_multiple_of(KEPT_TICKS as u64) {
+                *boxes = [[feet; 2], boxes[0]];
+            }
+            boxes[0] = [boxes[0][0].min(feet), boxes[0][1].max(feet)];
             records.truncate(KEPT_TICKS - 1);
             records.push_front(Record {
                 feet,
@@ -153,15 +176,15 @@ impl History {
                 alive: !body.dead,
                 teleports: body.teleports,
             });
-            // Nobody strays more than a few metres from the line between two records a second apart.
-            let oldest = records
-                .iter()
-                .rfind(|it| it.teleports == body.teleports)
-                .map_or(feet, |it| it.feet);
-            let [low, high] =
-                [feet.min(oldest) - 6.0, feet.max(oldest) + 6.0].map(ChunkPos::of_point);
-            for pos in low.up_to(high) {
-                self.nearby.entry(pos).or_default()[usize::from(monster.is_some())].push(id);
+            let half = Body::half_size(false);
+            let min = boxes[0][0].min(boxes[1][0]) - half.with_y(0.0);
+            let max = boxes[0][1].max(boxes[1][1]) + half.with_y(2.0 * half.y);
+            for pos in ChunkPos::of_point(min).up_to(ChunkPos::of_point(max)) {
+                self.nearby.entry(pos).or_default()[usize::from(monster.is_some())].push(Haunt {
+                    id,
+                    min,
+                    max,
+                });
             }
         }
         if self.records.len() > characters.len() {
@@ -182,7 +205,7 @@ impl History {
 
     /// Where `viewer`'s screen showed a character: between the two ticks that were sent to it.
     fn figure(&self, id: CharacterId, viewer: CharacterId, moment: Moment) -> Option<Figure> {
-        let (records, tick) = (self.records.get(&id)?, moment.0 / 256);
+        let (records, tick) = (&self.records.get(&id)?.records, moment.0 / 256);
         let at = |tick: u64| records.get(self.newest.0.saturating_sub(tick) as usize);
         let sent = tick.saturating_sub((tick + u64::from(viewer.0)) % SENT_EVERY);
         let next = (sent + SENT_EVERY).min(self.newest.0);
@@ -232,8 +255,10 @@ impl Rewound<'_> {
                 .into_iter()
                 .flat_map(|lists| &lists[..if self.players_only { 1 } else { 2 }])
                 .flatten()
-                .filter(|&&id| id != viewer && Some(id) != self.except);
-            ids.filter_map(|&id| history.figure(id, viewer, self.moment)).for_each(&mut visit);
+                .filter(|it| (it.min.cmple(max) & it.max.cmpge(min)).all())
+                .map(|it| it.id)
+                .filter(|&id| id != viewer && Some(id) != self.except);
+            ids.filter_map(|id| history.figure(id, viewer, self.moment)).for_each(&mut visit);
         }
     }
 

@@ -1,0 +1,255 @@
+//! Makes up the lines: what players do, what an operator does, and what goes wrong.
+
+use crate::Lab;
+use ravelin_sim::building::{Part, Slot};
+use ravelin_sim::glam::{Vec2, Vec3};
+use ravelin_sim::{Realm, Rng};
+
+const NAMES: [&str; 4] = ["ann", "bob", "cat", "dan"];
+/// Nothing that happens here makes these or uses them up.
+const TOKENS: [&str; 4] = ["barrel", "banner", "work_gloves", "chair"];
+const SUPPLIES: [&str; 17] = [
+    "chest 1",
+    "wood 300",
+    "stone 200",
+    "fibre 40",
+    "assault_rifle 1",
+    "rifle_round 120",
+    "shotgun 1",
+    "shell 30",
+    "rocket_launcher 1",
+    "rocket 8",
+    "grenade 6",
+    "bow 1",
+    "arrow 30",
+    "shovel 1",
+    "hammer 1",
+    "bandage 5",
+    "sword 1",
+];
+const IN_HAND: [&str; 9] = [
+    "assault_rifle",
+    "shotgun",
+    "rocket_launcher",
+    "grenade",
+    "bow",
+    "shovel",
+    "hammer",
+    "bandage",
+    "sword",
+];
+const MONSTERS: [&str; 6] = ["boar", "wolf", "goblin", "archer", "brute", "shaman"];
+const FACINGS: [&str; 4] = ["north", "east", "south", "west"];
+const PATTERNS: [&[&str]; 3] = [
+    &["XXX/X.X/X.X", "XXX/X.X/XXX", "XXX/X.X/...", ".../XXX/XXX", "..X/..X/..X", "XXX/XXX/XXX"],
+    &["XX/X.", "XX/..", "X./.X", "X./..", "XX/XX"],
+    &["2./1.", "23/1.", "23/14", "22/11"],
+];
+
+pub(super) struct Dice {
+    rng: Rng,
+    /// Where the players meet: a corner of four chunks, outside the safe area.
+    arena: Vec2,
+}
+
+impl Dice {
+    pub fn new(seed: u64) -> Self {
+        let mut rng = Rng::new(seed ^ 0xc4a0_5000);
+        let mut corner = || (1 + rng.below(8)) as f32 * [64.0, -64.0][rng.below(2)];
+        Self { arena: Vec2::new(corner(), corner()), rng }
+    }
+
+    pub fn opening(&mut self) -> String {
+        let mut text = String::new();
+        for name in NAMES {
+            text += &format!("join {name} {}\n", self.near(self.arena, 8.0));
+        }
+        text += &format!(
+            "ruin {} {}\nwait 1\n",
+            self.pick(&["keep", "shrine", "homestead"]),
+            self.near(self.arena, 20.0)
+        );
+        for name in NAMES {
+            TOKENS.iter().for_each(|it| text += &format!("give {name} {it} 3\n"));
+        }
+        text + "wait 2\nwatch " + &TOKENS.join(" ")
+    }
+
+    /// A quarter of a second.
+    pub fn round(&mut self, lab: &Lab) -> String {
+        let mut lines = Vec::new();
+        for name in NAMES {
+            let Some(seat) = lab.seat(name) else { continue };
+            if seat.client().ended().is_some() && self.rng.chance(0.3) {
+                lines.push(format!("link {}\njoin {name}", self.link()));
+            } else if let Some((_, it)) = lab.realm().named(name) {
+                let feet = it.body.position;
+                if seat.is_busy() {
+                    lines.extend(self.rng.chance(0.1).then(|| format!("as {name} stop")));
+                } else if self.rng.chance(0.8) {
+                    let deeds = self.deeds(lab.realm(), feet);
+                    lines.extend(deeds.split(';').map(|it| format!("as {name} {it}")));
+                }
+                let is_astray = Vec2::new(feet.x, feet.z).distance(self.arena) > 40.0;
+                lines.extend((is_astray && self.rng.chance(0.2)).then(|| self.teleport(name, 8.0)));
+                lines.extend(
+                    self.rng.chance(0.3).then(|| format!("give {name} {}", self.pick(&SUPPLIES))),
+                );
+                lines.extend(self.rng.chance(0.08).then(|| self.command(lab.realm(), name, feet)));
+            }
+            lines.extend(self.rng.chance(0.025).then(|| self.fault(name)));
+        }
+        let is_ailing = lab.vault.is_away || lab.vault.is_lying;
+        lines.extend((is_ailing && self.rng.chance(0.15)).then(|| "store back".to_owned()));
+        lines.push("wait 0.25".to_owned());
+        lines.join("\n")
+    }
+
+    /// Deeds, with a semicolon between them.
+    fn deeds(&mut self, realm: &Realm, feet: Vec3) -> String {
+        let (here, token, other) =
+            (Vec2::new(feet.x, feet.z), self.pick(&TOKENS), self.pick(&NAMES));
+        let look = format!("look {} {}", self.rng.below(360), self.rng.below(100) as i32 - 70);
+        let spot = self.near(here, 3.0);
+        match self.rng.below(30) {
+            0 | 1 => format!("move {}{}", self.near(Vec2::ZERO, 1.0), self.pick(&["", " sprint"])),
+            2 => self
+                .pick(&["move 0 0", "jump", "crouch", "stand", "sights", "sights off"])
+                .to_owned(),
+            3..=7 => format!("{look};build {}", self.pick(&["wall", "floor", "ramp", "pyramid"])),
+            8 | 9 => self.piece_near(realm, feet).map_or("jump".to_owned(), |(piece, kind)| {
+                format!("edit {piece} {}", self.pick(PATTERNS[kind]))
+            }),
+            10 => self
+                .piece_near(realm, feet)
+                .map_or("use".to_owned(), |it| format!("repair {}", it.0)),
+            11 | 12 => format!("{look};swing;swing"),
+            13 | 14 => {
+                format!("hold {};aim {};fire", self.pick(&IN_HAND), self.pick(&[other, "wolf"]))
+            }
+            15..=17 => format!(
+                "hold {};{look};{}",
+                self.pick(&IN_HAND),
+                self.pick(&["fire", "fire", "alt", "reload"])
+            ),
+            18 | 19 => format!("{look};drop {token} {}", 1 + self.rng.below(2)),
+            20 | 21 => "loot;loot".to_owned(),
+            22 => format!(
+                "put {} {}",
+                self.pick(&[token, "chest"]),
+                spot.replace(' ', &format!(" {:.1} ", feet.y))
+            ),
+            23 => {
+                let at = realm.world().scene().items().map(|it| it.1.position(realm.world(), it.0));
+                let nearest = at.min_by_key(|it| it.distance(feet) as u32).unwrap_or(feet) - feet;
+                let yaw = nearest.x.atan2(-nearest.z).to_degrees();
+                let pitch = (nearest.y - 1.3).atan2(nearest.x.hypot(nearest.z)).to_degrees();
+                format!(
+                    "look {yaw:.0} {pitch:.0};use;{}",
+                    self.pick(&["stow banner", "stow chair", "swing"])
+                )
+            }
+            24 => self
+                .pick(&["plunder", "wear work_gloves", "gather wood 999", "say hello"])
+                .to_owned(),
+            25 => format!(
+                "lay {} {spot} {}",
+                self.pick(&["sandbags", "fence", "bed", "watchtower"]),
+                self.near(here, 6.0)
+            ),
+            26 => format!("craft {}", self.pick(&["club", "arrow", "bandage", "chest"])),
+            27 => format!(
+                "choose {};power {}",
+                self.pick(&["knight", "ranger", "mystic"]),
+                1 + self.rng.below(3)
+            ),
+            28 => format!("hold sword;lock {};attack", self.pick(&[other, "goblin"])),
+            _ => format!(
+                "move {};look {} 0;jump;build ramp;build floor",
+                self.near(Vec2::ZERO, 1.0),
+                self.rng.below(4) * 90
+            ),
+        }
+    }
+
+    fn command(&mut self, realm: &Realm, name: &str, feet: Vec3) -> String {
+        let (here, cell) = (Vec2::new(feet.x, feet.z), Slot::cell_at(feet));
+        let spot = self.near(here, 10.0);
+        match self.rng.below(12) {
+            0 | 1 => {
+                format!("crater {spot} {} {}", 2 + self.rng.below(6), self.rng.below(9) as i32 - 3)
+            }
+            2 | 3 => format!(
+                "blast {} 5 {}",
+                spot.replace(' ', &format!(" {:.1} ", feet.y + 1.0)),
+                50 + self.rng.below(600)
+            ),
+            4 => format!("spawn {} {spot}", self.pick(&MONSTERS)),
+            5 => format!("fill {} {} {} 2 3 2", cell.x - 1, cell.y, cell.z - 1),
+            6 => format!(
+                "prop {} {spot}",
+                self.pick(&["crate", "pillar", "archway", "sandbags", "bed"])
+            ),
+            7 => format!("hurt {name} {}", 1 + self.rng.below(200)),
+            8 => format!("award {name} 2000"),
+            9 => self.teleport(name, 600.0),
+            _ => self
+                .piece_near(realm, feet)
+                .map_or(format!("party {name} ann"), |it| format!("remove {}", it.0)),
+        }
+    }
+
+    fn fault(&mut self, name: &str) -> String {
+        let seconds = self.pick(&["0.1", "0.3", "1", "3", "12"]);
+        match self.rng.below(16) {
+            0..=3 => format!("as {name} link {}", self.link()),
+            4 => format!("as {name} link 50 0 100"),
+            5 => format!("as {name} duplicate {}", self.rng.below(60)),
+            6 | 7 => format!("as {name} stall {seconds}"),
+            8 => format!("as {name} cut {seconds}"),
+            9 => format!("as {name} clock {}", self.pick(&["0.97", "1.03", "1.5"])),
+            10 => format!("as {name} quit"),
+            11 => format!("leave {name}"),
+            12 => format!("twin {name}"),
+            13 => "store away".to_owned(),
+            14 => "store lying".to_owned(),
+            _ => "crash".to_owned(),
+        }
+    }
+
+    fn link(&mut self) -> String {
+        let [rtt, jitter, loss] = [300, 120, 20].map(|it| self.rng.below(it));
+        format!("{rtt} {jitter} {loss}{}", self.pick(&["", "", "", " 400"]))
+    }
+
+    fn teleport(&mut self, name: &str, spread_m: f32) -> String {
+        format!("teleport {name} {}", self.near(self.arena, spread_m).replace(' ', " -300 "))
+    }
+
+    /// A piece in a command's words, and which of the lists of patterns suits it.
+    fn piece_near(&mut self, realm: &Realm, feet: Vec3) -> Option<(String, usize)> {
+        let mut slots = Vec::new();
+        realm.world().scene().pieces_near(feet - 5.0, feet + 5.0, |slot, _| slots.push(slot));
+        let Slot { cell, part } = *slots.get(self.rng.below(slots.len().max(1)))?;
+        let (kind, facing, patterns) = match part {
+            Part::NorthWall => ("wall", "north", 0),
+            Part::WestWall => ("wall", "west", 0),
+            Part::Floor => ("floor", "", 1),
+            Part::Inside => ("ramp", self.pick(&FACINGS), 2),
+        };
+        Some((
+            format!("{kind} {} {} {} {facing}", cell.x, cell.y, cell.z).trim_end().to_owned(),
+            patterns,
+        ))
+    }
+
+    /// `X Z`.
+    fn near(&mut self, centre: Vec2, spread_m: f32) -> String {
+        let [x, z] = centre.to_array().map(|it| it + self.rng.between(-spread_m, spread_m));
+        format!("{x:.1} {z:.1}")
+    }
+
+    fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
+        choices[self.rng.below(choices.len())]
+    }
+}

@@ -1,0 +1,133 @@
+//! A real `ravelin serve` with players on loopback UDP, and its memory as Linux counts it.
+//! Name `memory` or `soak` to run only that.
+
+use ravelin::hub::{HubClient, Invite};
+use ravelin::lab::{Bot, Habit};
+use ravelin::sim::TICK;
+use ravelin::{Connection, sandbox};
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+struct Rig {
+    server: Child,
+    invite: Invite,
+    players: Vec<(Connection, Bot)>,
+    _folder: tempfile::TempDir,
+}
+
+impl Rig {
+    fn start() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("settings.toml"), "signups_per_hour = 10000").unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ravelin"));
+        command.args(["serve", "--listen", "127.0.0.1:0", "--data"]).arg(folder.path());
+        let mut server = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let mut lines = BufReader::new(server.stdout.take().unwrap()).lines().map_while(Result::ok);
+        let invite = lines.find_map(|it| it.strip_prefix("invite: ")?.parse().ok()).unwrap();
+        std::thread::spawn(move || lines.filter(|it| it != "ok").for_each(|it| println!("{it}")));
+        Self { server, invite, players: Vec::new(), _folder: folder }
+    }
+
+    fn command(&self, line: &str) {
+        writeln!(self.server.stdin.as_ref().unwrap(), "{line}").unwrap();
+    }
+
+    /// Each is sent to a place of its own in a square.
+    fn join(&mut self, count: u64, habit: Habit, side_m: f32) {
+        let sign_up = |number| {
+            let mut hub = HubClient::new(self.invite.clone());
+            hub.sign_up(&format!("player{number}"), "a benchmark's password").map(|()| hub).unwrap()
+        };
+        let (game, mut hubs) = (sandbox(), Vec::from_iter((0..count).map(sign_up)));
+        for lot in hubs.chunks_mut(25) {
+            let first = self.players.len();
+            for hub in lot {
+                let connection =
+                    Connection::reserve(game.clone(), hub, "main", Default::default(), |it| it);
+                self.players.push((
+                    connection.unwrap(),
+                    Bot::new(habit, side_m, self.players.len() as u64),
+                ));
+            }
+            while self.players.iter().any(|it| it.0.client().session().is_none()) {
+                self.play(TICK);
+            }
+            for number in first..self.players.len() {
+                let at = self.players[number].1.somewhere();
+                self.command(&format!("teleport player{number} {} -300 {}", at.x, at.y));
+            }
+        }
+    }
+
+    fn play(&mut self, time: Duration) {
+        let (began, mut due) = (Instant::now(), Instant::now());
+        while began.elapsed() < time {
+            for (connection, bot) in &mut self.players {
+                connection.update(|session| bot.steer(session));
+                assert_eq!(connection.failure(), None);
+            }
+            due = (due + TICK).max(Instant::now());
+            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+        }
+    }
+
+    fn row(&self, label: &str) {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.server.id())).unwrap();
+        let [now, peak] = ["VmRSS:", "VmHWM:"].map(|key| {
+            let kib =
+                status.lines().find_map(|it| it.strip_prefix(key)?.trim().strip_suffix(" kB"));
+            kib.unwrap().parse::<u64>().unwrap() * 1024 / 1_000_000
+        });
+        let sessions = self.players.iter().filter_map(|it| it.0.client().session());
+        let (count, mismatches) =
+            sessions.fold((0, 0), |sum, it| (sum.0 + 1, sum.1 + it.counts().mismatches));
+        println!("| {label} | {count} | {mismatches} | {now} MB | {peak} MB |");
+    }
+}
+
+impl Drop for Rig {
+    fn drop(&mut self) {
+        let _ = self.server.kill();
+        let _ = self.server.wait();
+    }
+}
+
+fn main() {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    let runs = |name: &str| wanted.is_empty() || wanted.iter().any(|it| it == name);
+    println!("| When | Players | Mismatches | Resident | Peak |\n|---|---|---|---|---|");
+    if runs("memory") {
+        let mut rig = Rig::start();
+        rig.row("Empty");
+        rig.join(1000, Habit::Walk, 4000.0);
+        rig.play(Duration::from_secs(20));
+        rig.row("1,000 players");
+        rig.command("scatter apple 1000000 4000");
+        for block in 0..400 {
+            rig.command(&format!(
+                "fill {} -8 {} 6 42 6",
+                block % 20 * 50 - 500,
+                block / 20 * 50 - 500
+            ));
+            rig.play(TICK * 4);
+        }
+        rig.play(Duration::from_secs(30));
+        rig.row("With the items and pieces");
+        rig.command("status");
+        rig.play(Duration::from_secs(1));
+    }
+    if runs("soak") {
+        let mut rig = Rig::start();
+        rig.join(200, Habit::Normal, 600.0);
+        for minute in 1..=10 {
+            rig.play(Duration::from_secs(60));
+            rig.row(&format!("Minute {minute}"));
+        }
+    }
+}
