@@ -21,6 +21,8 @@ pub(crate) struct InputClock {
     error: f32,
     /// Inputs made at a time. A slow frame sends several together, and the oldest must be in time.
     batch: f32,
+    /// Whether an input may be held back for one tick, to share the next one's packet.
+    pub pairs: bool,
     /// Reports about earlier inputs than this are old news.
     fresh_from: InputNumber,
     far_off: u32,
@@ -33,6 +35,7 @@ impl InputClock {
             owed: 0.0,
             error: 0.0,
             batch: 1.0,
+            pairs: false,
             fresh_from: InputNumber(0),
             far_off: 0,
         }
@@ -64,7 +67,7 @@ impl InputClock {
             return;
         }
         self.fresh_from = input.next();
-        let error = f32::from(slack) - (1.0 + self.batch);
+        let error = f32::from(slack) - (1.0 + self.batch.max(if self.pairs { 2.0 } else { 0.0 }));
         self.far_off = if error.abs() > LEAP_TICKS { self.far_off + 1 } else { 0 };
         if self.far_off >= LEAP_REPORTS {
             self.owed -= error.clamp(-MOST_OWED, MOST_OWED);

@@ -92,6 +92,7 @@ pub struct Session {
     prediction: Prediction,
     others: Others,
     party: Vec<Ally>,
+    jackets: rustc_hash::FxHashMap<CharacterId, [u8; 3]>,
     flights: Flights,
     /// The action that began the channel under way.
     channelled: Option<Action>,
@@ -99,6 +100,8 @@ pub struct Session {
     clock: Option<InputClock>,
     now: Instant,
     counts: Counts,
+    /// The counts of inputs and of actions when some were last sent.
+    sent: (u64, u64),
 }
 
 impl Session {
@@ -119,6 +122,8 @@ impl Session {
             prediction: Prediction::new(welcome.player, receive::plausible(welcome.own)?),
             game,
             party: Vec::new(),
+            sent: (0, 0),
+            jackets: Default::default(),
             flights: Flights::default(),
             channelled: None,
             clock: None,
@@ -282,7 +287,11 @@ impl Session {
             self.prediction.step(&self.replica.world, controls);
             self.counts.inputs += 1;
         }
-        if due > 0 {
+        let (inputs, actions) = self.sent;
+        let pairs =
+            self.clock.as_ref().is_some_and(|it| it.pairs) && actions == self.counts.actions;
+        if self.counts.inputs > inputs + u64::from(pairs) && due > 0 {
+            self.sent = (self.counts.inputs, self.counts.actions);
             send(Channel::Datagram, self.prediction.unacknowledged());
         }
     }

@@ -7,7 +7,7 @@ use crate::camera::Rig;
 use crate::controls::Pilot;
 use crate::models::{Detail, Models};
 use crate::net::Net;
-use crate::paint::{self, Paints};
+use crate::paint::Paints;
 use crate::{Frame, to_bevy};
 use beast::{Beast, Bestiary};
 use bevy::platform::collections::HashMap;
@@ -27,8 +27,7 @@ const FLINCH_S: f32 = 0.3;
 const GESTURE_S: f32 = 0.38;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Startup, figure::sew.after(paint::mix))
-        .add_systems(Update, animate.in_set(Frame::Draw));
+    app.add_systems(Update, animate.in_set(Frame::Draw));
 }
 
 /// One character in this frame, the player's own or another.
@@ -93,15 +92,15 @@ impl Animated {
     }
 }
 
-/// An id may come to name a monster of another kind.
-type Cast = HashMap<(CharacterId, Option<MonsterKind>), Animated>;
+/// An id may come to name a monster of another kind, and a player may change their jacket.
+type Cast = HashMap<(CharacterId, Option<MonsterKind>, Option<[u8; 3]>), Animated>;
 
 fn animate(
     mut commands: Commands,
     (mut animated, mut bestiary): (Local<Cast>, Local<Bestiary>),
     mut parts: Query<(&mut Transform, &mut Visibility)>,
     (net, pilot, rig, time): (Res<Net>, Res<Pilot>, Res<Rig>, Res<Time>),
-    (wardrobe, paints): (Res<Wardrobe>, Res<Paints>),
+    (mut wardrobe, paints): (Local<Wardrobe>, Res<Paints>),
     (mut models, mut meshes): (ResMut<Models>, ResMut<Assets<Mesh>>),
 ) {
     let (session, body) = (net.session(), net.session().body());
@@ -136,7 +135,8 @@ fn animate(
     });
     let mut gone = std::mem::take(&mut *animated);
     for seen in others.chain([own]) {
-        let (key, content) = ((seen.id, seen.monster), session.game().content());
+        let (key, content) =
+            ((seen.id, seen.monster, session.jacket(seen.id)), session.game().content());
         let mut character = gone.remove(&key).unwrap_or_else(|| Animated {
             shape: match seen.monster.and_then(|it| content.monster(it)) {
                 Some(kind) => Shape::Beast(bestiary.spawn(
@@ -147,9 +147,9 @@ fn animate(
                 )),
                 None => Shape::Person(Figure::spawn(
                     &mut commands,
-                    &wardrobe,
+                    (&mut wardrobe, &mut meshes),
                     &paints,
-                    seen.name.map_or("", Name::as_str),
+                    (seen.name.map_or("", Name::as_str), key.2),
                 )),
             },
             pose: Pose { gesture: 1.0, ..default() },

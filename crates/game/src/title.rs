@@ -2,6 +2,7 @@
 
 mod backdrop;
 mod known;
+mod profile;
 mod screens;
 mod steps;
 
@@ -33,7 +34,9 @@ enum Screen {
     /// The hub has the fingerprint that was shown, which the player has yet to accept.
     Trust(HubClient),
     Account(HubClient, Description),
-    Servers(HubClient, Vec<(Listing, Option<Duration>)>),
+    /// With the rest of the player's party.
+    Servers(HubClient, Vec<(Listing, Option<Duration>)>, Vec<String>),
+    Profile(Box<profile::Page>),
 }
 
 /// What a task leads to.

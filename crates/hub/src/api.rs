@@ -2,6 +2,7 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use utoipa::ToSchema;
 
 /// A request. A `GET` has no body, and a `POST` has itself as JSON.
@@ -75,11 +76,25 @@ calls! {
     } -> Done;
     /// Lists the running servers.
     GET "/v1/servers" true ListServers {} -> Servers;
-    /// Reserves a seat, and gives the ticket for it.
+    /// Reserves seats for the account's whole party, and gives the ticket for its own.
     POST "/v1/seats" true ReserveSeat {
         /// A name from the list of servers.
         pub server: String,
     } -> Reservation;
+    /// Finds a server with room for the account's party, or starts one, and holds their seats.
+    POST "/v1/seats/quick" true QuickPlay {} -> Found;
+    /// Shows the account's statistics, entitlements and cosmetics.
+    GET "/v1/profile" true ShowProfile {} -> Profile;
+    /// Puts a cosmetic on.
+    POST "/v1/profile/wear" true Wear {
+        /// Its id, or empty for none.
+        pub cosmetic: String,
+    } -> Profile;
+    /// Lists the 100 who lead in a statistic.
+    POST "/v1/leaderboard" true ShowLeaders {
+        /// Such as `kills`, `deaths`, `monsters` or `built`.
+        pub statistic: String,
+    } -> Leaders;
     /// Shows the account's party and its invitations.
     GET "/v1/party" true ShowParty {} -> Party;
     /// Invites a player to the account's party.
@@ -161,6 +176,52 @@ pub struct Reservation {
     pub expires_in_s: u32,
 }
 
+/// Where quick play has found room.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Found {
+    /// The server to reserve a seat on.
+    pub server: String,
+}
+
+/// What an account has earned and been given, in all worlds.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Profile {
+    /// One that is missing is 0.
+    pub statistics: BTreeMap<String, u64>,
+    /// What has been granted, and the cosmetics that its statistics unlock.
+    pub entitlements: Vec<String>,
+    /// Every cosmetic that there is.
+    pub cosmetics: Vec<Cosmetic>,
+    /// The id of the one that it wears, or empty.
+    pub wearing: String,
+}
+
+/// A colour for a player's jacket.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Cosmetic {
+    /// Also the name of the entitlement to it.
+    pub id: String,
+    /// For players.
+    pub name: String,
+    /// Red, green and blue.
+    pub colour: [u8; 3],
+    /// What unlocks it. Empty if it can only be granted.
+    pub statistic: String,
+    /// The value at which that does.
+    pub at: u64,
+}
+
+/// Those who lead in a statistic.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Leaders {
+    /// Names and values, best first.
+    pub leaders: Vec<(String, u64)>,
+}
+
 /// An account's party.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
@@ -180,4 +241,11 @@ pub struct Problem {
     pub code: String,
     /// For people.
     pub message: String,
+}
+
+impl Problem {
+    /// A reason for a game's own route to say no.
+    pub fn new(code: &str, message: impl Into<String>) -> Self {
+        Self { code: code.to_owned(), message: message.into() }
+    }
 }

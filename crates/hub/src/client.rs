@@ -2,12 +2,10 @@
 
 use crate::Invite;
 use crate::api::{Call, ChangePassword, LogIn, Login, Problem, Refresh, ReserveSeat, SignUp};
+use crate::http::Ask;
 use crate::invite::{decode_fingerprint, decode_text};
 use bytes::Bytes;
-use http_body_util::{BodyExt, Full, Limited};
-use hyper::header::{AUTHORIZATION, CONTENT_TYPE, HOST};
-use hyper::{Request, StatusCode};
-use hyper_util::rt::TokioIo;
+use hyper::StatusCode;
 use ravelin_net::{Fingerprint, Ticket, client_tls, provider};
 use rustls::client::WebPkiServerVerifier;
 use rustls::client::danger::ServerCertVerifier;
@@ -20,7 +18,6 @@ use tokio_rustls::TlsConnector;
 
 const CONNECT_TIME: Duration = Duration::from_secs(6);
 const REPLY_TIME: Duration = Duration::from_secs(45);
-const MAX_REPLY_BYTES: usize = 1 << 20;
 
 /// Why a call failed. It displays as a cause for the player.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -123,13 +120,9 @@ impl HubClient {
 
     /// Sends any bytes to any route, and returns the status and the body.
     pub fn raw(&self, method: &str, path: &str, body: Vec<u8>) -> Result<(u16, Bytes), HubError> {
-        let mut request = Request::builder().method(method).uri(path);
-        request =
-            request.header(HOST, self.invite.address()).header(CONTENT_TYPE, "application/json");
-        if let Some(login) = &self.login {
-            request = request.header(AUTHORIZATION, format!("Bearer {}", login.access_token));
-        }
-        let request = request.body(Full::new(Bytes::from(body))).map_err(broken)?;
+        let (host, bearer) =
+            (&self.invite.address(), self.login.as_ref().map(|it| &*it.access_token));
+        let request = Ask { host, method, path, bearer, body };
         let runtime =
             tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(broken)?;
         runtime.block_on(async {
@@ -162,7 +155,7 @@ impl HubClient {
         }
     }
 
-    async fn exchange(&self, request: Request<Full<Bytes>>) -> Result<(u16, Bytes), HubError> {
+    async fn exchange(&self, request: Ask<'_>) -> Result<(u16, Bytes), HubError> {
         let Invite { host, port, fingerprint: pin, .. } = &self.invite;
         let unreachable =
             |cause: String| HubError::Unreachable { host: host.clone(), port: *port, cause };
@@ -188,14 +181,7 @@ impl HubClient {
             return Err(if pin.is_some() { HubError::Changed } else { HubError::Unknown(shown) });
         }
 
-        let (mut sender, connection) =
-            hyper::client::conn::http1::handshake(TokioIo::new(stream)).await.map_err(broken)?;
-        tokio::spawn(connection);
-        let (head, body) = sender.send_request(request).await.map_err(broken)?.into_parts();
-        Ok((
-            head.status.as_u16(),
-            Limited::new(body, MAX_REPLY_BYTES).collect().await.map_err(broken)?.to_bytes(),
-        ))
+        request.on(stream).await.map_err(broken)
     }
 }
 

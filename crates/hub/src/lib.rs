@@ -6,6 +6,9 @@
 
 pub mod api;
 mod client;
+mod fleet;
+#[doc(hidden)]
+pub mod http;
 mod invite;
 mod listener;
 mod passwords;
@@ -14,5 +17,10 @@ mod routes;
 mod throttle;
 
 pub use client::{HubClient, HubError};
+pub use fleet::{Fleet, WORLD_ANNOTATION};
 pub use invite::{DEFAULT_PORT, Invite, encode_text};
-pub use routes::{Hub, Rules};
+#[doc(hidden)]
+pub use listener::listen;
+pub use routes::{Hub, Member, Routes, Rules};
+/// For deriving `ToSchema` on a game's own calls.
+pub use utoipa;

@@ -55,14 +55,17 @@ pub(crate) struct Caller {
 }
 
 #[derive(Default)]
-pub(crate) struct Routes {
+pub(crate) struct Table {
     router: Router<Hub>,
     paths: Map<String, Value>,
     schemas: Map<String, Value>,
 }
 
-impl Routes {
-    pub fn add<C: Call, F>(mut self, handle: fn(Caller, C) -> F) -> Self
+impl Table {
+    pub fn add<C: Call, F>(
+        mut self,
+        handle: impl Fn(Caller, C) -> F + Clone + Send + Sync + 'static,
+    ) -> Self
     where
         F: Future<Output = Result<C::Reply, Refusal>> + Send + 'static,
     {

@@ -1,11 +1,15 @@
 //! The hub's state, and its routes as a table of contents.
 
 mod accounts;
+mod games;
 mod parties;
+mod profiles;
 mod seats;
 
+pub use games::{Member, Routes};
+
+use crate::Fleet;
 use crate::passwords::Passwords;
-use crate::router::Routes;
 use crate::throttle::Throttle;
 use ravelin_store::Database;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -26,6 +30,12 @@ pub struct Rules {
     pub access_s: u32,
     /// How long a refresh token lasts.
     pub refresh_s: u32,
+    /// What players can wear.
+    pub cosmetics: Vec<ravelin_sim::Cosmetic>,
+    /// Where quick play gets a server when none has room.
+    pub fleet: Option<Fleet>,
+    /// A game's own. They are read when it starts to serve.
+    pub routes: Routes,
 }
 
 impl Default for Rules {
@@ -37,6 +47,9 @@ impl Default for Rules {
             seat_s: 60,
             access_s: 3600,
             refresh_s: 30 * 86_400,
+            cosmetics: Vec::new(),
+            fleet: None,
+            routes: Routes::default(),
         }
     }
 }
@@ -48,6 +61,8 @@ pub struct Hub {
     rules: Arc<Mutex<Rules>>,
     throttle: Arc<Mutex<Throttle>>,
     passwords: Arc<Passwords>,
+    /// Held while a server is being started, so that a rush starts one and not one each.
+    allocating: Arc<tokio::sync::Mutex<()>>,
 }
 
 impl Hub {
@@ -58,6 +73,7 @@ impl Hub {
             rules: Mutex::new(rules).into(),
             throttle: Arc::default(),
             passwords: Arc::default(),
+            allocating: Arc::default(),
         }
     }
 
@@ -71,7 +87,8 @@ impl Hub {
     }
 
     pub(crate) fn router(self) -> axum::Router {
-        Routes::default()
+        let table = self.rules().routes.table();
+        table
             .add(accounts::describe)
             .add(accounts::sign_up)
             .add(accounts::log_in)
@@ -81,6 +98,10 @@ impl Hub {
             .add(accounts::delete)
             .add(seats::list)
             .add(seats::reserve)
+            .add(seats::quick)
+            .add(profiles::show)
+            .add(profiles::wear)
+            .add(profiles::leaders)
             .add(parties::show)
             .add(parties::invite)
             .add(parties::accept)

@@ -3,6 +3,10 @@
 use ravelin_lab::Lab;
 use ravelin_sim::sandbox;
 
+/// As `ravelin` has.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const SECONDS: f64 = 20.0;
 
 fn main() {

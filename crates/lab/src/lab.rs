@@ -14,6 +14,7 @@ use ravelin_sim::glam::Vec2;
 use ravelin_sim::{Game, Name, Realm, Rng, TICK, TICK_HZ, Ticks};
 use std::collections::BTreeMap;
 use std::net::{Ipv6Addr, SocketAddr};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Instant;
 
 /// What `world flat` changes in a game.
@@ -31,6 +32,8 @@ pub struct Lab {
     pub(crate) ticks: u64,
     pub(crate) timings: Timings,
     pub(crate) rates: Rates,
+    /// What commands have said since the last report.
+    pub(crate) answers: (Sender<String>, Receiver<String>),
     pub(crate) watch: Option<Watch>,
     /// What a checker has found, until a script takes it.
     pub(crate) fault: Option<String>,
@@ -63,6 +66,7 @@ impl Lab {
             ticks: 0,
             timings: Timings::default(),
             rates: Rates::default(),
+            answers: mpsc::channel(),
             watch: None,
             fault: None,
             game,

@@ -69,6 +69,7 @@ impl Lab {
             "monsters": list_monsters(server.realm()),
             "projectiles": server.realm().projectiles(),
             "refused": refused,
+            "answers": Vec::from_iter(self.answers.1.try_iter()),
             "tick_ms": tick_ms,
             "replicate_ms": replicate_ms,
             "save_ms": save_ms,

@@ -65,7 +65,7 @@ impl Script {
         lab: &Lab,
     ) -> Result<Self, ScriptError> {
         let mut known: BTreeSet<_> = lab.seats.values().map(|seat| seat.name().clone()).collect();
-        let read = |(line, text)| match Step::read(text, lab.realm().game(), &mut known) {
+        let read = |(line, text)| match Step::read(text, &lab.quic.server, &mut known) {
             Ok(step) => Ok((line, step)),
             Err(error) => Err(at(line, error)),
         };

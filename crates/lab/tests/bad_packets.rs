@@ -284,6 +284,7 @@ fn a_client_refuses_numbers_that_are_not_finite() {
             slack: 0,
             rtt_ms: 0,
             body,
+            is_thronged: false,
             near: 0,
         };
         let mut messages = recorded_session();

@@ -166,7 +166,8 @@ fn a_tree_topples_and_an_item_on_a_falling_floor_settles() {
 #[test]
 fn filling_never_presses_a_player_through_a_roof() {
     let mut lab = Lab::flat(sandbox(), 1);
-    let script = "place wall 0 0 0 north\nplace floor 0 1 0\njoin ann 2 2\nwait 1\ngive ann shovel 1\nwait 1\nas ann hold shovel\nas ann look 0 -89";
+    let script = "place wall 0 0 0 north\nplace wall 0 0 0 east\nplace wall 0 0 0 south\nplace wall 0 0 0 west
+        place floor 0 1 0\njoin ann 2 2\nwait 1\ngive ann shovel 1\nwait 1\nas ann hold shovel\nas ann look 0 -89";
     lab.run(&format!("{script}\n{}wait 14\nreport", "as ann alt\n".repeat(30))).unwrap();
     assert!((1.0..1.8).contains(&lab.realm().named("ann").unwrap().1.body.position.y));
 }

@@ -123,6 +123,8 @@ pub enum Notice {
     Content(Packed),
     /// Someone is in the world.
     Joined(CharacterId, Name),
+    /// The colour of the jacket that they wear, if they have chosen one.
+    Dressed(CharacterId, Option<[u8; 3]>),
     /// Someone is no longer in it.
     Left(CharacterId),
     /// A chunk's events start here. Its snapshot is here if it is small, or else on its own stream.
@@ -131,7 +133,7 @@ pub enum Notice {
     Stale(ChunkPos),
     /// A chunk is out of view.
     Unsubscribed(ChunkPos),
-    /// A chunk's events in this tick, and its checksum after them.
+    /// A chunk's events in this turn, and its checksum after them.
     Changed(ChunkPos, Vec<ChunkEvent>, u32),
     /// The owner's slots that have changed.
     Inventory(Vec<(SlotIndex, Option<Stack>)>),

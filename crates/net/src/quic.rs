@@ -9,7 +9,10 @@ use crate::{Arrival, Fingerprint, LinkStats, Outgoing, Peer, Workers};
 use bytes::BytesMut;
 use door::{Answer, Door};
 use link::Link;
-use quinn_proto::{Connection, ConnectionHandle, DatagramEvent, EndpointConfig, Incoming};
+use quinn_proto::{
+    Connection, ConnectionHandle, DatagramEvent, EndpointConfig, Incoming,
+    RandomConnectionIdGenerator,
+};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::net::SocketAddr;
@@ -185,13 +188,13 @@ impl Endpoint {
 
     fn new(server: Option<Arc<quinn_proto::ServerConfig>>, seed: Option<u64>) -> Self {
         let seed = seed.map(|seed| std::array::from_fn(|index| seed.to_le_bytes()[index % 8]));
+        let mut config = EndpointConfig::default();
+        if server.is_none() {
+            // A client has one connection, so packets to it need not say which.
+            config.cid_generator(|| Box::new(RandomConnectionIdGenerator::new(0)));
+        }
         Self {
-            quic: quinn_proto::Endpoint::new(
-                Arc::new(EndpointConfig::default()),
-                server,
-                false,
-                seed,
-            ),
+            quic: quinn_proto::Endpoint::new(Arc::new(config), server, false, seed),
             links: Vec::new(),
             handles: FxHashMap::default(),
             door: Door::default(),

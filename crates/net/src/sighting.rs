@@ -1,4 +1,4 @@
-//! Another character on the wire: 12 bytes of motion, and now and then 4 more of details.
+//! Another character on the wire: 12 bytes of motion, or 10 from afar, and now and then 4 more of details.
 //!
 //! Both are fields of bits, lowest first. Positions wrap every 2048 m, which is wider than any view.
 
@@ -15,6 +15,8 @@ const ACROSS_BITS: u32 = 18;
 /// Whether details follow, id, x, y, z, yaw, pitch, crouched, grounded, dead, aiming, teleports
 /// and gestures.
 const MOTION: [u32; 13] = [1, 16, ACROSS_BITS, 17, ACROSS_BITS, 9, 7, 1, 1, 1, 1, 3, 3];
+/// The low bits of each that are left out from afar, which leaves 6 cm and about 10 degrees.
+const COARSER: [u32; 13] = [0, 0, 3, 3, 3, 3, 3, 0, 0, 0, 1, 0, 0];
 /// Hand, whether it is a monster, level and health. A monster's hand is its kind.
 const DETAILS: [u32; 4] = [17, 1, 7, 7];
 
@@ -23,7 +25,7 @@ const DETAILS: [u32; 4] = [17, 1, 7, 7];
 pub struct Sighting {
     /// Who.
     pub id: CharacterId,
-    /// Of the feet, to 8 mm.
+    /// Of the feet, to 8 mm, or 6 cm from afar.
     pub position: Vec3,
     /// Where it looks.
     pub look: Look,
@@ -56,7 +58,16 @@ pub struct Details {
 
 /// A character, encoded once for all who see it.
 #[derive(Clone, Copy, Debug)]
-pub struct Portrait(u128);
+pub struct Portrait([u128; 2]);
+
+/// What is dropped from each field, and how many bytes are left.
+fn form(is_far: bool) -> ([u32; 13], usize) {
+    if is_far { (COARSER, 10) } else { ([0; 13], 12) }
+}
+
+fn widths(dropped: [u32; 13]) -> [u32; 13] {
+    std::array::from_fn(|it| MOTION[it] - dropped[it])
+}
 
 fn pack<const N: usize>(fields: [u32; N], widths: [u32; N]) -> u128 {
     let push = |bits: u128, (field, width): (u32, u32)| {
@@ -75,8 +86,8 @@ fn unpack<const N: usize>(bytes: &[u8], widths: [u32; N]) -> [u32; N] {
 }
 
 impl Portrait {
-    /// Its size without its details, and with them.
-    pub const BYTES: [usize; 2] = [12, 16];
+    /// Its size from near, with its details.
+    pub const MOST_BYTES: usize = 16;
 
     /// Encodes a character.
     pub fn new(id: CharacterId, character: &Character) -> Self {
@@ -112,25 +123,34 @@ impl Portrait {
             character.stats.level.into(),
             health.min(100),
         ];
-        Self(pack(motion, MOTION) | pack(details, DETAILS) << 96)
+        Self([false, true].map(form).map(|(dropped, bytes)| {
+            let kept = std::array::from_fn(|it| motion[it] >> dropped[it]);
+            pack(kept, widths(dropped)) | pack(details, DETAILS) << (8 * bytes)
+        }))
     }
 
     /// Differs whenever its details do.
     pub fn details(self) -> u32 {
-        (self.0 >> 96) as u32
+        (self.0[0] >> 96) as u32
     }
 
     /// Adds it to a snapshot.
-    pub fn write(self, bytes: &mut Vec<u8>, with_details: bool) {
-        let end = bytes.len() + Self::BYTES[usize::from(with_details)];
-        bytes.extend((self.0 | u128::from(with_details)).to_le_bytes());
+    pub fn write(self, bytes: &mut Vec<u8>, is_far: bool, with_details: bool) {
+        let end = bytes.len() + form(is_far).1 + 4 * usize::from(with_details);
+        bytes.extend((self.0[usize::from(is_far)] | u128::from(with_details)).to_le_bytes());
         bytes.truncate(end);
     }
 }
 
 impl Sighting {
     /// Takes one from the front of `bytes`, for a viewer at a point. Every pattern of bits is valid.
-    pub(crate) fn take(bytes: &mut &[u8], viewer: Vec3) -> Option<(Self, Option<Details>)> {
+    pub(crate) fn take(
+        bytes: &mut &[u8],
+        viewer: Vec3,
+        is_far: bool,
+    ) -> Option<(Self, Option<Details>)> {
+        let (dropped, length) = form(is_far);
+        let kept = unpack(bytes.get(..length)?, widths(dropped));
         let [
             has_details,
             id,
@@ -145,8 +165,8 @@ impl Sighting {
             aiming,
             teleports,
             gestures,
-        ] = unpack(bytes.get(..Portrait::BYTES[0])?, MOTION);
-        let whole = bytes.split_off(..Portrait::BYTES[has_details as usize])?;
+        ] = std::array::from_fn(|it| kept[it] << dropped[it]);
+        let whole = bytes.split_off(..length + 4 * has_details as usize)?;
         let unwrapped = |steps: u32, near_m: f32| {
             let (near, spare) = ((near_m * STEPS_PER_M) as i32, 32 - ACROSS_BITS);
             (near + ((steps as i32 - near) << spare >> spare)) as f32
@@ -167,7 +187,7 @@ impl Sighting {
             teleports: teleports as u8,
             gestures: gestures as u8,
         };
-        let [hand, monster, level, health] = unpack(&whole[Portrait::BYTES[0]..], DETAILS);
+        let [hand, monster, level, health] = unpack(&whole[length..], DETAILS);
         let details = Details {
             monster: (monster == 1).then_some(MonsterKind(hand as u16)),
             level: level as u8,

@@ -24,6 +24,8 @@ pub struct Header {
     pub body: Body,
     /// Some of the moving props in view, where they are now.
     pub motions: Vec<(PropId, Pose)>,
+    /// Whether the server is so full that inputs with no action should come two to a packet.
+    pub is_thronged: bool,
     /// How many of the sightings, from the first, are of characters that come in every snapshot.
     pub near: u8,
 }
@@ -34,6 +36,6 @@ pub fn decode_snapshot(
 ) -> Result<(Header, impl Iterator<Item = (Sighting, Option<Details>)> + '_), Malformed> {
     let header =
         Some(take::<Header>(&mut bytes)?).filter(|it| it.body.is_plausible()).ok_or(Malformed)?;
-    let viewer = header.body.position;
-    Ok((header, std::iter::from_fn(move || Sighting::take(&mut bytes, viewer))))
+    let (viewer, near) = (header.body.position, usize::from(header.near));
+    Ok((header, (0..).map_while(move |index| Sighting::take(&mut bytes, viewer, index >= near))))
 }

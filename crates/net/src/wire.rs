@@ -8,7 +8,7 @@ use std::sync::Arc;
 /// The most that a packed value may unpack to. A chunk with every slot built on takes 6 MB.
 const MAX_UNPACKED_BYTES: usize = 16 << 20;
 /// Below this, setting up the compressor costs more than it saves.
-const COMPRESS_FROM_BYTES: usize = 256;
+const COMPRESS_FROM_BYTES: usize = 1024;
 
 /// Bytes that are not the message that they should be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

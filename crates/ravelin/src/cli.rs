@@ -1,14 +1,18 @@
 //! The command line, as a table of contents.
 
+mod admin;
 mod backup;
 mod bots;
 mod check;
+mod hub;
 mod lab;
 mod range;
 mod serve;
+mod terminal;
 
-use crate::{Error, add_content_dir};
+use crate::{Error, Setup, add_content_dir, resolve};
 use clap::{Args, Parser, Subcommand};
+use ravelin_hub::Routes;
 use ravelin_sim::Game;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -27,6 +31,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Serve(serve::Serve),
+    Hub(hub::Hub),
+    Admin(admin::Admin),
     Backup(backup::Backup),
     Restore(backup::Restore),
     Lab(lab::Lab),
@@ -47,9 +53,38 @@ struct DataDir {
     /// The folder of the server's settings, keys and saves [default: the platform's data folder]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
-    /// Keeps accounts and saves in PostgreSQL [default: from the settings file, or else SQLite]
+    /// Keeps accounts and saves in PostgreSQL [default: $RAVELIN_DATABASE, the settings file, or else SQLite]
     #[arg(long, value_name = "URL")]
     database: Option<String>,
+}
+
+#[derive(Args)]
+struct Serving {
+    #[command(flatten)]
+    data: DataDir,
+    /// The address to listen on, with TCP for a hub and UDP for a world
+    #[arg(long, value_name = "ADDR", default_value = "0.0.0.0:7777")]
+    listen: String,
+    /// The address for the dashboard, the probes and the metrics, over plain HTTP
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:0")]
+    admin_listen: String,
+    /// Where players reach it, as HOST or HOST:PORT [default: from the settings file]
+    #[arg(long, value_name = "ADDR")]
+    address: Option<String>,
+    /// A settings file in place of the data folder's own
+    #[arg(long, value_name = "FILE")]
+    settings: Option<PathBuf>,
+}
+
+impl Serving {
+    fn setup(self, usual_folder: &str, routes: Routes) -> Result<Setup, Error> {
+        let data = self.data.data.map_or_else(|| crate::usual_data_dir(usual_folder), Ok)?;
+        let mut setup = Setup::new(data, resolve(&self.listen)?);
+        (setup.admin_listen, setup.address) = (Some(resolve(&self.admin_listen)?), self.address);
+        (setup.settings, setup.database, setup.routes) =
+            (self.settings, self.data.database, routes);
+        Ok(setup)
+    }
 }
 
 impl DataDir {
@@ -66,8 +101,15 @@ impl ContentDir {
 
 /// Runs the whole `ravelin` command line for a game, with this process's arguments.
 pub fn run(game: Game) -> ExitCode {
+    run_with(game, Routes::default())
+}
+
+/// The same, for a game that has routes of its own on the hub.
+pub fn run_with(game: Game, routes: Routes) -> ExitCode {
     let (outcome, failure) = match Cli::parse().command {
-        Command::Serve(serve) => (serve.run(game), ExitCode::FAILURE),
+        Command::Serve(serve) => (serve.run(game, routes), ExitCode::FAILURE),
+        Command::Hub(hub) => (hub.run(game, routes), ExitCode::FAILURE),
+        Command::Admin(admin) => (admin.run(), ExitCode::FAILURE),
         Command::Backup(backup) => (backup.run(), ExitCode::FAILURE),
         Command::Restore(restore) => (restore.run(), ExitCode::FAILURE),
         Command::Lab(lab) => (lab.run(game), WRONG_INPUT.into()),

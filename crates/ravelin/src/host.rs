@@ -6,12 +6,13 @@ mod socket;
 use crate::{Connection, Error, SqlStore, Troop};
 use clerks::Clerks;
 use ravelin_client::Client;
+use ravelin_server::console::Caller;
 use ravelin_server::{QuicServer, Server, Settings};
-use ravelin_sim::console::order;
 use ravelin_sim::{Game, TICK};
 use socket::Socket;
 use std::net::{SocketAddr, UdpSocket};
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::sync::{Arc, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -29,7 +30,27 @@ type Thread = JoinHandle<Result<(), Error>>;
 /// A running server. Dropping it tells the players and stops it.
 pub struct Host {
     address: SocketAddr,
-    running: Option<(Sender<Job>, Thread)>,
+    running: Option<(Arc<Sender<Job>>, Thread)>,
+}
+
+/// Reaches a server from any thread, without keeping it running.
+#[derive(Clone, Default)]
+pub(crate) struct Remote(Weak<Sender<Job>>);
+
+impl Remote {
+    /// A job for a server that has stopped is dropped.
+    pub fn send(&self, job: impl FnOnce(&mut Server) + Send + 'static) {
+        let _ = self.0.upgrade().map(|it| it.send(Box::new(job)));
+    }
+
+    pub fn with<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&mut Server) -> T + Send + 'static,
+    ) -> Result<T, Error> {
+        let (reply, result) = mpsc::channel();
+        self.send(move |server| _ = reply.send(job(server)));
+        result.recv().map_err(|_| Error::Stopped)
+    }
 }
 
 impl Host {
@@ -67,7 +88,10 @@ impl Host {
             let thread = thread::Builder::new().name("server".into());
             Ok(Self {
                 address,
-                running: Some((jobs, thread.spawn(move || serve(quic, socket, &inbox, &clerks))?)),
+                running: Some((
+                    jobs.into(),
+                    thread.spawn(move || serve(quic, socket, &inbox, &clerks))?,
+                )),
             })
         };
         start().map_err(Error::doing("start the server's threads"))
@@ -86,7 +110,7 @@ impl Host {
 
     /// The address at which this machine reaches it.
     pub fn local_address(&self) -> SocketAddr {
-        crate::service::loopback_if_any(self.address)
+        crate::address::loopback_if_any(self.address)
     }
 
     /// The address that it listens on.
@@ -107,29 +131,20 @@ impl Host {
         &self,
         job: impl FnOnce(&mut Server) -> T + Send + 'static,
     ) -> Result<T, Error> {
-        let (reply, result) = mpsc::channel();
-        let (jobs, _) = self.running.as_ref().ok_or(Error::Stopped)?;
-        jobs.send(Box::new(move |server| _ = reply.send(job(server))))
-            .map_err(|_| Error::Stopped)?;
-        result.recv().map_err(|_| Error::Stopped)
+        self.remote().with(job)
     }
 
-    /// Runs a console line in the next tick. The inner error says why it was not done.
-    pub fn command(&self, line: &str) -> Result<Result<(), String>, Error> {
+    pub(crate) fn remote(&self) -> Remote {
+        Remote(self.running.as_ref().map(|it| Arc::downgrade(&it.0)).unwrap_or_default())
+    }
+
+    /// Runs a console line as the operator. The inner result is its answer, or why it was not done.
+    pub fn command(&self, line: &str) -> Result<Result<String, String>, Error> {
         let (line, (reply, outcome)) = (line.to_owned(), mpsc::channel());
-        let queued = self.with(move |server| {
-            let command = server.realm().game().read_command(&line)?;
-            let reporting = order(move |realm| {
-                let outcome = command(realm);
-                let _ = reply.send(outcome.clone());
-                outcome
-            });
-            reporting.map(|order| server.order(order))
-        })?;
-        Ok(match queued {
-            Ok(()) => outcome.recv().map_err(|_| Error::Stopped)?.map_err(|it| it.to_string()),
-            Err(error) => Err(error.to_string()),
-        })
+        self.remote().send(move |it| {
+            it.submit(Caller::operator("terminal"), &line, move |it| _ = reply.send(it))
+        });
+        outcome.recv().map_err(|_| Error::Stopped)
     }
 }
 
@@ -166,7 +181,7 @@ fn serve(
                 Err(error) => break error == TryRecvError::Disconnected,
             }
         };
-        if stopping && give_up_at.is_none() {
+        if (stopping || quic.server.is_stopping()) && give_up_at.is_none() {
             quic.server.stop("the server has shut down");
             give_up_at = Some(now + LAST_SAVE_TIME);
         }

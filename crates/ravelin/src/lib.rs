@@ -31,6 +31,8 @@
 //! ```
 
 mod address;
+mod admin;
+mod agones;
 mod cli;
 mod connection;
 mod files;
@@ -47,7 +49,7 @@ pub use ravelin_lab as lab;
 pub use ravelin_sim as sim;
 
 pub use address::resolve;
-pub use cli::run;
+pub use cli::{run, run_with};
 pub use connection::Connection;
 pub use files::{add_content_dir, read_content_dir, usual_data_dir};
 pub use host::Host;
@@ -55,7 +57,7 @@ pub use joining::ping;
 pub use ravelin_net::LinkStats;
 pub use ravelin_server::{Server, Settings};
 pub use ravelin_sim::{Ability, Change, Game, Happening, Realm, Refusal, practice, sandbox};
-pub use service::{Service, Setup, back_up, restore};
+pub use service::{LoneHub, Service, Setup, back_up, restore};
 #[doc(hidden)]
 pub use sql_store::SqlStore;
 pub use terrain::TerrainFile;

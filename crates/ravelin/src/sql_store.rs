@@ -1,6 +1,7 @@
 //! A server's store, in SQL.
 
 use ravelin_net::{Fingerprint, TicketKey};
+use ravelin_server::console::Role;
 use ravelin_server::saves::{
     Batch, CharacterRow, Claim, Eviction, Receipt, Store, StoreError, WorldRow,
 };
@@ -47,8 +48,9 @@ impl SqlStore {
         key: &TicketKey,
         certificate: Fingerprint,
         capacity: u16,
+        address: String,
     ) -> Result<(), StoreError> {
-        let (name, address, capacity) = (self.world.clone(), String::new(), capacity.into());
+        let (name, capacity) = (self.world.clone(), capacity.into());
         let listing = sql::Listing {
             name,
             address,
@@ -146,6 +148,11 @@ impl Store for SqlStore {
                 .iter()
                 .map(|(id, it, _)| (account(*id), &it.character[..], &it.place[..]))
                 .collect(),
+            statistics: batch
+                .statistics
+                .iter()
+                .map(|it| (account(it.0), &*it.1, it.2.try_into().unwrap_or(i64::MAX)))
+                .collect(),
             released: leaving.chain(batch.unwanted.iter().copied()).map(account).collect(),
         };
         let receipt = self.wait(self.database.commit(self.held()?, &commit))?;
@@ -159,6 +166,11 @@ impl Store for SqlStore {
             Some((player(own), player(other), name.parse().ok()?))
         };
         Ok(Receipt {
+            profiles: receipt
+                .profiles
+                .into_iter()
+                .map(|it| (player(it.0), Role::of_number(it.1), it.2))
+                .collect(),
             evictions: receipt.evictions.into_iter().map(eviction).collect(),
             allies: receipt.allies.into_iter().filter_map(ally).collect(),
         })

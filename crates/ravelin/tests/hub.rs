@@ -1,65 +1,14 @@
 //! The hub and a world together, over loopback, on each SQL database.
 
 mod databases;
+mod hosted;
 
+use hosted::*;
 use ravelin::client::Client;
 use ravelin::hub::api::*;
 use ravelin::hub::{HubClient, HubError};
-use ravelin::{Connection, Service, Setup, sandbox};
-use ravelin_net::{Fingerprint, Ticket};
-use std::path::Path;
-use std::time::{Duration, Instant};
-
-const PASSWORD: &str = "correct horse ß battery";
-
-fn start(folder: &Path, database: Option<String>, settings: &str) -> Service {
-    std::fs::write(folder.join("settings.toml"), format!("view_rings = 1\n{settings}")).unwrap();
-    let mut setup = Setup::new(folder, "127.0.0.1:0".parse().unwrap());
-    setup.database = database;
-    Service::start(sandbox(), &setup).unwrap()
-}
-
-fn on_each(settings: &str, test: impl Fn(&Service)) {
-    for database in [None].into_iter().chain(databases::new_postgres().map(Some)) {
-        let folder = tempfile::tempdir().unwrap();
-        test(&start(folder.path(), database, settings));
-    }
-}
-
-fn signed_up(service: &Service, name: &str) -> HubClient {
-    let mut hub = HubClient::new(service.invite());
-    hub.sign_up(name, PASSWORD).unwrap();
-    hub
-}
-
-fn code<T>(outcome: Result<T, HubError>) -> String {
-    match outcome {
-        Err(HubError::Refused(problem)) => problem.code,
-        other => other.map_or_else(|it| it.to_string(), |_| "ok".to_owned()),
-    }
-}
-
-fn enter(
-    service: &Service,
-    ticket: Ticket,
-    certificate: Fingerprint,
-) -> Result<Connection, String> {
-    let client =
-        Client::new(sandbox(), "someone".parse().unwrap()).with_ticket(ticket, certificate);
-    let mut connection =
-        Connection::open(client, service.host().address(), Default::default()).unwrap();
-    connection.wait_until(|it| it.session().is_some()).map(|()| connection)
-}
-
-fn play(service: &Service, hub: &mut HubClient) -> Connection {
-    let (_, ticket, certificate) = hub.reserve("main").unwrap();
-    enter(service, ticket, certificate).unwrap()
-}
-
-fn sent_away(connection: &mut Connection) -> String {
-    let deadline = Instant::now() + Duration::from_secs(30);
-    connection.wait_until(|_| Instant::now() > deadline).unwrap_err()
-}
+use ravelin::{Connection, sandbox};
+use std::time::Duration;
 
 #[test]
 fn names_passwords_and_the_invite_are_checked() {
@@ -300,7 +249,7 @@ fn the_description_covers_every_route_and_each_private_one_needs_a_token() {
         assert!(description["components"]["schemas"][name.split('"').next().unwrap()].is_object());
     }
     let body =
-        br#"{"name":"ann","password":"x","new_password":"y","server":"main","refresh_token":""}"#;
+        br#"{"name":"ann","password":"x","new_password":"y","server":"main","refresh_token":"","cosmetic":"","statistic":""}"#;
     let mut private = 0;
     for (path, methods) in description["paths"].as_object().unwrap() {
         let (method, operation) = methods.as_object().unwrap().iter().next().unwrap();
@@ -314,5 +263,5 @@ fn the_description_covers_every_route_and_each_private_one_needs_a_token() {
             private += 1;
         }
     }
-    assert_eq!(private, 9);
+    assert_eq!(private, 13);
 }

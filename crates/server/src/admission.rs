@@ -71,6 +71,10 @@ impl Lobby {
         self.arrivals.contains_key(&player)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.present.is_empty() && self.arrivals.is_empty()
+    }
+
     pub fn is_claiming(&self) -> bool {
         !self.claiming.is_empty()
     }
@@ -221,6 +225,9 @@ impl Server {
         append(&mut session.greeting, &Notice::Welcome(Box::new(welcome)));
         for (id, other) in self.realm.players() {
             append(&mut session.greeting, &Notice::Joined(id, other.name.clone()));
+        }
+        for (&id, &jacket) in &self.profiles.jackets {
+            append(&mut session.greeting, &Notice::Dressed(id, Some(jacket)));
         }
         self.sessions.insert(arrival.peer, session);
     }

@@ -5,11 +5,11 @@ use ravelin_sim::TICK_SECONDS;
 use ravelin_sim::weapons::SENT_EVERY;
 
 /// What QUIC adds to a turn's messages.
-const OVERHEAD_BYTES: f32 = 56.0;
+const OVERHEAD_BYTES: f32 = 48.0;
 /// Snapshots keep this share however much else there is.
 const LEAST_SHARE: f32 = 0.4;
 /// They leave this share for the nearest gunfire.
-const SPARE_SHARE: f32 = 0.04;
+const SPARE_SHARE: f32 = 0.01;
 /// It can save up, or owe, this many turns.
 const MOST_TURNS: f32 = 4.0;
 

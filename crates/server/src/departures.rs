@@ -54,6 +54,11 @@ impl Server {
             .for_each(|peer| self.log_out(peer, reason));
     }
 
+    /// Whether it has begun to stop.
+    pub fn is_stopping(&self) -> bool {
+        self.departures.closing.is_some()
+    }
+
     /// Whether it has stopped, and will save nothing more.
     pub fn has_stopped(&self) -> bool {
         self.departures.halted
@@ -117,6 +122,7 @@ impl Server {
             }
         }
         self.update_parties(receipt.allies);
+        self.update_profiles(receipt.profiles);
     }
 
     /// Runs the lingering, lets go of those whose time is up, and confirms what has been saved.
@@ -132,7 +138,8 @@ impl Server {
             }
             self.departures.lingering.remove(&player);
             self.lobby.present.remove(&player);
-            let record = self.realm.leave(id).map(|it| (player, it.saved(self.realm.content())));
+            let record =
+                self.realm.leave(id).map(|it| (player, it.likeness(self.realm.content()).into()));
             self.saves.departed.extend(record);
             self.saves.hurried = true;
             append(&mut self.roster_news, &Notice::Left(id));

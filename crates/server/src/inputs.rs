@@ -70,8 +70,8 @@ impl InputQueue {
         }
     }
 
-    /// Calls `run` for each input that is due in this tick.
-    pub fn tick(&mut self, now: Tick, mut run: impl FnMut(InputNumber, &Input)) {
+    /// Calls `run` for each input that is due in this tick, and says which is the last.
+    pub fn tick(&mut self, now: Tick, mut run: impl FnMut(InputNumber, &Input, bool)) {
         if now < self.starts_at {
             return;
         }
@@ -81,13 +81,13 @@ impl InputQueue {
             _ => 1,
         };
         self.credit -= due - 1;
-        for _ in 0..due {
+        for count in 1..=due {
             let input = self.queue.pop_front();
             self.resumed |= self.missing && input.is_some();
             self.missing = input.is_none();
             *(if self.missing { &mut self.missed } else { &mut self.run }) += 1;
             let input = input.unwrap_or_else(|| neutral(self.last));
-            run(self.next, &input);
+            run(self.next, &input, count == due);
             (self.next, self.last) = (self.next.next(), input.controls);
         }
     }

@@ -6,14 +6,17 @@
 mod admission;
 mod budget;
 mod chat;
+pub mod console;
 mod debris;
 mod departures;
 mod effects;
 mod inputs;
 mod load;
+mod meter;
 mod owner;
 mod pacing;
 mod parties;
+mod profiles;
 mod quic;
 mod replication;
 pub mod saves;
@@ -23,7 +26,8 @@ mod settings;
 mod sightings;
 mod streaming;
 
+pub use meter::{Second, Totals};
 pub use quic::QuicServer;
-pub use server::{Server, Totals};
+pub use server::Server;
 pub use session::SessionStats;
 pub use settings::Settings;

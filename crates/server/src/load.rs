@@ -25,6 +25,7 @@ impl Load {
 impl Server {
     /// Tells it how long its thread was busy for the last tick, sockets included.
     pub fn was_busy_for(&mut self, time: Duration) {
+        self.time_tick(time);
         let load = &mut self.load;
         load.share += (time.div_duration_f32(TICK).min(3.0) - load.share) * SMOOTHING;
         let is_overloaded =

@@ -27,6 +27,7 @@ impl QuicServer {
 
     /// Takes one UDP payload, for the next tick.
     pub fn receive(&mut self, now: Instant, from: SocketAddr, payload: &[u8]) {
+        self.server.totals.bytes_in += payload.len() as u64;
         self.endpoint.receive(now, from, payload);
     }
 
@@ -34,13 +35,19 @@ impl QuicServer {
     pub fn tick(
         &mut self,
         now: Instant,
-        transmit: impl FnMut(SocketAddr, &[u8]),
+        mut transmit: impl FnMut(SocketAddr, &[u8]),
     ) -> Vec<Result<(), Refusal>> {
         self.deliver();
 
         let outcomes = self.server.tick();
         self.server.drain().for_each(|outgoing| self.endpoint.send(now, outgoing));
+        let mut sent = 0;
+        let transmit = |to, payload: &[u8]| {
+            sent += payload.len() as u64;
+            transmit(to, payload)
+        };
         self.endpoint.flush(now, transmit, |peer, link| self.server.measure(peer, link));
+        self.server.totals.bytes_out += sent;
         outcomes
     }
 

@@ -19,17 +19,19 @@ pub use store::{Batch, CharacterRow, Claim, Eviction, Receipt, Store, StoreError
 
 use crate::Server;
 use jobs::{Commit, Done, Work};
-use ravelin_sim::saves::{Layers, SavedCharacter, SavedPlace};
+use ravelin_sim::saves::{Layers, Likeness};
 use ravelin_sim::world::ChunkPos;
 use ravelin_sim::{PlayerId, TICK_HZ, Tick, Ticks};
 use shelf::Shelf;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 const INTERVAL: Ticks = Ticks(TICK_HZ);
 /// A commit that takes longer than this counts as trouble, though it may still succeed.
 const PATIENCE: Ticks = Ticks(5 * TICK_HZ);
 
-pub(crate) type Record = (SavedCharacter, SavedPlace);
+/// Shared between a commit and what is remembered of it.
+pub(crate) type Record = Arc<Likeness>;
 
 struct InFlight {
     began: Tick,
@@ -53,6 +55,8 @@ pub(crate) struct Saves {
     /// How many commits have been begun, and the number of the last that succeeded.
     pub begun: u64,
     pub succeeded: u64,
+    /// The tick that the store has.
+    pub saved_at: Tick,
     pub trouble: Option<String>,
     in_flight: Option<InFlight>,
     /// Each character as the store has it, or will have.
@@ -126,15 +130,19 @@ impl Server {
         let (captures, chunks) =
             if saves.inline.is_none() { self.realm.take_unsaved() } else { Default::default() };
         let departed = std::mem::take(&mut saves.departed);
-        let mut characters: Vec<_> =
-            departed.iter().map(|(&player, it)| (player, it.clone(), true)).collect();
-        saves.written.retain(|player, _| !departed.contains_key(player));
+        let leaving = departed
+            .iter()
+            .map(|(&player, it)| (player, saves.written.remove(&player), it.clone(), true));
+        let mut characters = Vec::from_iter(leaving);
         for character in self.lobby.present.values().filter_map(|&id| self.realm.character(id)) {
-            let record = character.saved(&content);
-            if saves.written.get(&character.player) != Some(&record) {
-                characters.push((character.player, record.clone(), false));
-                saves.written.insert(character.player, record);
-            }
+            let record = Arc::new(character.likeness(&content));
+            let before = saves.written.insert(character.player, record.clone());
+            characters.extend((before.as_ref() != Some(&record)).then_some((
+                character.player,
+                before,
+                record,
+                false,
+            )));
         }
         // Imported terrain is written once, with the world's first commit.
         let relief =
@@ -158,7 +166,7 @@ impl Server {
         let Some(flight) = self.saves.in_flight.take() else { return };
         match outcome {
             Ok(receipt) => {
-                self.saves.succeeded = self.saves.begun;
+                (self.saves.succeeded, self.saves.saved_at) = (self.saves.begun, flight.began);
                 if self.saves.trouble.take().is_some() {
                     tracing::warn!("saving works again, and nothing was lost");
                 }

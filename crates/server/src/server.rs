@@ -1,15 +1,19 @@
 //! The server's state, and its tick as a table of contents.
 
 use crate::admission::Lobby;
+use crate::chat::Chat;
+use crate::console::{Console, Pending};
 use crate::debris::Debris;
 use crate::departures::Departures;
 use crate::load::Load;
+use crate::meter::Meter;
 use crate::parties::Parties;
+use crate::profiles::Profiles;
 use crate::replication::Replication;
 use crate::saves::{MemoryDatabase, Saves};
 use crate::session::Session;
 use crate::streaming::Library;
-use crate::{SessionStats, Settings};
+use crate::{SessionStats, Settings, Totals};
 use ravelin_net::{
     Arrival, LOGGED_OUT, LinkStats, Notice, Outgoing, Packed, Peer, Request, Workers, append,
 };
@@ -17,20 +21,6 @@ use ravelin_sim::console::{Order, SyntaxError};
 use ravelin_sim::{CharacterId, Game, Realm, Refusal};
 use std::collections::BTreeMap;
 use std::time::Duration;
-
-/// Running totals since the server started.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Totals {
-    /// Commands and actions refused.
-    pub refused: u64,
-    /// Snapshots in which the byte budget left out someone who was due.
-    pub shed: u64,
-    /// Time spent on replication, if the server has been lent a timer.
-    pub replicating: Duration,
-    /// The same for handing over saves and unloading chunks.
-    pub saving: Duration,
-}
 
 /// One world and its players.
 pub struct Server {
@@ -40,6 +30,11 @@ pub struct Server {
     pub(crate) sessions: BTreeMap<Peer, Session>,
     pub(crate) departures: Departures,
     pub(crate) parties: Parties,
+    pub(crate) profiles: Profiles,
+    pub(crate) chat: Chat,
+    pub(crate) console: Console<Self>,
+    pub(crate) pending: Pending,
+    pub(crate) meter: Meter,
     pub(crate) saves: Saves,
     /// Whether its store had no world when it started.
     pub(crate) is_new: bool,
@@ -66,6 +61,7 @@ impl Server {
             None => Realm::new(game, settings.generator, settings.seed, settings.first_tick),
         };
         Self {
+            console: Console::of(realm.game()),
             realm,
             replication: Replication::default(),
             load: Load::default(),
@@ -75,6 +71,10 @@ impl Server {
             sessions: BTreeMap::new(),
             departures: Departures::default(),
             parties: Parties::default(),
+            profiles: Profiles::default(),
+            chat: Chat::default(),
+            pending: Pending::default(),
+            meter: Meter::default(),
             saves: Saves::inline(MemoryDatabase::default().store("")),
             is_new: true,
             library: Library::default(),
@@ -185,23 +185,31 @@ impl Server {
 
     /// Runs one tick, and returns how each of its commands went.
     pub fn tick(&mut self) -> Vec<Result<(), Refusal>> {
+        let mut started = (self.timer)();
+        let mut lap = |timer: &dyn Fn() -> Duration| {
+            let now = timer();
+            now - std::mem::replace(&mut started, now)
+        };
         self.realm.begin_tick();
         let outcomes: Vec<_> = self.orders.drain(..).map(|order| order(&mut self.realm)).collect();
         self.totals.refused += outcomes.iter().filter(|outcome| outcome.is_err()).count() as u64;
+        self.follow_up();
+        self.pass_answers_on();
         self.usher();
         self.see_off();
         self.tell_parties();
-        self.sessions.values_mut().for_each(|session| session.run_inputs(&mut self.realm));
+        let steps =
+            self.sessions.values_mut().filter_map(|it| it.run_inputs(&mut self.realm)).collect();
+        self.realm.run_steps(steps, |all| self.workers.each(all, |step, ()| step.take()));
+        self.totals.playing += lap(&self.timer);
         self.debris.step(&mut self.realm);
+        self.totals.falling += lap(&self.timer);
         let verdicts = self.realm.end_tick();
-
-        let started = (self.timer)();
+        self.totals.simulating += lap(&self.timer);
         self.replicate(verdicts);
-        self.totals.replicating += (self.timer)() - started;
-
-        let started = (self.timer)();
+        self.totals.replicating += lap(&self.timer);
         self.save();
-        self.totals.saving += (self.timer)() - started;
+        self.totals.saving += lap(&self.timer);
         outcomes
     }
 

@@ -6,6 +6,7 @@ use crate::inputs::InputQueue;
 use crate::owner::Told;
 use crate::streaming::Stream;
 use ravelin_net::{Ally, Channel, LinkStats, Malformed, Request, decode, decode_inputs};
+use ravelin_sim::movement::Controls;
 use ravelin_sim::props::PropId;
 use ravelin_sim::{CharacterId, Realm, Tick};
 
@@ -100,9 +101,16 @@ impl Session {
         .map_err(|error| error.to_string())
     }
 
-    pub fn run_inputs(&mut self, realm: &mut Realm) {
+    /// Returns the last input if it is only a step, which the caller takes with everyone else's.
+    pub fn run_inputs(&mut self, realm: &mut Realm) -> Option<(CharacterId, Controls)> {
         self.allowance = MESSAGE_BURST.min(self.allowance + MESSAGES_PER_TICK);
-        self.inputs
-            .tick(realm.now(), |number, input| realm.run_input(self.character, number, input));
+        let mut step = None;
+        self.inputs.tick(realm.now(), |number, input, is_last| {
+            match is_last && realm.is_a_step(self.character, input) {
+                true => step = Some((self.character, input.controls)),
+                false => realm.run_input(self.character, number, input),
+            }
+        });
+        step
     }
 }

@@ -24,6 +24,8 @@ pub struct Settings {
     pub threads: u8,
     /// The most players at once.
     pub max_players: u16,
+    /// It saves and stops once it has been empty for this long, unless that is 0.
+    pub idle_stop_s: u32,
     /// Where the clock starts. Input and subscription numbers start from it too.
     pub first_tick: Tick,
 }
@@ -40,6 +42,7 @@ impl Settings {
             bytes_per_s: 32_000,
             threads: 0,
             max_players: 2000,
+            idle_stop_s: 0,
             first_tick: Tick(0),
         }
     }

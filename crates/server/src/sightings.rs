@@ -16,12 +16,14 @@ const MOST_MOTIONS: usize = 16;
 /// Monsters are seen only as far as one player keeps them awake.
 const MONSTER_RINGS: u32 = 2;
 const NEAR_M: f32 = 32.0;
-/// Anyone within this angle's cosine of the crosshair counts as near: about 8 degrees.
-const CROSSHAIR_COS: f32 = 0.99;
+/// Anyone within this angle's cosine of the crosshair counts as near: 6 degrees.
+const CROSSHAIR_COS: f32 = 0.9945;
 /// Details that have changed are in every sighting for this long, which is three far ones.
 const FRESH: Ticks = Ticks(18);
 /// Turns fall unevenly, so on average a datagram is filled only this far.
 const FULLEST: f32 = 0.93;
+/// With more players than this, a tick of delay for movement buys half as many packets to read.
+const THRONG: usize = 256;
 
 struct Member {
     id: CharacterId,
@@ -39,6 +41,7 @@ struct Member {
 pub(crate) struct Crowd {
     /// From west to east.
     members: Vec<Member>,
+    players: usize,
     /// In order of id.
     motions: Vec<(ChunkPos, PropId, Pose)>,
     /// By id: the details, and until when they are fresh.
@@ -76,6 +79,7 @@ impl Crowd {
             }
         }));
         self.members.sort_by_key(|it| it.chunk.x);
+        self.players = self.members.iter().filter(|it| !it.is_monster).count();
     }
 
     /// A client's snapshot, and whether it leaves out anyone who was due.
@@ -86,7 +90,7 @@ impl Crowd {
         now: Tick,
         view: &mut View,
     ) -> (Vec<u8>, bool) {
-        let mut bytes = Vec::with_capacity(MAX_DATAGRAM_BYTES + Portrait::BYTES[1]);
+        let mut bytes = Vec::with_capacity(MAX_DATAGRAM_BYTES + Portrait::MOST_BYTES);
         let header = Header {
             tick: now.0 as u16,
             next_input: session.inputs.next.0 as u16,
@@ -96,6 +100,7 @@ impl Crowd {
             rtt_ms: session.link.rtt.as_millis().min(60_000) as u16,
             body: viewer.body.clone(),
             motions: self.motions_for(session, ChunkPos::of_point(viewer.body.position)),
+            is_thronged: self.players > THRONG,
             near: 0,
         };
         append(&mut bytes, &header);
@@ -119,8 +124,13 @@ impl Crowd {
             for (member, band) in
                 view.0.iter().map(|it| (&self.members[it.0 as usize], usize::from(it.1)))
             {
-                if is_due(member, band) && bytes.len() + Portrait::BYTES[1] <= MAX_DATAGRAM_BYTES {
-                    member.portrait.write(&mut bytes, member.has_details || is_stranger);
+                if is_due(member, band) && bytes.len() + Portrait::MOST_BYTES <= MAX_DATAGRAM_BYTES
+                {
+                    member.portrait.write(
+                        &mut bytes,
+                        periods[band] != 1,
+                        member.has_details || is_stranger,
+                    );
                     written += 1;
                 }
             }

@@ -2,6 +2,7 @@
 
 mod library;
 
+use library::Changed;
 pub(crate) use library::Library;
 
 use crate::Settings;
@@ -15,6 +16,8 @@ use rustc_hash::FxHashMap;
 
 /// A chunk is kept until it is this far out of view, so that pacing a border costs nothing.
 const MARGIN_M: f32 = 8.0;
+/// A piece further off than this cannot change a replay.
+const STIR_M: f32 = 12.0;
 /// A snapshot up to this size rides in the frame.
 const INLINE_BYTES: usize = 200;
 const MAX_PART_BYTES: usize = 8 * 1024;
@@ -60,20 +63,24 @@ impl Session {
         let centre = [-MARGIN_M, 0.0, MARGIN_M]
             .map(|shift| ChunkPos::of_point(character.body.position + Vec3::splat(shift)));
         let mut moved = stream.centre.replace(centre) != Some(centre);
-        let mut stirred = false;
+        let (mut stirred, feet) = (false, character.body.position);
 
         for pos in std::mem::take(&mut stream.doubted) {
             moved |= stream.make_stale(pos, frame);
         }
         let rings = stream.rings;
-        for (pos, notice) in library.changes().filter(|it| is_within(centre, rings, it.0)) {
+        for Changed { pos, notice, points } in
+            library.changes().filter(|it| is_within(centre, rings, it.pos))
+        {
             if stream.live.get(pos) != Some(&true) {
             } else if self.link.event_backlog + frame.len() - start + notice.len() > MAX_EVENT_BYTES
             {
                 moved |= stream.make_stale(*pos, frame);
             } else {
                 frame.extend_from_slice(notice);
-                stirred |= is_within(centre, 0, *pos);
+                stirred |= points.as_ref().map_or(is_within(centre, 0, *pos), |it| {
+                    it.iter().any(|it| it.distance(feet) < STIR_M)
+                });
             }
         }
         stream.event_bytes = frame.len() - start;

@@ -99,7 +99,7 @@ pub struct Character {
     /// What it was saved with that the content has no id for.
     pub(crate) kept: crate::saves::KeptStacks,
     /// Saved with it.
-    pub(crate) counters: std::collections::BTreeMap<String, u64>,
+    pub(crate) counters: std::sync::Arc<std::collections::BTreeMap<String, u64>>,
     pub(crate) respawns_at: crate::Tick,
     /// Counts its actions and wraps, so that viewers can animate each.
     pub gestures: u8,

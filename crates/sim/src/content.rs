@@ -17,6 +17,7 @@ pub use tuning::{BuildingRules, CharacterRules, ItemRules, PickaxeRules};
 
 use crate::building::{Kind, Material, MaterialId, Part, Pattern, ShapeId, Shapes};
 use crate::craters::TerrainRules;
+use crate::land::LandRules;
 use crate::monsters::{MonsterRules, MonsterType};
 use crate::progress::{Power, ProgressRules, Recipe, Vocation};
 use crate::props::{DebrisRules, PropType, Ruin};
@@ -92,6 +93,10 @@ pub struct Content {
     pub monsters: MonsterRules,
     /// How levels and skills rise.
     pub progress: ProgressRules,
+    /// Claims and quotas.
+    pub land: LandRules,
+    /// What players can wear for show.
+    pub cosmetics: Vec<crate::Cosmetic>,
     monster_types: Vec<MonsterType>,
     powers: Vec<Power>,
     vocations: Vec<Vocation>,
@@ -171,6 +176,8 @@ impl Content {
             tables.entries("recipe", Recipe::LIMIT, |id, it| Recipe::read(id, it, &items));
         let monsters = tables.section("monsters", MonsterRules::read);
         let progress = tables.section("progress", ProgressRules::read);
+        let land = tables.section("land", LandRules::read);
+        let cosmetics = tables.entries("cosmetic", crate::Cosmetic::LIMIT, crate::Cosmetic::read);
         let terrain = tables.section("terrain", TerrainRules::read);
         let debris = tables.section("debris", DebrisRules::read);
         let (item_types, items) = (items, tables.section("items", ItemRules::read));
@@ -190,6 +197,8 @@ impl Content {
             ruins,
             monsters,
             progress,
+            land,
+            cosmetics,
             monster_types,
             powers,
             vocations,

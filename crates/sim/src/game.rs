@@ -211,11 +211,14 @@ impl Game {
     pub fn read_command(&self, line: &str) -> Result<Order, SyntaxError> {
         let mut words = Words::new(line);
         let name = words.word("a command")?;
-        let unknown = || SyntaxError::new(format!("unknown command {name:?}"));
-        let command = self.commands.get(name).ok_or_else(unknown)?;
-        let order = (command.read)(&mut words).and_then(|order| words.end().map(|()| order));
-        order
-            .map_err(|cause| SyntaxError::new(format!("{cause} (usage: {name} {})", command.usage)))
+        let order = self.read_arguments(name, &mut words);
+        let usage = self.commands.get(name).map(|it| it.usage);
+        order.and_then(|order| words.end().map(|()| order)).map_err(|it| it.with_usage(name, usage))
+    }
+
+    /// Reads the words that follow a command's name.
+    pub fn read_arguments(&self, name: &str, words: &mut Words) -> Result<Order, SyntaxError> {
+        (self.commands.get(name).ok_or_else(|| SyntaxError::unknown(name))?.read)(words)
     }
 
     /// Each command's name and usage, in alphabetical order.

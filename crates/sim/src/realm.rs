@@ -9,11 +9,14 @@ mod fracturing;
 mod ground;
 mod growth;
 mod health;
+mod land;
 mod monsters;
 mod reload;
 mod roster;
 mod saving;
 mod upkeep;
+
+pub use acting::Step;
 
 use crate::building::{CELL_M, Contests, Piece, PieceEvent, Slot, check_support};
 use crate::content::Content;

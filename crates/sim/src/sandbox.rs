@@ -8,7 +8,7 @@ use crate::progress::{self, Attune, Choose, Craft, Invoke};
 use crate::props::{self, Dismantle, Hammer, Lay, Rest};
 use crate::scenery::Forage;
 use crate::weapons::{Fire, Reload};
-use crate::{Game, Swing, console, monsters};
+use crate::{Game, Swing, console, land, monsters, statistics};
 use std::sync::LazyLock;
 
 macro_rules! built_in {
@@ -33,7 +33,8 @@ pub fn sandbox() -> Game {
             "works.toml",
             "monsters.toml",
             "progress.toml",
-            "recipes.toml"
+            "recipes.toml",
+            "cosmetics.toml"
         );
         let mut game = Game::new(files).expect("the built-in content is sound");
         game.add_ability::<Build>()
@@ -60,6 +61,7 @@ pub fn sandbox() -> Game {
             .add_ability::<Choose>()
             .add_ability::<Attune>()
             .add_ability::<Invoke>();
+        game.add_guard(land::guard).add_listener(statistics::count);
         monsters::register_commands(&mut game);
         progress::register_commands(&mut game);
         craters::register_commands(&mut game);

@@ -10,7 +10,7 @@ mod layers;
 mod pieces;
 
 pub(crate) use character::KeptStacks;
-pub use character::{SavedCharacter, SavedPlace};
+pub use character::{Likeness, SavedCharacter, SavedPlace};
 pub(crate) use layers::Kept;
 pub use layers::{Capture, Layer, Layers, Loose, SavedLayer};
 

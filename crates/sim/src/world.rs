@@ -62,13 +62,26 @@ pub struct World {
     /// The layers that have changed since the last save.
     pub(crate) unsaved: FxHashMap<ChunkPos, Layers>,
     pub(crate) shelved: FxHashSet<ChunkPos>,
+    pub(crate) tenure: crate::land::Tenure,
 }
 
 impl World {
     /// A world that nobody has touched.
     pub fn new(content: Arc<Content>, generator: Generator) -> Self {
-        let (chunks, search, prop_index, origin, journal, unsaved, shelved) = Default::default();
-        Self { content, chunks, search, prop_index, generator, origin, journal, unsaved, shelved }
+        let (chunks, search, prop_index, origin, journal, unsaved, shelved, tenure) =
+            Default::default();
+        Self {
+            content,
+            chunks,
+            search,
+            prop_index,
+            generator,
+            origin,
+            journal,
+            unsaved,
+            shelved,
+            tenure,
+        }
     }
 
     /// The same for the authority, which also generates ruins and holds any imported terrain.
@@ -78,6 +91,10 @@ impl World {
         relief: Option<Arc<Relief>>,
     ) -> Self {
         Self { origin: Some(Origin { relief }), ..Self::new(content, generator) }
+    }
+
+    pub(crate) fn is_whole(&self) -> bool {
+        self.origin.is_some()
     }
 
     /// Its imported terrain. A client has none.
@@ -199,8 +216,11 @@ impl World {
         let sown = Some(self.open(pos))
             .filter(|it| it.pristine && it.has_ruin())
             .map_or(0, |_| Layers::LOOSE.0);
+        let slot = if let ChunkEvent::Piece(slot, _) = event { Some(slot) } else { None };
+        let (was, earlier) = (slot.and_then(|it| self.open(pos).pieces.get(it)), fallen.len());
         let fits = self.apply(pos, &event, fallen).is_ok();
         if fits {
+            self.keep_tenure(pos, &event, was, &fallen[earlier..]);
             self.unsaved.entry(pos).or_default().0 |= Layers::of(&event).0 | sown;
         }
         self.journal.extend(fits.then_some((pos, event)));

@@ -88,6 +88,12 @@ impl Database {
             .map(Account::from))
     }
 
+    /// An account's name, which is empty once it has been deleted.
+    pub async fn name(&self, id: AccountId) -> Result<String, Error> {
+        let name = query_scalar("SELECT name FROM accounts WHERE id = $1").bind(id.0);
+        Ok(name.fetch_optional(&self.readers).await?.unwrap_or_default())
+    }
+
     /// Changes a password, and ends every login. With `evicts`, its player is sent out of the world.
     pub async fn set_password(
         &self,
@@ -125,6 +131,9 @@ impl Database {
         for sql in [
             "DELETE FROM characters WHERE account = $1",
             "DELETE FROM places WHERE account = $1",
+            "DELETE FROM profiles WHERE account = $1",
+            "DELETE FROM statistics WHERE account = $1",
+            "DELETE FROM entitlements WHERE account = $1",
             "DELETE FROM tokens WHERE account = $1",
             "DELETE FROM invitations WHERE account = $1 OR inviter = $1",
         ] {

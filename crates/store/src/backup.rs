@@ -7,8 +7,21 @@ use sqlx::{AnyConnection, AssertSqlSafe, Executor, Row, query, query_as};
 use std::path::Path;
 
 /// All but seats and tokens: after a restore, everyone logs in again.
-const TABLES: [&str; 8] =
-    ["counters", "accounts", "invitations", "worlds", "reliefs", "layers", "characters", "places"];
+const TABLES: [&str; 13] = [
+    "counters",
+    "accounts",
+    "invitations",
+    "worlds",
+    "reliefs",
+    "layers",
+    "characters",
+    "places",
+    "profiles",
+    "statistics",
+    "entitlements",
+    "audit",
+    "secrets",
+];
 
 /// Some files' names and bytes, which travel with a backup.
 pub type Files = Vec<(String, Vec<u8>)>;

@@ -9,10 +9,16 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 /// Each migration for SQLite and for PostgreSQL. A released one never changes.
-const MIGRATIONS: [[&str; 2]; 1] = [[
-    include_str!("../migrations/sqlite/0001_start.sql"),
-    include_str!("../migrations/postgres/0001_start.sql"),
-]];
+const MIGRATIONS: [[&str; 2]; 2] = [
+    [
+        include_str!("../migrations/sqlite/0001_start.sql"),
+        include_str!("../migrations/postgres/0001_start.sql"),
+    ],
+    [
+        include_str!("../migrations/sqlite/0002_hosting.sql"),
+        include_str!("../migrations/postgres/0002_hosting.sql"),
+    ],
+];
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Why the database did not do something.

@@ -4,16 +4,20 @@
 //! hides, so whatever must not race is a conditional update or a unique constraint.
 
 mod accounts;
+mod audit;
 mod backup;
 mod database;
 mod parties;
+mod profiles;
 mod saves;
 mod seats;
+mod secrets;
 mod tokens;
 
 pub use accounts::{Account, AccountId, Standing};
 pub use backup::Files;
 pub use database::{Database, Error, create_private};
 pub use parties::Party;
+pub use profiles::{Profile, Setting};
 pub use saves::{Claim, Commit, Eviction, Lease, Receipt, World};
 pub use seats::{Listing, Seat};

@@ -40,6 +40,8 @@ pub struct Commit<'a> {
     pub characters: Vec<(AccountId, &'a [u8], &'a [u8])>,
     /// Those that the world lets go of afterwards.
     pub released: Vec<AccountId>,
+    /// Those of the characters that have changed.
+    pub statistics: Vec<(AccountId, &'a str, i64)>,
 }
 
 /// Why a character has to leave its world.
@@ -58,6 +60,8 @@ pub struct Receipt {
     pub evictions: Vec<(AccountId, Eviction)>,
     /// For each, every other member of its party.
     pub allies: Vec<(AccountId, AccountId, String)>,
+    /// The role and the cosmetic of each that has either.
+    pub profiles: Vec<(AccountId, i64, String)>,
 }
 
 /// The answer to a world that asks for a character.
@@ -239,6 +243,17 @@ impl Database {
                 own(sql).bind(place).execute(&mut *transaction).await?;
             }
         }
+        for &(account, name, value) in &commit.statistics {
+            let sql = "INSERT INTO statistics SELECT account, $3, $4 FROM characters WHERE account = $1 AND holder = $2 \
+                       ON CONFLICT (account, name) DO UPDATE SET value = $4";
+            query(sql)
+                .bind(account.0)
+                .bind(world)
+                .bind(name)
+                .bind(value)
+                .execute(&mut *transaction)
+                .await?;
+        }
         for account in &commit.released {
             for sql in [
                 "UPDATE characters SET holder = '' WHERE account = $1 AND holder = $2",
@@ -272,11 +287,16 @@ async fn receipt(connection: &mut AnyConnection, world: &str) -> Result<Receipt,
     let sql = "SELECT own.id, other.id, other.name FROM characters JOIN accounts own ON own.id = account \
                JOIN accounts other ON other.party = own.party AND other.id <> own.id \
                WHERE holder = $1 AND own.party <> 0 ORDER BY own.id, other.id";
-    let allies: Vec<(i64, i64, String)> = query_as(sql).bind(world).fetch_all(connection).await?;
+    let allies: Vec<(i64, i64, String)> =
+        query_as(sql).bind(world).fetch_all(&mut *connection).await?;
+    let sql = "SELECT account, role, cosmetic FROM characters JOIN profiles USING (account) \
+               WHERE holder = $1 AND (role <> 0 OR cosmetic <> '') ORDER BY account";
+    let profiles: Vec<(i64, i64, String)> = query_as(sql).bind(world).fetch_all(connection).await?;
     let eviction =
         |(id, why)| (AccountId(id), if why == 1 { Eviction::Wanted } else { Eviction::Barred });
     Ok(Receipt {
         evictions: evictions.into_iter().map(eviction).collect(),
+        profiles: profiles.into_iter().map(|it| (AccountId(it.0), it.1, it.2)).collect(),
         allies: allies
             .into_iter()
             .map(|(own, other, name)| (AccountId(own), AccountId(other), name))

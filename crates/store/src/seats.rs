@@ -48,7 +48,22 @@ impl Database {
         Ok(rows.into_iter().map(listing).collect())
     }
 
-    /// Holds a seat for some seconds. An account that has one there keeps it.
+    /// The running servers in the order in which quick play tries them: where the account's party
+    /// has seats, and then the fullest, so that players meet.
+    pub async fn likely_servers(&self, account: AccountId) -> Result<Vec<String>, Error> {
+        let sql = "SELECT worlds.name FROM worlds LEFT JOIN seats ON world = worlds.name AND expires_at > $2 \
+                   LEFT JOIN accounts ON id = account AND id <> $3 AND party <> 0 \
+                   AND party = (SELECT party FROM accounts WHERE id = $3) \
+                   WHERE seen_at > $1 AND length(ticket_key) > 0 \
+                   GROUP BY worlds.name ORDER BY COUNT(CASE WHEN expires_at = $4 THEN id END) DESC, \
+                   COUNT(id) DESC, COUNT(account) DESC, worlds.name";
+        let names =
+            query_scalar(sql).bind(now_s() - SILENCE_S).bind(now_s()).bind(account.0).bind(ACTIVE);
+        Ok(names.fetch_all(&self.readers).await?)
+    }
+
+    /// Holds seats for some seconds, for an account's whole party or for none of it. An account
+    /// that has one there keeps it.
     pub async fn reserve(
         &self,
         world: &str,
@@ -67,23 +82,27 @@ impl Database {
         let Some((name, address, capacity, ticket_key, fingerprint)) = row else {
             return Ok(Seat::NoServer);
         };
-        let sql = "DELETE FROM seats WHERE world = $1 AND (expires_at <= $2 OR account = $3 AND expires_at <> $4)";
-        query(sql)
-            .bind(world)
-            .bind(now_s())
-            .bind(account.0)
-            .bind(ACTIVE)
-            .execute(&mut *transaction)
-            .await?;
-        let others = query_scalar("SELECT COUNT(*) FROM seats WHERE world = $1 AND account <> $2");
-        let others: i64 = others.bind(world).bind(account.0).fetch_one(&mut *transaction).await?;
-        if others >= capacity {
+        let lapse = query("DELETE FROM seats WHERE world = $1 AND expires_at <= $2").bind(world);
+        lapse.bind(now_s()).execute(&mut *transaction).await?;
+        let seated = query_scalar("SELECT account FROM seats WHERE world = $1").bind(world);
+        let seated: Vec<i64> = seated.fetch_all(&mut *transaction).await?;
+        let sql = "SELECT id FROM accounts WHERE id = $1 OR standing = 0 AND party <> 0 \
+                   AND party = (SELECT party FROM accounts WHERE id = $1)";
+        let mut members: Vec<i64> =
+            query_scalar(sql).bind(account.0).fetch_all(&mut *transaction).await?;
+        let newcomers = members.iter().filter(|it| !seated.contains(it)).count();
+        if (seated.len() + newcomers) as i64 > capacity {
+            members.retain(|it| seated.contains(it));
+        }
+        if !members.contains(&account.0) {
             return Ok(Seat::Full);
         }
-        let insert = query("INSERT INTO seats VALUES ($1, $2, $3) ON CONFLICT DO NOTHING")
-            .bind(world)
-            .bind(account.0);
-        insert.bind(now_s() + i64::from(lasts_s)).execute(&mut *transaction).await?;
+        for member in members {
+            let sql = "INSERT INTO seats VALUES ($1, $2, $3) ON CONFLICT (world, account) \
+                       DO UPDATE SET expires_at = $3 WHERE seats.expires_at < $3";
+            let insert = query(sql).bind(world).bind(member).bind(now_s() + i64::from(lasts_s));
+            insert.execute(&mut *transaction).await?;
+        }
         transaction.commit().await?;
         Ok(Seat::Reserved(Listing { name, address, capacity, ticket_key, fingerprint }))
     }

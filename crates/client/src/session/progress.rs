@@ -16,6 +16,11 @@ impl Session {
         self.prediction.stats(self.game.content())
     }
 
+    /// The colour of the cosmetic that a player wears.
+    pub fn jacket(&self, of: ravelin_sim::CharacterId) -> Option<[u8; 3]> {
+        self.jackets.get(&of).copied()
+    }
+
     /// Sends a line of chat. The server says so if it is too long or too soon.
     pub fn say(&mut self, text: &str) {
         // One over the limit is enough to be told about it.

@@ -37,6 +37,8 @@ impl Session {
             }
             Notice::Joined(id, _) if id == self.character => {}
             Notice::Joined(id, name) => self.others.join(id, name),
+            Notice::Dressed(id, Some(jacket)) => _ = self.jackets.insert(id, jacket),
+            Notice::Dressed(id, None) => _ = self.jackets.remove(&id),
             Notice::Left(id) => self.others.leave(id),
             Notice::Subscribed(pos, number, inline) => {
                 self.replica.subscribe(pos, number, inline)?
@@ -92,6 +94,7 @@ impl Session {
         self.prediction.rebase(OwnState { tick, next_input, body: header.body });
         let newest = InputNumber(widen(header.newest_input, next.0));
         if let Some(clock) = self.clock.as_mut().filter(|_| self.counts.inputs > 0) {
+            clock.pairs = header.is_thronged;
             clock.report(newest, header.slack, next);
         }
         Ok(())

@@ -2,12 +2,13 @@
 
 use crate::model::{Model, rgb};
 use crate::paint::Paints;
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use ravelin::sim::Look;
 use ravelin::sim::movement::Held;
 use std::f32::consts::PI;
 
-/// Jackets and skins. A name always gets the same pair.
+/// Jackets and skins. A name always gets the same pair, unless a cosmetic takes the jacket's place.
 const OUTFITS: [(u32, u32); 6] = [
     (0xe8642c, 0xf0c29c),
     (0x2f9fd8, 0x9c6b48),
@@ -42,15 +43,9 @@ const PARTS: [Part; 11] = {
     ]
 };
 
-/// Each outfit's meshes, by part.
-#[derive(Resource)]
-pub(super) struct Wardrobe([[Mesh3d; PARTS.len()]; OUTFITS.len()]);
-
-pub(super) fn sew(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>) {
-    let outfit =
-        |(jacket, skin)| PARTS.map(|part| model(part, rgb(jacket), rgb(skin)).upload(&mut meshes));
-    commands.insert_resource(Wardrobe(OUTFITS.map(outfit)));
-}
+/// The meshes of each jacket and skin that someone has worn, by part.
+#[derive(Default)]
+pub(super) struct Wardrobe(HashMap<(u32, u32), [Mesh3d; PARTS.len()]>);
 
 /// Each part's origin is its joint.
 fn model(part: Part, jacket: LinearRgba, skin: LinearRgba) -> Model {
@@ -204,13 +199,16 @@ pub(super) struct Figure([Entity; PARTS.len()]);
 impl Figure {
     pub fn spawn(
         commands: &mut Commands,
-        wardrobe: &Wardrobe,
+        (wardrobe, meshes): (&mut Wardrobe, &mut Assets<Mesh>),
         paints: &Paints,
-        name: &str,
+        (name, cosmetic): (&str, Option<[u8; 3]>),
     ) -> Self {
-        let outfit = name.bytes().map(usize::from).sum::<usize>() % OUTFITS.len();
+        let (jacket, skin) = OUTFITS[name.bytes().map(usize::from).sum::<usize>() % OUTFITS.len()];
+        let jacket =
+            cosmetic.map_or(jacket, |[red, green, blue]| u32::from_be_bytes([0, red, green, blue]));
+        let sew = || PARTS.map(|part| model(part, rgb(jacket), rgb(skin)).upload(meshes));
         let spawn = |mesh| commands.spawn((mesh, paints.solid.clone(), Visibility::Hidden)).id();
-        Self(wardrobe.0[outfit].clone().map(spawn))
+        Self(wardrobe.0.entry((jacket, skin)).or_insert_with(sew).clone().map(spawn))
     }
 
     pub fn strike(

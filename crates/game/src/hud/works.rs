@@ -1,4 +1,4 @@
-//! The cost of the work in hand, and the health of the one under the crosshair.
+//! The cost of the work in hand, the health of the one under the crosshair, and whose land this is.
 
 use super::Canvas;
 use crate::theme::ACCENT;
@@ -7,6 +7,17 @@ use ravelin::client::{Session, Tools, View};
 
 pub(super) fn target(canvas: &Canvas, session: &Session, tools: &Tools, view: View) {
     let content = session.game().content();
+    let markers =
+        session.scene().world().markers_within(session.body().position, content.land.claim_m);
+    if let Some(marker) = markers.first() {
+        let ally = session.party().iter().find(|it| it.player == marker.owner);
+        let text = match ally {
+            _ if marker.owner == session.player() => "Your claim".to_owned(),
+            Some(ally) => format!("{}'s claim", ally.name),
+            None => "Someone else's claim".to_owned(),
+        };
+        canvas.under_crosshair(140.0, &text, Color32::WHITE);
+    }
     if let Some(lay) = tools.laying(session, view) {
         let (kind, sites) = (&content[lay.kind], session.sites(&lay));
         let count = sites.iter().filter(|it| it.refusal.is_none()).count().max(1);

@@ -78,7 +78,13 @@ fn page(ui: &mut Ui, title: &mut Title) -> bool {
         Screen::Account(hub, description) => {
             account(ui, (hub.clone(), description.clone()), title, is_fresh)
         }
-        Screen::Servers(hub, listed) => servers(ui, (hub.clone(), listed.clone()), title),
+        Screen::Servers(hub, listed, party) => {
+            servers(ui, (hub.clone(), listed.clone(), party.join(", ")), title)
+        }
+        Screen::Profile(page) => {
+            page.clone().show(ui, title);
+            return false;
+        }
     }
     if button(ui, "Back") || pressed(ui, Key::Escape) {
         title.go(Screen::Main);
@@ -129,25 +135,35 @@ fn account(
 
 fn servers(
     ui: &mut Ui,
-    (hub, listed): (HubClient, Vec<(Listing, Option<Duration>)>),
+    (hub, listed, party): (HubClient, Vec<(Listing, Option<Duration>)>, String),
     title: &mut Title,
 ) {
-    ui.label(if listed.is_empty() { "No server is running" } else { "Choose a server" });
-    egui::ScrollArea::vertical().max_height(180.0).show(ui, |ui| {
-        for (index, (server, ping)) in listed.into_iter().enumerate() {
+    if first_button(ui, "Quick play") {
+        title.join(hub.clone(), None);
+    }
+    if !party.is_empty() {
+        ui.label(format!("Seats are also held for your party: {party}"));
+    }
+    ui.label(if listed.is_empty() { "No server is running" } else { "Or choose a server" });
+    egui::ScrollArea::vertical().max_height(110.0).show(ui, |ui| {
+        for (server, ping) in listed {
             let ping =
                 ping.map_or("UDP did not answer".to_owned(), |it| format!("{} ms", it.as_millis()));
             let label = format!(
                 "{}   ·   {} of {} players   ·   {ping}",
                 server.name, server.players, server.capacity
             );
-            if (if index == 0 { first_button } else { button })(ui, &label) {
-                title.join(hub.clone(), server.name);
+            if button(ui, &label) {
+                title.join(hub.clone(), Some(server.name));
             }
         }
     });
-    if button(ui, "Refresh") {
-        title.refresh(hub);
+    match ui
+        .columns(2, |it| [button(&mut it[0], "Refresh"), button(&mut it[1], "Profile and leaders")])
+    {
+        [true, _] => title.refresh(hub),
+        [_, true] => title.open_profile(hub, "built".to_owned(), None),
+        _ => {}
     }
 }
 
@@ -159,11 +175,11 @@ fn field(ui: &mut Ui, label: &str, edit: TextEdit, takes_keys: bool) {
     }
 }
 
-fn pressed(ui: &Ui, key: Key) -> bool {
+pub(super) fn pressed(ui: &Ui, key: Key) -> bool {
     ui.is_enabled() && ui.input(|input| input.key_pressed(key))
 }
 
-fn button(ui: &mut Ui, label: &str) -> bool {
+pub(super) fn button(ui: &mut Ui, label: &str) -> bool {
     ui.add_sized(vec2(ui.available_width(), 32.0), Button::new(label)).clicked()
 }
 

@@ -1,9 +1,12 @@
 //! What each button of the title screen does. Each runs off the window's thread.
 
+use super::profile::Page;
 use super::{Screen, Step, Title};
 use crate::net::{Net, Way};
 use crate::task::{Failure, Task};
-use ravelin::hub::api::{Describe, ListServers};
+use ravelin::hub::api::{
+    Describe, ListServers, QuickPlay, ShowLeaders, ShowParty, ShowProfile, Wear,
+};
 use ravelin::hub::{HubClient, HubError, Invite};
 use std::sync::Mutex;
 
@@ -56,9 +59,28 @@ impl Title {
         self.start("Looking for servers…", move || list(hub));
     }
 
-    pub(super) fn join(&mut self, hub: HubClient, server: String) {
+    /// It first puts a cosmetic on, if one is named.
+    pub(super) fn open_profile(
+        &mut self,
+        mut hub: HubClient,
+        statistic: String,
+        wear: Option<String>,
+    ) {
+        self.start("Calling the server…", move || {
+            let profile = match wear {
+                Some(cosmetic) => hub.call(&Wear { cosmetic }),
+                None => hub.call(&ShowProfile {}),
+            }?;
+            let leaders = hub.call(&ShowLeaders { statistic: statistic.clone() })?.leaders;
+            Ok(Step::Show(Screen::Profile(Page { hub, profile, statistic, leaders }.into()).into()))
+        });
+    }
+
+    /// With no server named, the hub picks one.
+    pub(super) fn join(&mut self, mut hub: HubClient, server: Option<String>) {
         let (game, options) = (self.game.clone(), self.options.clone());
         self.start("Joining…", move || {
+            let server = server.map_or_else(|| hub.call(&QuickPlay {}).map(|it| it.server), Ok)?;
             Ok(Step::Enter(
                 Net::join(game, &options, Way::Member(Mutex::new(hub).into(), server, None))?
                     .into(),
@@ -88,10 +110,10 @@ fn describe(mut hub: HubClient) -> Result<Step, Failure> {
 }
 
 fn list(mut hub: HubClient) -> Result<Step, Failure> {
-    let servers = hub.call(&ListServers {})?.servers;
+    let (servers, party) = (hub.call(&ListServers {})?.servers, hub.call(&ShowParty {})?.members);
     let ping = |address: String| std::thread::spawn(move || ravelin::ping(&address));
     let pings: Vec<_> =
         servers.iter().take(MOST_PINGS).map(|it| ping(hub.locate(&it.address))).collect();
     let pings = pings.into_iter().map(|it| it.join().ok().flatten()).chain(std::iter::repeat(None));
-    Ok(Step::Show(Screen::Servers(hub, servers.into_iter().zip(pings).collect()).into()))
+    Ok(Step::Show(Screen::Servers(hub, servers.into_iter().zip(pings).collect(), party).into()))
 }

@@ -64,7 +64,7 @@ impl Hub {
 
 impl Caller {
     /// The account of the access token.
-    pub(super) async fn account(&self) -> Result<Account, Refusal> {
+    pub(crate) async fn account(&self) -> Result<Account, Refusal> {
         in_good_standing(
             self.hub
                 .database

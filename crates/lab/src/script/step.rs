@@ -4,10 +4,12 @@ use super::expect::Expectation;
 use crate::puppet::{Deed, Puppet};
 use crate::seat::Mind;
 use crate::{Lab, Link, Seat};
+use ravelin_server::Server;
+use ravelin_server::console::Caller;
 use ravelin_sim::console::{SyntaxError, Words};
 use ravelin_sim::glam::Vec2;
 use ravelin_sim::world::WORLD_HALF_M;
-use ravelin_sim::{Game, Name, Ticks};
+use ravelin_sim::{Name, Ticks};
 use std::collections::BTreeSet;
 
 const MAX_BOTS: u32 = 5000;
@@ -21,7 +23,11 @@ pub(super) enum Step {
 
 impl Step {
     /// `known` holds the names that have joined on earlier lines.
-    pub fn read(line: &str, game: &Game, known: &mut BTreeSet<Name>) -> Result<Self, SyntaxError> {
+    pub fn read(
+        line: &str,
+        server: &Server,
+        known: &mut BTreeSet<Name>,
+    ) -> Result<Self, SyntaxError> {
         let mut words = Words::new(line);
         let step = match words.word("a command")? {
             "world" => return Err(SyntaxError::new("`world` can only be the first line")),
@@ -44,7 +50,9 @@ impl Step {
             }
             "watch" => {
                 let items = BTreeSet::from_iter(words.rest().into_iter().map(str::to_owned));
-                if let Some(id) = items.iter().find(|it| game.content().item_id(it).is_none()) {
+                if let Some(id) =
+                    items.iter().find(|it| server.realm().content().item_id(it).is_none())
+                {
                     return Err(SyntaxError::new(format!("there is no item {id:?}")));
                 }
                 with_lab(move |lab| lab.start_watch(items))
@@ -80,8 +88,17 @@ impl Step {
             "expect" => Self::Expect(Expectation::read(&mut words)?),
             "as" => read_player(joined(&mut words, known)?, &mut words)?,
             _ => {
-                let order = game.read_command(line)?;
-                return Ok(with_lab(move |lab| lab.server().order(order)));
+                let line = server.check_line(line).map(|()| line.to_owned())?;
+                return Ok(with_lab(move |lab| {
+                    let answers = lab.answers.0.clone();
+                    lab.server().submit(
+                        Caller::operator("lab"),
+                        &line,
+                        move |(Ok(it) | Err(it))| {
+                            let _ = (it != "ok").then(|| answers.send(it));
+                        },
+                    )
+                }));
             }
         };
         words.end().map(|()| step)

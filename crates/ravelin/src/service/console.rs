@@ -1,85 +1,233 @@
-//! The host's commands for accounts. Any other line goes to the world.
+//! The commands that need the database. They join a server's registry, or make up a hub's.
 
-use super::Service;
-use super::folder::{INVITE_SECRET, new_secret};
-use crate::Error;
-use ravelin_sim::Name;
-use ravelin_sim::console::Words;
-use ravelin_store::{Account, Standing};
+use super::desk::{Clerk, Desk, Tray};
+use ravelin_server::Server;
+use ravelin_server::console::{Caller, Console, Reply, Role};
+use ravelin_sim::console::{SyntaxError, Words};
+use ravelin_sim::glam::Vec3;
+use ravelin_sim::land::{Loss, Verb};
+use ravelin_sim::{Name, PlayerId, TICK_HZ};
+use ravelin_store::{Account, AccountId, Setting, Standing};
+
+const MOST_LOSSES_SHOWN: usize = 30;
+const MAX_ID_BYTES: usize = 48;
 
 type Outcome = Result<String, Box<dyn std::error::Error>>;
-type Command = fn(&Service, &mut Words) -> Outcome;
+type Deed = Box<dyn FnOnce(&Desk, &Caller) -> Outcome + Send>;
+type Read = Result<Deed, SyntaxError>;
+type Command = (&'static str, &'static str, Role, fn(&mut Words) -> Read);
 
-const COMMANDS: [(&str, &str, Command); 7] = [
-    ("ban", "NAME", |it, words| it.set_standing(words, Standing::Banned)),
-    ("help", "", Service::help),
-    ("invite", "", |it, words| Ok(words.end().map(|()| it.invite().to_string())?)),
-    ("kick", "NAME", Service::kick),
-    ("reset-password", "NAME", Service::reset_password),
-    ("revoke-invite", "", Service::revoke_invite),
-    ("unban", "NAME", |it, words| it.set_standing(words, Standing::Good)),
+const COMMANDS: [Command; 9] = [
+    ("allow-list", "[on | off | add NAME | remove NAME]", Role::Moderator, allow_list),
+    ("audit", "[LINES]", Role::Admin, audit),
+    ("backup", "", Role::Admin, |_| {
+        deed(|desk, _| Ok(format!("wrote {}", desk.back_up("manual")?.display())))
+    }),
+    ("ban", "NAME", Role::Moderator, |words| set_standing(words, Standing::Banned)),
+    ("grant", "NAME ENTITLEMENT", Role::Admin, |words| entitle(words, |it| Setting::Grant(it))),
+    ("reset-password", "NAME", Role::Admin, reset_password),
+    ("revoke", "NAME ENTITLEMENT", Role::Admin, |words| entitle(words, |it| Setting::Revoke(it))),
+    ("role", "NAME [player | moderator | admin]", Role::Admin, role),
+    ("unban", "NAME", Role::Moderator, |words| set_standing(words, Standing::Good)),
+];
+const FOR_A_HUB: [Command; 2] = [
+    ("invite", "", Role::Moderator, |_| deed(|desk, _| Ok(desk.invite().to_string()))),
+    ("revoke-invite", "", Role::Admin, revoke_invite),
 ];
 
-impl Service {
-    /// Runs a console line, and returns what to print: its answer, or why it was not done.
-    pub fn command(&self, line: &str) -> Result<Result<String, String>, Error> {
-        let mut words = Words::new(line);
-        let first = words.word("a command").unwrap_or_default();
-        match COMMANDS.iter().find(|it| it.0 == first) {
-            Some((.., run)) => Ok(run(self, &mut words).map_err(|it| it.to_string())),
-            None => Ok(self.host.command(line)?.map(|()| "ok".to_owned())),
-        }
+pub(super) fn register<T: 'static>(console: &mut Console<T>, clerk: &Clerk, has_hub: bool) {
+    for (name, usage, role, read) in
+        COMMANDS.into_iter().chain(FOR_A_HUB.into_iter().filter(|_| has_hub))
+    {
+        let tray = clerk.tray.clone();
+        console.add((name, usage, role), move |words| {
+            let (deed, tray) = (read(words)?, tray.clone());
+            Ok(Box::new(move |_, caller, reply| hand_over(&tray, deed, caller, reply)))
+        });
+    }
+    let tray = clerk.tray.clone();
+    console.audit_with(move |caller, line, verdict| {
+        // Here too, for when the database is away.
+        tracing::info!("{} {verdict}: {line}", caller.name);
+        let (name, line) = (caller.name.clone(), line.to_owned());
+        tray.give(move |desk| {
+            let entry = [desk.world.as_deref().unwrap_or("[hub]"), &name, &line, verdict];
+            let written = desk.runtime.block_on(desk.database.audit(entry));
+            written.unwrap_or_else(|it| tracing::error!("cannot write the audit log: {it}"));
+        });
+    });
+}
+
+/// `who` reads the world, and then asks the database for the names.
+pub(super) fn register_for_world(console: &mut Console<Server>, clerk: &Clerk) {
+    let tray = clerk.tray.clone();
+    console.add(("who", "X Z [RADIUS]", Role::Moderator), move |words| {
+        let (centre, tray) = (Vec3::new(words.metres("X")?, 0.0, words.metres("Z")?), tray.clone());
+        let radius_m = if words.is_empty() { 8.0 } else { words.within("RADIUS", 1.0..=64.0)? };
+        Ok(Box::new(move |server, caller, reply| {
+            let ((made, losses), now) =
+                (server.realm().history(centre, radius_m), server.realm().now());
+            let describe = move |desk: &Desk, _: &Caller| {
+                let mut lines = Vec::new();
+                for ((maker, what), count) in made {
+                    lines.push(format!(
+                        "{} built {count} {what}",
+                        desk.name_of(maker, "the console")?
+                    ));
+                }
+                for Loss { at, by, verb, owner, what, point, .. } in
+                    losses.into_iter().take(MOST_LOSSES_SHOWN)
+                {
+                    let verb = match verb {
+                        Verb::Took => "took or broke",
+                        Verb::ReachedInto => "reached into",
+                        Verb::DugUnder => "dug under",
+                        _ => "destroyed",
+                    };
+                    let (by, owner) =
+                        (desk.name_of(by, "a monster")?, desk.name_of(owner, "the console")?);
+                    let (age, [x, y, z]) =
+                        (ago(now.0.saturating_sub(at.0) / u64::from(TICK_HZ)), point.to_array());
+                    lines.push(format!(
+                        "{age}: {by} {verb} {owner}'s {what} at {x:.0} {y:.0} {z:.0}"
+                    ));
+                }
+                Ok(if lines.is_empty() {
+                    "Nothing is known of that place".to_owned()
+                } else {
+                    lines.join("\n")
+                })
+            };
+            hand_over(&tray, Box::new(describe), caller, reply)
+        }))
+    });
+}
+
+fn hand_over(tray: &Tray, deed: Deed, caller: Caller, reply: Reply) {
+    if !tray.give(move |desk| reply(deed(desk, &caller).map_err(|it| it.to_string()))) {
+        tracing::error!("a command was dropped, because too many wait for the database");
+    }
+}
+
+fn deed(deed: impl FnOnce(&Desk, &Caller) -> Outcome + Send + 'static) -> Read {
+    Ok(Box::new(deed))
+}
+
+fn ago(seconds: u64) -> String {
+    match seconds {
+        ..120 => format!("{seconds} s ago"),
+        120..7200 => format!("{} min ago", seconds / 60),
+        _ => format!("{} h ago", seconds / 3600),
+    }
+}
+
+impl Desk {
+    fn account(&self, name: &Name) -> Result<(Account, Role), Box<dyn std::error::Error>> {
+        let found = self.runtime.block_on(self.database.account(&name.key()))?;
+        let account = found.ok_or_else(|| format!("There is no account \"{name}\""))?;
+        let role = self.runtime.block_on(self.database.profile(account.id))?.role;
+        Ok((account, Role::of_number(role)))
     }
 
-    fn help(&self, _: &mut Words) -> Outcome {
-        let mut all: Vec<_> =
-            self.host.with(|server| server.realm().game().commands().collect())?;
-        all.extend(COMMANDS.map(|it| (it.0, it.1)));
-        all.sort_unstable();
-        Ok(all
-            .iter()
-            .map(|(name, usage)| format!("{name} {usage}").trim_end().to_owned())
-            .collect::<Vec<_>>()
-            .join("\n"))
+    fn account_below(
+        &self,
+        caller: &Caller,
+        name: &Name,
+    ) -> Result<Account, Box<dyn std::error::Error>> {
+        let (account, role) = self.account(name)?;
+        Ok(caller.outranks(role).map(|()| account)?)
     }
 
-    fn account(&self, words: &mut Words) -> Result<Account, Box<dyn std::error::Error>> {
-        let name: Name = words.parse("NAME")?;
-        words.end()?;
-        let found = self.runtime.block_on(self.store.database().account(&name.key()))?;
-        Ok(found.ok_or_else(|| format!("There is no account \"{name}\""))?)
+    fn name_of(&self, player: PlayerId, nobody: &str) -> Outcome {
+        Ok(match self.runtime.block_on(self.database.name(AccountId(player.0.into())))? {
+            _ if player == PlayerId::NOBODY => nobody.to_owned(),
+            name if name.is_empty() => format!("deleted account {}", player.0),
+            name => name,
+        })
     }
 
-    fn kick(&self, words: &mut Words) -> Outcome {
-        let name: Name = self.account(words)?.name.parse()?;
-        let kicked =
-            self.host.with(move |server| server.kick(&name, "the host has sent you away"))?;
-        if kicked { Ok("ok".to_owned()) } else { Err("They are not playing".into()) }
+    fn done(&self, work: impl Future<Output = Result<(), ravelin_store::Error>>) -> Outcome {
+        Ok(self.runtime.block_on(work).map(|()| "ok".to_owned())?)
     }
+}
 
-    fn set_standing(&self, words: &mut Words, standing: Standing) -> Outcome {
-        let account = self.account(words)?;
-        self.runtime.block_on(self.store.database().set_standing(account.id, standing))?;
-        Ok("ok".to_owned())
+fn set_standing(words: &mut Words, standing: Standing) -> Read {
+    let name = words.parse("NAME")?;
+    deed(move |desk, caller| {
+        desk.done(desk.database.set_standing(desk.account_below(caller, &name)?.id, standing))
+    })
+}
+
+fn reset_password(words: &mut Words) -> Read {
+    let name = words.parse("NAME")?;
+    deed(move |desk, caller| {
+        let account = desk.account_below(caller, &name)?;
+        let password = desk.runtime.block_on(desk.hub.reset_password(&account))?;
+        Ok(format!("{}'s password is now {password}", account.name))
+    })
+}
+
+fn role(words: &mut Words) -> Read {
+    let name = words.parse("NAME")?;
+    if words.is_empty() {
+        return deed(move |desk, _| Ok(desk.account(&name)?.1.word().to_owned()));
     }
+    let role = words.one_of("the role", Role::OF_ACCOUNTS, Role::word)?;
+    deed(move |desk, caller| {
+        caller.outranks(role).map_err(|_| "Only the operator can make an admin")?;
+        desk.done(
+            desk.database.set(desk.account_below(caller, &name)?.id, Setting::Role(role as i64)),
+        )
+    })
+}
 
-    fn reset_password(&self, words: &mut Words) -> Outcome {
-        let account = self.account(words)?;
-        Ok(format!(
-            "{}'s password is now {}",
-            account.name,
-            self.runtime.block_on(self.hub.reset_password(&account))?
-        ))
+fn entitle(words: &mut Words, setting: fn(&str) -> Setting) -> Read {
+    let (name, id) = (words.parse("NAME")?, words.word("ENTITLEMENT")?.to_owned());
+    if id.len() > MAX_ID_BYTES
+        || !id.bytes().all(|it| matches!(it, b'a'..=b'z' | b'0'..=b'9' | b'_'))
+    {
+        return Err(SyntaxError::new(format!(
+            "an entitlement is 1 to {MAX_ID_BYTES} of a-z, 0-9 and _"
+        )));
     }
+    deed(move |desk, _| desk.done(desk.database.set(desk.account(&name)?.0.id, setting(&id))))
+}
 
-    fn revoke_invite(&self, words: &mut Words) -> Outcome {
-        words.end()?;
-        if self.hub.rules().secret.is_none() {
+fn allow_list(words: &mut Words) -> Read {
+    if words.is_empty() {
+        return deed(|desk, _| {
+            let (is_on, names) = desk.runtime.block_on(desk.database.allow_list())?;
+            Ok(format!("It is {}, and has: {}", if is_on { "on" } else { "off" }, names.join(", ")))
+        });
+    }
+    let word = words.one_of("what to do", ["on", "off", "add", "remove"], |it| it)?;
+    if matches!(word, "on" | "off") {
+        return deed(move |desk, _| desk.done(desk.database.set_allow_list(word == "on")));
+    }
+    let name = words.parse("NAME")?;
+    deed(move |desk, _| {
+        desk.done(desk.database.set(desk.account(&name)?.0.id, Setting::Allowed(word == "add")))
+    })
+}
+
+fn audit(words: &mut Words) -> Read {
+    let lines = if words.is_empty() { 20 } else { words.within("LINES", 1..=400)? };
+    deed(move |desk, _| {
+        let describe = |(age_s, [place, caller, line, verdict]): (i64, [String; 4])| {
+            format!("{} in {place}, {caller} {verdict}: {line}", ago(age_s.max(0) as u64))
+        };
+        let lines = Vec::from_iter(
+            desk.runtime.block_on(desk.database.audited(lines))?.into_iter().map(describe),
+        );
+        Ok(if lines.is_empty() { "The audit log is empty".to_owned() } else { lines.join("\n") })
+    })
+}
+
+fn revoke_invite(_: &mut Words) -> Read {
+    deed(|desk, _| {
+        if desk.hub.rules().secret.is_none() {
             return Err("This server is open to all; set `open = false` in its settings".into());
         }
-        let secret = new_secret();
-        self.folder.write(INVITE_SECRET, secret.as_bytes())?;
-        self.hub.rules().secret = Some(secret);
-        Ok(self.invite().to_string())
-    }
+        Ok(desk.renew_invite().map(|()| desk.invite().to_string())?)
+    })
 }

@@ -19,7 +19,11 @@ pub(super) const KEEPER: &str = "keeper";
 /// The certificate and its key are one file, so that a crash cannot leave half of the pair.
 pub(super) const IDENTITY: &str = "identity.pem";
 
-pub(super) struct Folder {
+/// With these, `ravelin admin` reaches whatever runs on this folder.
+pub(crate) const ADMIN_TOKEN: &str = "admin-token";
+pub(crate) const ADMIN_ADDRESS: &str = "admin-address";
+
+pub(crate) struct Folder {
     path: PathBuf,
     _lock: Option<File>,
 }
@@ -84,13 +88,13 @@ impl Folder {
         Some(secret).filter(|it| !it.is_empty()).ok_or_else(empty)
     }
 
-    pub fn tls(&self, options: &Options) -> Result<(rustls::ServerConfig, Fingerprint), Error> {
+    pub(super) fn tls(
+        &self,
+        options: &Options,
+    ) -> Result<(rustls::ServerConfig, Fingerprint), Error> {
         let own = options.certificate.as_os_str().is_empty();
         if own && !self.file(IDENTITY).exists() {
-            let made = rcgen::generate_simple_self_signed(["ravelin".to_owned()]);
-            let made =
-                made.map_err(|it| Error::doing("make a certificate")(io::Error::other(it)))?;
-            self.write(IDENTITY, (made.cert.pem() + &made.signing_key.serialize_pem()).as_bytes())?;
+            self.write(IDENTITY, new_identity()?.as_bytes())?;
         }
         let certificate =
             self.file(if own { IDENTITY.as_ref() } else { options.certificate.as_path() });
@@ -119,11 +123,11 @@ impl Folder {
     }
 
     /// PostgreSQL's URL, from a flag or the settings, or nothing for SQLite.
-    pub fn url<'a>(flag: Option<&'a String>, options: &'a Options) -> Option<&'a String> {
+    pub(super) fn url<'a>(flag: Option<&'a String>, options: &'a Options) -> Option<&'a String> {
         Some(flag.unwrap_or(&options.database)).filter(|it| !it.is_empty())
     }
 
-    pub async fn database(
+    pub(super) async fn database(
         &self,
         flag: Option<&String>,
         options: &Options,
@@ -141,4 +145,11 @@ impl Folder {
 
 pub(super) fn new_secret() -> String {
     encode_text(&random_bytes::<15>())
+}
+
+/// A self-signed certificate and its key, as PEM.
+pub(super) fn new_identity() -> Result<String, Error> {
+    let made = rcgen::generate_simple_self_signed(["ravelin".to_owned()]);
+    let made = made.map_err(|it| Error::doing("make a certificate")(io::Error::other(it)))?;
+    Ok(made.cert.pem() + &made.signing_key.serialize_pem())
 }

@@ -2,12 +2,17 @@
 
 use super::Setup;
 use super::folder::Folder;
-use crate::Error;
+use crate::address::outward;
 use crate::files::read_text;
-use ravelin_hub::{Invite, Rules};
-use ravelin_sim::Name;
+use crate::{Error, Settings};
+use ravelin_hub::{Fleet, Invite, Rules};
+use ravelin_net::Fingerprint;
+use ravelin_sim::content::ContentFile;
+use ravelin_sim::{Game, Name, Rng};
 use serde::Deserialize;
-use std::path::PathBuf;
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 pub(super) const FILE: &str = "settings.toml";
 const TEMPLATE: &str = include_str!("settings.toml");
@@ -19,9 +24,23 @@ pub(super) struct Options {
     pub address: Address,
     pub open: bool,
     pub world: World,
-    pub seed: u64,
-    pub max_players: Within<1, 8000>,
-    pub view_rings: Within<1, 8>,
+    seed: u64,
+    max_players: Within<1, 8000>,
+    view_rings: Within<1, 8>,
+    bytes_per_s: Within<8000, 1_000_000>,
+    threads: Within<0, 64>,
+    idle_stop_s: Within<0, 604_800>,
+    pub backup_every_h: Hours,
+    pub backups_kept: Within<1, 10_000>,
+    fleet: String,
+    kubernetes_account: PathBuf,
+    claims_each: Option<Within<0, 1000>>,
+    claims_stop_damage: Option<bool>,
+    claims_stop_digging: Option<bool>,
+    claims_lock_doors: Option<bool>,
+    claims_protect_offline: Option<bool>,
+    pieces_each: Option<Within<0, 100_000_000>>,
+    placed_each: Option<Within<0, 100_000_000>>,
     min_password: Within<8, 128>,
     signups_per_hour: Within<1, 1_000_000>,
     seat_timeout_s: Within<1, 3600>,
@@ -40,6 +59,20 @@ impl Default for Options {
             seed: 1,
             max_players: Within(2000),
             view_rings: Within(4),
+            bytes_per_s: Within(Settings::flat(0).bytes_per_s),
+            threads: Within(0),
+            idle_stop_s: Within(0),
+            backup_every_h: Hours(Duration::from_secs(6 * 3600)),
+            backups_kept: Within(28),
+            fleet: String::new(),
+            kubernetes_account: "/var/run/secrets/kubernetes.io/serviceaccount".into(),
+            claims_each: None,
+            claims_stop_damage: None,
+            claims_stop_digging: None,
+            claims_lock_doors: None,
+            claims_protect_offline: None,
+            pieces_each: None,
+            placed_each: None,
             min_password: Within(rules.min_password.into()),
             signups_per_hour: Within(rules.signups_per_hour),
             seat_timeout_s: Within(rules.seat_s),
@@ -60,6 +93,19 @@ impl<const LEAST: u32, const MOST: u32> TryFrom<i64> for Within<LEAST, MOST> {
     fn try_from(value: i64) -> Result<Self, String> {
         let fits = u32::try_from(value).ok().filter(|it| (LEAST..=MOST).contains(it));
         fits.map(Self).ok_or_else(|| format!("{value} is not from {LEAST} to {MOST}"))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "f64")]
+pub(super) struct Hours(pub Duration);
+
+impl TryFrom<f64> for Hours {
+    type Error = String;
+
+    fn try_from(hours: f64) -> Result<Self, String> {
+        let fits = (0.0..=8760.0).contains(&hours).then(|| Duration::from_secs_f64(hours * 3600.0));
+        fits.map(Self).ok_or_else(|| format!("{hours} is not from 0 to 8760"))
     }
 }
 
@@ -95,19 +141,60 @@ pub(super) fn with_database(text: &str, url: Option<&String>) -> String {
 }
 
 impl Options {
-    /// A new file remembers the seed and the database that the server first ran with.
+    /// A new file remembers the world, the seed and the database that the server first ran with.
     pub fn keep(folder: &Folder, setup: &Setup) -> Result<(), Error> {
+        if setup.settings.is_some() {
+            return Ok(());
+        }
         folder.keep(FILE, || {
             let seed = setup.seed.filter(|&it| i64::try_from(it).is_ok()).unwrap_or(1);
-            with_database(&TEMPLATE.replace("SEED", &seed.to_string()), setup.database.as_ref())
+            let world =
+                format!("world = \"{}\"", setup.world.as_ref().map_or("main", Name::as_str));
+            let text =
+                TEMPLATE.replace("SEED", &seed.to_string()).replace("world = \"main\"", &world);
+            with_database(&text, setup.database.as_ref())
         })
     }
 
-    /// A missing file gives the defaults.
+    /// With what a setup overrides.
+    pub fn of(folder: &Folder, setup: &Setup) -> Result<Self, Error> {
+        let mut it = Self::read_from(folder, setup.settings.as_deref())?;
+        let wrong = |cause| Error::doing("start")(std::io::Error::other(cause));
+        it.address =
+            setup.address.clone().map_or(Ok(it.address), Address::try_from).map_err(wrong)?;
+        it.database = setup.database.clone().unwrap_or(it.database);
+        it.world = setup.world.clone().map_or(it.world, World);
+        it.view_rings = setup.view_rings.map_or(it.view_rings, |it| Within(it.into()));
+        it.seed = setup.seed.unwrap_or(it.seed);
+        if setup.seeds_by_name {
+            it.seed = it
+                .world
+                .0
+                .as_str()
+                .bytes()
+                .fold(it.seed, |seed, it| Rng::new(seed ^ u64::from(it)).bits());
+        }
+        match it.database.is_empty() && !setup.has_hub {
+            true => {
+                Err(wrong("a world and a hub that run apart meet in PostgreSQL, so set `database`"))
+            }
+            false => Ok(it),
+        }
+    }
+
+    /// A folder with no settings file has the defaults.
     pub fn read(folder: &Folder) -> Result<Self, Error> {
-        let path = folder.file(FILE);
-        let text = if path.exists() { read_text(&path, MAX_BYTES)? } else { String::new() };
-        toml::from_str(&text).map_err(|error| {
+        Self::read_from(folder, None)
+    }
+
+    fn read_from(folder: &Folder, named: Option<&Path>) -> Result<Self, Error> {
+        let path = named.map_or_else(|| folder.file(FILE), Path::to_owned);
+        let text = if path.exists() || named.is_some() {
+            read_text(&path, MAX_BYTES)?
+        } else {
+            String::new()
+        };
+        let mut options: Self = toml::from_str(&text).map_err(|error| {
             // Toml's own display quotes the line, which may hold the database's password.
             let before = text.bytes().take(error.span().map_or(0, |it| it.start));
             Error::Settings {
@@ -115,13 +202,74 @@ impl Options {
                 line: 1 + before.filter(|&it| it == b'\n').count(),
                 cause: error.message().to_owned(),
             }
-        })
+        })?;
+        // It is never written to a file.
+        options.database = std::env::var("RAVELIN_DATABASE").unwrap_or(options.database);
+        Ok(options)
     }
 
-    pub fn rules(&self, secret: Option<String>) -> Rules {
+    pub fn settings(&self) -> Settings {
+        let mut it = Settings::rolling(self.seed);
+        (it.view_rings, it.max_players) = (self.view_rings.0 as u8, self.max_players.0 as u16);
+        (it.bytes_per_s, it.threads, it.idle_stop_s) =
+            (self.bytes_per_s.0, self.threads.0 as u8, self.idle_stop_s.0);
+        it
+    }
+
+    /// Claims and quotas are content, so that clients get them as they join.
+    pub fn change_rules(&self, game: &mut Game) -> Result<(), Error> {
+        let switches = [
+            ("claims_stop_damage", self.claims_stop_damage),
+            ("claims_stop_digging", self.claims_stop_digging),
+            ("claims_lock_doors", self.claims_lock_doors),
+            ("claims_protect_offline", self.claims_protect_offline),
+        ];
+        let counts = [
+            ("claims_each", self.claims_each.as_ref().map(|it| it.0)),
+            ("pieces_each", self.pieces_each.as_ref().map(|it| it.0)),
+            ("placed_each", self.placed_each.as_ref().map(|it| it.0)),
+        ];
+        let switches =
+            switches.into_iter().filter_map(|(key, it)| Some(format!("land.{key} = {}\n", it?)));
+        let counts =
+            counts.into_iter().filter_map(|(key, it)| Some(format!("land.{key} = {}\n", it?)));
+        match String::from_iter(switches.chain(counts)) {
+            text if text.is_empty() => Ok(()),
+            text => Ok(game.add_content([ContentFile::new(FILE, text)]).map(drop)?),
+        }
+    }
+
+    /// Without an address in the settings, it names this machine on its own network.
+    pub fn invite(&self, bound: SocketAddr, fingerprint: Fingerprint) -> Invite {
+        let own =
+            || (outward(bound).to_string().parse().expect("an IP address is an address"), false);
+        let (mut invite, has_port) = self.address.0.clone().unwrap_or_else(own);
+        (invite.port, invite.fingerprint) =
+            (if has_port { invite.port } else { bound.port() }, Some(fingerprint));
+        invite
+    }
+
+    fn fleet(&self) -> Result<Fleet, Error> {
+        let [host, port] =
+            ["HOST", "PORT"].map(|it| std::env::var(format!("KUBERNETES_SERVICE_{it}")).ok());
+        let outside = std::io::Error::other("`fleet` is set, but this is not a Kubernetes pod");
+        let api = host
+            .zip(port.and_then(|it| it.parse().ok()))
+            .ok_or_else(|| Error::doing("start")(outside))?;
+        Ok(Fleet { name: self.fleet.clone(), api, account: self.kubernetes_account.clone() })
+    }
+
+    pub fn rules(
+        &self,
+        game: &Game,
+        setup: &Setup,
+        secret: Option<String>,
+    ) -> Result<Rules, Error> {
         let mut rules = Rules::default();
         (rules.secret, rules.min_password) = (secret, self.min_password.0 as u16);
         (rules.signups_per_hour, rules.seat_s) = (self.signups_per_hour.0, self.seat_timeout_s.0);
-        rules
+        (rules.cosmetics, rules.routes) = (game.content().cosmetics.clone(), setup.routes.clone());
+        rules.fleet = (!self.fleet.is_empty()).then(|| self.fleet()).transpose()?;
+        Ok(rules)
     }
 }

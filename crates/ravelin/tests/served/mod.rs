@@ -12,38 +12,67 @@ pub fn ravelin(verb: &str, data: &Path, arguments: &[&str]) -> Command {
     command
 }
 
-pub struct Served {
+/// It is killed when it is dropped.
+pub struct Process {
     pub process: Child,
-    pub invite: Invite,
     lines: Lines<BufReader<ChildStdout>>,
+}
+
+impl Process {
+    pub fn start(mut command: Command) -> Self {
+        let mut process = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        Self { lines: BufReader::new(process.stdout.take().unwrap()).lines(), process }
+    }
+
+    /// The rest of the next line that starts so.
+    pub fn line_after(&mut self, start: &str) -> String {
+        let mut lines = self.lines.by_ref().map_while(Result::ok);
+        lines.find_map(|it| it.strip_prefix(start).map(str::to_owned)).expect("the server starts")
+    }
+
+    pub fn command(&mut self, line: &str) -> String {
+        writeln!(self.process.stdin.as_ref().unwrap(), "{line}").unwrap();
+        self.line_after("")
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+/// A hub and a world.
+pub struct Served {
+    pub invite: Invite,
+    running: Process,
 }
 
 impl Served {
     pub fn start(data: &Path, arguments: &[&str]) -> Self {
         let mut command = ravelin("serve", data, &["--listen", "127.0.0.1:0", "--view", "1"]);
-        let command = command
-            .args(arguments)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null());
-        let mut process = command.spawn().unwrap();
-        let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();
-        let invite = lines
-            .by_ref()
-            .map_while(Result::ok)
-            .find_map(|it| it.strip_prefix("invite: ")?.parse().ok());
-        Self { process, invite: invite.expect("the server starts"), lines }
-    }
-
-    pub fn command(&mut self, line: &str) -> String {
-        writeln!(self.process.stdin.as_ref().unwrap(), "{line}").unwrap();
-        self.lines.next().unwrap().unwrap()
+        command.args(arguments);
+        let mut running = Process::start(command);
+        Self { invite: running.line_after("invite: ").parse().unwrap(), running }
     }
 }
 
-impl Drop for Served {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
+impl std::ops::Deref for Served {
+    type Target = Process;
+
+    fn deref(&self) -> &Process {
+        &self.running
+    }
+}
+
+impl std::ops::DerefMut for Served {
+    fn deref_mut(&mut self) -> &mut Process {
+        &mut self.running
     }
 }

@@ -19,7 +19,8 @@ pub(super) struct Commit {
     pub world: SavedWorld,
     pub relief: Option<Arc<Relief>>,
     pub captures: Vec<Capture>,
-    pub characters: Vec<(PlayerId, Record, bool)>,
+    /// Each as the store has it and as it is now, and whether it leaves.
+    pub characters: Vec<(PlayerId, Option<Record>, Record, bool)>,
     pub unwanted: Vec<PlayerId>,
 }
 
@@ -120,9 +121,17 @@ impl Commit {
         let layer = |it: Capture| {
             (it.pos, it.layer, it.saved(&self.content).map(|it| pack(&it)).unwrap_or_default())
         };
-        let character = |(player, (character, place), leaves): (PlayerId, Record, bool)| {
-            (player, CharacterRow { character: pack(&character), place: pack(&place) }, leaves)
-        };
+        let mut statistics = Vec::new();
+        let character =
+            |(player, before, record, leaves): (PlayerId, Option<Record>, Record, bool)| {
+                statistics.extend(
+                    record
+                        .statistics_since(before.as_deref())
+                        .map(|it| (player, it.0.to_owned(), it.1)),
+                );
+                let (character, place) = record.saved();
+                (player, CharacterRow { character: pack(&character), place: pack(&place) }, leaves)
+            };
         Batch {
             world: WorldRow {
                 world: pack(&self.world),
@@ -131,6 +140,7 @@ impl Commit {
             layers: self.captures.into_iter().map(layer).collect(),
             characters: self.characters.into_iter().map(character).collect(),
             unwanted: self.unwanted,
+            statistics,
         }
     }
 }

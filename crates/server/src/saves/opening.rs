@@ -69,7 +69,7 @@ impl Server {
         server.is_new = realm.is_none();
         realm.into_iter().for_each(|realm| server.realm = realm);
         (server.saves.inline, server.lobby.key) = (None, Some(key));
-        server.saves.due = server.realm.now();
+        (server.saves.due, server.saves.saved_at) = (server.realm.now(), server.realm.now());
         Ok(server)
     }
 }

@@ -44,6 +44,8 @@ pub struct Batch {
     pub characters: Vec<(PlayerId, CharacterRow, bool)>,
     /// Characters to let go of as they are.
     pub unwanted: Vec<PlayerId>,
+    /// The statistics of those characters that have changed, for the hub.
+    pub statistics: Vec<(PlayerId, String, u64)>,
 }
 
 /// Why a character has to leave a world.
@@ -62,6 +64,8 @@ pub struct Receipt {
     pub evictions: Vec<(PlayerId, Eviction)>,
     /// For each, one row for every other member of its party.
     pub allies: Vec<(PlayerId, PlayerId, Name)>,
+    /// The role and the cosmetic of each that has either.
+    pub profiles: Vec<(PlayerId, crate::console::Role, String)>,
 }
 
 /// The answer to a world that asks for a character.

@@ -14,7 +14,8 @@ const CLOSEST_SHARE: f32 = 0.3;
 /// Bytes in a snapshot, on average, for one character with a period.
 fn cost(period: u8) -> f32 {
     let detailed = (f32::from(period) / f32::from(DETAILS_EVERY)).min(1.0);
-    if period == 0 { 0.0 } else { (12.0 + 4.0 * detailed) / f32::from(period) }
+    let motion = if period == 1 { 12.0 } else { 10.0 };
+    if period == 0 { 0.0 } else { (motion + 4.0 * detailed) / f32::from(period) }
 }
 
 /// Each band's period, or 0 if it is left out. The furthest are always the first to be shed.

@@ -2,6 +2,7 @@
 
 use ravelin_net::{Notice, Packed, encode};
 use ravelin_sim::World;
+use ravelin_sim::glam::Vec3;
 use ravelin_sim::weapons::SENT_EVERY;
 use ravelin_sim::world::{ChunkEvent, ChunkPos};
 use rustc_hash::FxHashMap;
@@ -13,44 +14,65 @@ struct Entry {
     snapshot: Option<Packed>,
 }
 
+/// One chunk's events in the turn that ends with this tick.
+pub(crate) struct Changed {
+    pub pos: ChunkPos,
+    pub notice: Vec<u8>,
+    /// Where they are, if each is of one piece. Any other may reach across the chunk.
+    pub points: Option<Vec<Vec3>>,
+}
+
 #[derive(Default)]
 pub(crate) struct Library {
     /// The chunks that some client holds.
     entries: FxHashMap<ChunkPos, Entry>,
-    /// For each tick of a turn, oldest first.
-    changes: [Vec<(ChunkPos, Vec<u8>)>; SENT_EVERY as usize],
+    /// The events of held chunks in each tick of a turn, oldest first.
+    events: [Vec<(ChunkPos, ChunkEvent)>; SENT_EVERY as usize],
+    changes: Vec<Changed>,
     /// In this tick: shelved chunks that a client waits for, and chunks that no client needs.
     pub wanted: Vec<ChunkPos>,
     pub unheld: Vec<ChunkPos>,
 }
 
 impl Library {
-    /// Encodes the events of this tick.
+    /// Takes the events of this tick, and encodes those of the turn.
     pub fn take_changes(&mut self, world: &mut World) {
-        let mut by_chunk: BTreeMap<ChunkPos, Vec<ChunkEvent>> = BTreeMap::new();
+        self.events.rotate_left(1);
+        let [.., latest] = &mut self.events;
+        latest.clear();
         for (pos, event) in world.take_events() {
-            if self.entries.contains_key(&pos) {
-                by_chunk.entry(pos).or_default().push(event);
+            if let Some(entry) = self.entries.get_mut(&pos) {
+                entry.snapshot = None;
+                latest.push((pos, event));
             } else if self.unheld.last() != Some(&pos) {
                 self.unheld.push(pos);
                 world.unload_if_untouched(pos);
             }
         }
-        self.changes.rotate_left(1);
-        let [.., latest] = &mut self.changes;
-        latest.clear();
-        for (pos, events) in by_chunk {
-            if let Some(entry) = self.entries.get_mut(&pos) {
-                entry.snapshot = None;
-                let checksum = world.open(pos).checksum();
-                latest.push((pos, encode(&Notice::Changed(pos, events, checksum))));
-            }
+        let mut by_chunk: BTreeMap<ChunkPos, Vec<ChunkEvent>> = BTreeMap::new();
+        for (pos, event) in
+            self.events.iter().flatten().filter(|it| self.entries.contains_key(&it.0))
+        {
+            by_chunk.entry(*pos).or_default().push(event.clone());
         }
+        let encoded = by_chunk.into_iter().map(|(pos, events)| {
+            let point = |it: &ChunkEvent| {
+                if let ChunkEvent::Piece(slot, _) = it {
+                    Some(slot.within(pos).centre())
+                } else {
+                    None
+                }
+            };
+            let (points, checksum) =
+                (events.iter().map(point).collect(), world.open(pos).checksum());
+            Changed { pos, points, notice: encode(&Notice::Changed(pos, events, checksum)) }
+        });
+        self.changes = encoded.collect();
     }
 
-    /// The encoded notice of each held chunk that changed in each tick of a turn.
-    pub fn changes(&self) -> impl Iterator<Item = &(ChunkPos, Vec<u8>)> {
-        self.changes.iter().flatten()
+    /// Each held chunk that has changed in this turn.
+    pub fn changes(&self) -> impl Iterator<Item = &Changed> {
+        self.changes.iter()
     }
 
     pub fn forget_snapshots(&mut self) {

@@ -17,6 +17,17 @@ impl SyntaxError {
     pub fn new(cause: impl Into<String>) -> Self {
         Self(cause.into())
     }
+
+    /// There is no command of that name.
+    pub fn unknown(name: &str) -> Self {
+        Self(format!("unknown command {name:?}"))
+    }
+
+    /// The same error, which also says how a command is written.
+    pub fn with_usage(self, name: &str, usage: Option<&str>) -> Self {
+        let line = |usage| format!("{name} {usage}").trim_end().to_owned();
+        usage.map_or(self.clone(), |it| Self(format!("{self} (usage: {})", line(it))))
+    }
 }
 
 /// The words of a line that have not been read yet. Each `what` names the word in errors.

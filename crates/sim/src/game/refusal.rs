@@ -67,6 +67,8 @@ pub enum Refusal {
     Cooling,
     #[error("Finish it with a hammer first")]
     Unfinished,
+    #[error("Someone else has claimed this land")]
+    Claimed,
     /// A game's own reason.
     #[error("{0}")]
     Other(String),

@@ -79,6 +79,8 @@ pub struct Work {
     pub locks: Vec<Axis>,
     /// Whether resting at it sets the respawn point.
     pub home: bool,
+    /// Whether it claims the land around it.
+    pub claims: bool,
 }
 
 /// A type of prop.
@@ -121,6 +123,11 @@ struct StageKeys {
 
 impl PropType {
     pub(crate) const LIMIT: usize = 1024;
+
+    /// Whether it is a claim's marker.
+    pub fn claims(&self) -> bool {
+        self.work.as_ref().is_some_and(|it| it.claims)
+    }
 
     pub(crate) fn read(
         id: &str,
@@ -175,6 +182,7 @@ impl PropType {
             row_m: Some(fields.number_or("row_m", 0.5..=10.0, 0.0)).filter(|&it| it > 0.0),
             locks: fields.optional("locks").unwrap_or_default(),
             home: fields.optional("home").unwrap_or(false),
+            claims: fields.optional("claims").unwrap_or(false),
         };
         let stages: Vec<Stage> =
             keys.iter().map(|it| Stage::new(it.percent, model(&it.model))).collect();

@@ -2,7 +2,7 @@
 
 use super::Realm;
 use crate::building::{Claim, PieceEvent, Slot};
-use crate::movement::{self, Body};
+use crate::movement::{self, Body, Controls};
 use crate::progress::Skill;
 use crate::props::WorkChange;
 use crate::world::Overlay;
@@ -10,6 +10,22 @@ use crate::{
     Action, ActionId, Actor, Change, Character, CharacterId, Happening, Input, InputNumber, Plan,
     Refusal, Scene, Verdict,
 };
+
+/// One character's step, which touches nobody else and so can be taken on any thread.
+pub struct Step<'a> {
+    scene: Scene<'a>,
+    id: CharacterId,
+    body: &'a mut Body,
+    controls: Controls,
+    landing_mps: f32,
+}
+
+impl Step<'_> {
+    /// Takes it.
+    pub fn take(&mut self) {
+        self.landing_mps = movement::step(self.scene, self.body, self.controls);
+    }
+}
 
 impl Realm {
     /// Runs one input: its actions in order, then its movement.
@@ -26,6 +42,40 @@ impl Realm {
                 movement::step(Scene::new(&self.world, hoped.as_ref()), body, input.controls);
             self.land(character, landing_mps);
         }
+    }
+
+    /// Whether an input is only a step, which [`run_steps`](Self::run_steps) can take.
+    pub fn is_a_step(&self, character: CharacterId, input: &Input) -> bool {
+        input.actions.is_empty() && self.contests.hoped_by(character, &self.world).is_none()
+    }
+
+    /// Moves many characters once each. `spread` must take every step, in any order.
+    pub fn run_steps(
+        &mut self,
+        mut all: Vec<(CharacterId, Controls)>,
+        spread: impl FnOnce(&mut [Step]),
+    ) {
+        all.sort_unstable_by_key(|it| it.0);
+        let (scene, mut steps) = (self.world.scene(), Vec::with_capacity(all.len()));
+        for (&id, character) in &mut self.characters {
+            if let Ok(found) = all.binary_search_by_key(&id, |it| it.0) {
+                character.controls = all[found].1;
+                steps.push(Step {
+                    scene,
+                    id,
+                    body: &mut character.body,
+                    controls: all[found].1,
+                    landing_mps: 0.0,
+                });
+            }
+        }
+        spread(&mut steps);
+        let landings =
+            steps.into_iter().filter(|it| it.landing_mps > 0.0).map(|it| (it.id, it.landing_mps));
+        landings
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|(id, speed_mps)| self.land(id, speed_mps));
     }
 
     /// By the same rules, but nobody waits for a verdict and its weapon never runs out.
@@ -141,6 +191,7 @@ impl Realm {
             character.health = character.health.saturating_add(heals).min(character.stats.health);
         }
         for change in &changes {
+            self.note_change(who, change);
             match *change {
                 // A game's own ability may have skipped the check, and nothing may float.
                 Change::Piece(slot, PieceEvent::Built(piece)) => _ = self.place(slot, piece),

@@ -2,10 +2,11 @@
 
 use super::Realm;
 use super::combat::Source;
-use crate::Ray;
 use crate::craters::Crater;
+use crate::land::Trespass;
 use crate::weapons::{Audience, Effect, Figure, blast_figures, blast_world};
 use crate::world::Surface;
+use crate::{Change, Ray};
 use glam::Vec3;
 
 /// More than this many never wait: the rest burst whatever the budget.
@@ -62,9 +63,10 @@ impl Realm {
             let mut targets = blast_world(self.world.scene(), centre, radius_m);
             for (target, _) in targets.extract_if(.., |it| matches!(it.0, Surface::Prop(..))) {
                 match target {
-                    Surface::Prop(id, point) if self.may_damage(source, point) => {
-                        self.blast_prop(id, centre, radius_m, damage[1])
-                    }
+                    Surface::Prop(id, point) if self.may_damage(source, point) => self
+                        .minding_work(source, id, |it| {
+                            it.blast_prop(id, centre, radius_m, damage[1])
+                        }),
                     _ => {}
                 }
             }
@@ -80,14 +82,22 @@ impl Realm {
 
     /// A weapon's crater, with a share of its depth.
     pub(super) fn dent(&mut self, source: Option<Source>, at: Vec3, size_m: [f32; 2], share: f32) {
-        if size_m[0] > 0.0 && self.may_damage(source, at) {
+        if size_m[0] > 0.0 && self.may_reach(source, at) {
             let radius_m = self.content().terrain.radius_at(self.world.generator(), at, size_m[0]);
-            self.deform(Crater::new(at, radius_m, size_m[1] * share));
+            let crater = Crater::new(at, radius_m, size_m[1] * share);
+            if !self.is_claimed_against(source, at, Trespass::Digging(radius_m)) {
+                source.inspect(|it| self.note_change(it.by, &Change::Ground(crater)));
+                self.deform(crater);
+            }
         }
     }
 
-    /// Nobody changes the world outside the safe area from inside it.
     pub(super) fn may_damage(&self, source: Option<Source>, point: Vec3) -> bool {
+        self.may_reach(source, point) && !self.is_claimed_against(source, point, Trespass::Damage)
+    }
+
+    /// Nobody changes the world outside the safe area from inside it.
+    fn may_reach(&self, source: Option<Source>, point: Vec3) -> bool {
         source.is_none_or(|it| !it.from_safety) || self.content().combat.is_safe(point)
     }
 }

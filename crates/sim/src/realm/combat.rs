@@ -11,7 +11,7 @@ use crate::weapons::{
     Rewound, launch_timing,
 };
 use crate::world::Surface;
-use crate::{ActionId, CharacterId, Ray, TICK_SECONDS};
+use crate::{ActionId, Change, CharacterId, Ray, TICK_SECONDS};
 use glam::Vec3;
 
 /// Past this many in flight, the oldest end to make room.
@@ -248,10 +248,13 @@ impl Realm {
                 }
                 Surface::Piece(slot, _) if self.may_damage(source, slot.centre()) => {
                     let event = PieceEvent::of_damage(self.world.scene(), slot, to_thing, self.now);
-                    event.into_iter().for_each(|event| self.change_piece_in_play(slot, event));
+                    if let Some(event) = event {
+                        source.inspect(|it| self.note_change(it.by, &Change::Piece(slot, event)));
+                        self.change_piece_in_play(slot, event);
+                    }
                 }
                 Surface::Prop(id, point) if self.may_damage(source, point) => {
-                    self.damage_prop(id, point, to_thing)
+                    self.minding_work(source, id, |it| it.damage_prop(id, point, to_thing))
                 }
                 Surface::Scenery(plot)
                     if to_thing > 0 && self.may_damage(source, plot.middle()) =>

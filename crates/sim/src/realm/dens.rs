@@ -3,10 +3,9 @@
 use super::Realm;
 use crate::monsters::{Den, Member, Mind, MonsterKind};
 use crate::movement::{Hand, within_world};
-use crate::world::ChunkPos;
+use crate::world::{CHUNK_M, ChunkPos, WORLD_HALF_M};
 use crate::{Angle, Character, CharacterId, PlayerId, Refusal, SlotIndex, Stack};
 use glam::Vec3;
-use rustc_hash::FxHashSet;
 
 /// With this many awake, no more wake.
 const MAX_AWAKE: usize = 20_000;
@@ -66,20 +65,21 @@ impl Realm {
     }
 
     pub(super) fn review_dens(&mut self) {
-        let stood_in: FxHashSet<ChunkPos> =
-            self.players().map(|it| ChunkPos::of_point(it.1.body.position)).collect();
-        let kept: FxHashSet<ChunkPos> =
-            stood_in.iter().flat_map(|it| it.square(WAKE_RINGS + 1)).collect();
-        for pos in
-            self.monsters.dens.awake.extract_if(.., |it| !kept.contains(it)).collect::<Vec<_>>()
-        {
-            self.put_to_sleep(pos);
+        const SIDE: i32 = (2.0 * WORLD_HALF_M / CHUNK_M) as i32;
+        let index = |it: ChunkPos| ((it.x + SIDE / 2) * SIDE + it.z + SIDE / 2) as usize;
+        // For every chunk, the rings to the nearest player. Sets cost ten times as much.
+        let mut rings = vec![u8::MAX; (SIDE * SIDE) as usize];
+        for own in self.players().map(|it| ChunkPos::of_point(it.1.body.position)) {
+            if own.is_in_world() && rings[index(own)] > 0 {
+                own.square(WAKE_RINGS + 1)
+                    .for_each(|it| rings[index(it)] = rings[index(it)].min(it.rings_to(own) as u8));
+            }
         }
-        let mut near: Vec<ChunkPos> =
-            stood_in.iter().flat_map(|it| it.square(WAKE_RINGS)).collect();
-        near.sort_unstable();
-        near.dedup();
-        near.into_iter().for_each(|pos| self.wake_dens(pos));
+        let left = self.monsters.dens.awake.extract_if(.., |&it| rings[index(it)] == u8::MAX);
+        left.collect::<Vec<_>>().into_iter().for_each(|pos| self.put_to_sleep(pos));
+        for (at, _) in (0..).zip(rings).filter(|it| u32::from(it.1) <= WAKE_RINGS) {
+            self.wake_dens(ChunkPos { x: at / SIDE - SIDE / 2, z: at % SIDE - SIDE / 2 });
+        }
     }
 
     fn put_to_sleep(&mut self, pos: ChunkPos) {

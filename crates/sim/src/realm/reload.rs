@@ -25,6 +25,7 @@ impl Realm {
             world.insert(convert_chunk(chunk, &old, &new)?);
         }
         (world.shelved, world.unsaved) = (self.world.shelved.clone(), self.world.unsaved.clone());
+        world.tenure = self.world.tenure.clone();
         let vocation = |it: &Character| {
             it.progress
                 .vocation

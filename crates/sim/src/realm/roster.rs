@@ -32,11 +32,11 @@ impl Realm {
         );
         character.home = place.and_then(|it| it.home);
         match saved {
-            Some(saved) => {
+            Some(mut saved) => {
+                character.progress = Progress::take_from(&mut saved.counters, &content);
                 (character.inventory, character.kept) = saved.inventory(&content);
                 (character.health, character.shield, character.counters) =
-                    (saved.health, saved.shield, saved.counters);
-                character.progress = Progress::take_from(&mut character.counters, &content);
+                    (saved.health, saved.shield, saved.counters.into());
                 character.body.dead = saved.health == 0;
             }
             None => character.inventory.add_all(&content, &content.character.starting_items),

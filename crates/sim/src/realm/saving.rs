@@ -24,6 +24,10 @@ impl Realm {
         world.shelved.extend(shelved);
         let mut chunks = BTreeMap::new();
         for (pos, layer) in resident {
+            if let Some(held) = layer.holdings() {
+                world.tenure.chunks.insert(pos, held);
+                continue;
+            }
             let chunk = chunks.entry(pos).or_insert_with(|| world.generate(pos));
             chunk.pristine = false;
             layer.restore(chunk, game.content()).map_err(|Misfit| pos)?;
@@ -31,6 +35,7 @@ impl Realm {
         chunks.into_values().for_each(|chunk| _ = world.insert(chunk));
         // Nothing is brought down, because what holds it up may only be missing from the content.
         world.find_anchors();
+        world.take_stock();
         Ok(Self {
             world,
             next_prop: saved.next_prop,
@@ -55,9 +60,7 @@ impl Realm {
         let mut changed: Vec<_> = self.world.unsaved.drain().collect();
         changed.sort_unstable_by_key(|it| it.0);
         let capture = |pos, layer| {
-            Capture::new(pos, layer, self.world.chunk(pos), |index| {
-                self.regrows_at(Plot::within(pos, index))
-            })
+            Capture::new(pos, layer, &self.world, |index| self.regrows_at(Plot::within(pos, index)))
         };
         let captures =
             changed.iter().flat_map(|&(pos, layers)| layers.iter().map(move |it| capture(pos, it)));

@@ -1,12 +1,14 @@
 //! A character, which can change worlds, and its place in one of them.
 
 use crate::content::Content;
+use crate::progress::Progress;
 use crate::props::PropId;
 use crate::world::ChunkPos;
 use crate::{Character, Inventory, SlotIndex, Stack};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// Slot, item, count and uses.
 pub(crate) type KeptStacks = Vec<(u8, String, u16, u16)>;
@@ -57,18 +59,48 @@ impl SavedCharacter {
     }
 }
 
-impl Character {
-    /// It as it is saved.
-    pub fn saved(&self, content: &Content) -> (SavedCharacter, SavedPlace) {
+/// What is saved of a character, as it was in one tick. Taking it allocates next to nothing, and it
+/// can be put into words on any thread.
+#[derive(Clone, Debug)]
+pub struct Likeness {
+    content: Arc<Content>,
+    vitals: (u16, u16, Progress),
+    inventory: Inventory,
+    kept: KeptStacks,
+    pub(crate) counters: Arc<BTreeMap<String, u64>>,
+    place: SavedPlace,
+}
+
+impl PartialEq for Likeness {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.place, self.vitals, &self.inventory, &self.counters)
+            == (&other.place, other.vitals, &other.inventory, &other.counters)
+    }
+}
+
+impl Likeness {
+    /// It as it is stored.
+    pub fn saved(&self) -> (SavedCharacter, SavedPlace) {
         let stack = |(slot, it): (SlotIndex, Stack)| {
-            (slot.0, content[it.item].id.clone(), it.count, it.used)
+            (slot.0, self.content[it.item].id.clone(), it.count, it.used)
         };
         let stacks = self.inventory.stacks().map(stack).chain(self.kept.iter().cloned()).collect();
-        let (health, shield, mut counters) = (self.health, self.shield, self.counters.clone());
-        self.progress.put_into(&mut counters, content);
-        (
-            SavedCharacter { health, shield, stacks, counters },
-            SavedPlace { position: self.body.position, home: self.home },
-        )
+        let ((health, shield, progress), mut counters) = (self.vitals, (*self.counters).clone());
+        progress.put_into(&mut counters, &self.content);
+        (SavedCharacter { health, shield, stacks, counters }, self.place.clone())
+    }
+}
+
+impl Character {
+    /// What is saved of it.
+    pub fn likeness(&self, content: &Arc<Content>) -> Likeness {
+        Likeness {
+            content: content.clone(),
+            vitals: (self.health, self.shield, self.progress),
+            inventory: self.inventory.clone(),
+            kept: self.kept.clone(),
+            counters: self.counters.clone(),
+            place: SavedPlace { position: self.body.position, home: self.home },
+        }
     }
 }

@@ -4,9 +4,10 @@ use super::{items, pieces};
 use crate::building::{LocalSlot, Piece};
 use crate::content::Content;
 use crate::items::Items;
+use crate::land::Holdings;
 use crate::props::{Fragments, Pose, Prop, PropEvent, PropId, Props};
 use crate::world::{Chunk, ChunkEvent, ChunkPos, Misfit, Residuals};
-use crate::{PlayerId, Stack, Tick};
+use crate::{PlayerId, Stack, Tick, World};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -19,16 +20,17 @@ pub enum Layer {
     Items = 2,
     Scenery = 3,
     Props = 4,
+    Land = 5,
 }
 
 impl Layer {
     /// In the order of their numbers.
-    pub const ALL: [Self; 5] =
-        [Self::Ground, Self::Pieces, Self::Items, Self::Scenery, Self::Props];
+    pub const ALL: [Self; 6] =
+        [Self::Ground, Self::Pieces, Self::Items, Self::Scenery, Self::Props, Self::Land];
 
     /// Whether it stays in memory with nobody near, so that a search for ground never waits.
     pub fn is_resident(self) -> bool {
-        self <= Self::Pieces
+        matches!(self, Self::Ground | Self::Pieces | Self::Land)
     }
 }
 
@@ -38,6 +40,7 @@ pub struct Layers(pub(crate) u8);
 
 impl Layers {
     pub(crate) const LOOSE: Self = Self(0b11100);
+    pub(crate) const LAND: Self = Self(1 << Layer::Land as u8);
 
     pub(crate) fn of(event: &ChunkEvent) -> Self {
         let layer = match event {
@@ -71,6 +74,7 @@ enum Body {
     Items(Vec<items::Group>),
     Scenery(Vec<PlotRow>),
     Props(Vec<PropRow>),
+    Land(Arc<Holdings>),
 }
 
 /// What a chunk's save holds that is not in the world, because the content lacks its id.
@@ -99,16 +103,22 @@ enum Taken {
     Scenery(Vec<PlotRow>),
     /// An empty list is stored too where the generator would put a ruin.
     Props(Vec<(PropId, Prop)>, bool),
+    Land(Arc<Holdings>),
 }
 
 impl Capture {
     pub(crate) fn new(
         pos: ChunkPos,
         layer: Layer,
-        chunk: Option<&Chunk>,
+        world: &World,
         regrows_at: impl Fn(u8) -> Tick,
     ) -> Self {
+        let (chunk, held) = (world.chunk(pos), world.tenure.chunks.get(&pos));
+        if let Some(held) = held.filter(|it| layer == Layer::Land && ***it != Holdings::default()) {
+            return Self { pos, layer, taken: Taken::Land(held.clone()), kept: Kept::default() };
+        }
         let taken = chunk.map_or(Taken::Nothing, |chunk| match layer {
+            Layer::Land => Taken::Nothing,
             Layer::Ground if chunk.ground_hash() == 0 => Taken::Nothing,
             Layer::Ground => Taken::Ground(chunk.heights().all_moved_cm().to_vec()),
             Layer::Pieces => Taken::Pieces(chunk.pieces.iter().collect()),
@@ -129,6 +139,7 @@ impl Capture {
         }
         let body = match self.taken {
             Taken::Nothing => None,
+            Taken::Land(held) => Some(Body::Land(held)),
             Taken::Ground(moved_cm) => Some(Body::Ground(Residuals::of(&moved_cm))),
             Taken::Pieces(all) => {
                 joined(pieces::save(all, content), &self.kept.pieces).map(Body::Pieces)
@@ -160,6 +171,11 @@ impl Capture {
 }
 
 impl SavedLayer {
+    /// The one layer that is kept beside its chunk, and not in it.
+    pub(crate) fn holdings(&self) -> Option<Arc<Holdings>> {
+        if let Body::Land(held) = &self.0 { Some(held.clone()) } else { None }
+    }
+
     /// Puts a resident layer into its chunk.
     pub(crate) fn restore(self, chunk: &mut Chunk, content: &Content) -> Result<(), Misfit> {
         match self.0 {
@@ -198,7 +214,7 @@ impl Loose {
                     rows.retain(|row| !loose.add_prop(row.clone(), content));
                     loose.kept.props = rows.into();
                 }
-                Body::Ground(_) | Body::Pieces(_) => return Err(Misfit),
+                Body::Ground(_) | Body::Pieces(_) | Body::Land(_) => return Err(Misfit),
             }
         }
         Ok(loose)

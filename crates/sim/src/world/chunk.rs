@@ -207,7 +207,8 @@ impl Chunk {
         let plot = |hash, (&index, &damage)| mix(hash ^ u64::from(index) << 16 ^ u64::from(damage));
         let scenery = self.scenery.iter().fold(self.version.into(), plot);
         let layers = [self.pieces.hash(), self.items.hash(), self.ground_hash(), self.props.hash];
-        layers.into_iter().fold(mix(scenery), |hash, layer| mix(hash ^ layer)) as u32
+        // 21 bits are three bytes on the wire, and what one check misses the next will find.
+        (layers.into_iter().fold(mix(scenery), |hash, layer| mix(hash ^ layer)) >> 43) as u32
     }
 
     /// Whether the generator would make it again, so that it can be unloaded.

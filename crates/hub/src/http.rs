@@ -1,0 +1,57 @@
+//! One HTTP request on one connection, for whichever service is called.
+
+use bytes::Bytes;
+use http_body_util::{BodyExt, Full, Limited};
+use hyper::Request;
+use hyper::header::{AUTHORIZATION, CONTENT_TYPE, HOST};
+use hyper_util::rt::TokioIo;
+use std::time::Duration;
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::TcpStream;
+
+const MAX_REPLY_BYTES: usize = 1 << 20;
+
+/// Any cause.
+pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// A request whose body is JSON.
+#[allow(missing_docs)]
+pub struct Ask<'a> {
+    pub host: &'a str,
+    pub method: &'a str,
+    pub path: &'a str,
+    pub bearer: Option<&'a str>,
+    pub body: Vec<u8>,
+}
+
+impl Ask<'_> {
+    /// Returns the status and the body.
+    pub(crate) async fn on(
+        self,
+        stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
+    ) -> Result<(u16, Bytes), Failure> {
+        let mut request = Request::builder().method(self.method).uri(self.path);
+        request = request.header(HOST, self.host).header(CONTENT_TYPE, "application/json");
+        if let Some(token) = self.bearer {
+            request = request.header(AUTHORIZATION, format!("Bearer {token}"));
+        }
+        let (mut sender, connection) =
+            hyper::client::conn::http1::handshake(TokioIo::new(stream)).await?;
+        tokio::spawn(connection);
+        let (head, body) = sender
+            .send_request(request.body(Full::new(Bytes::from(self.body)))?)
+            .await?
+            .into_parts();
+        Ok((head.status.as_u16(), Limited::new(body, MAX_REPLY_BYTES).collect().await?.to_bytes()))
+    }
+
+    /// Sends it without TLS, to `host`, and blocks for at most `patience`.
+    pub fn plainly(self, patience: Duration) -> Result<(u16, Bytes), Failure> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let exchange = async {
+            let stream = TcpStream::connect(self.host).await?;
+            self.on(stream).await
+        };
+        runtime.block_on(async { tokio::time::timeout(patience, exchange).await? })
+    }
+}

@@ -1,0 +1,62 @@
+//! Statistics, leaders, entitlements and cosmetics. Only game servers write statistics.
+
+use crate::Hub;
+use crate::api::{Cosmetic, Leaders, Profile, ShowLeaders, ShowProfile, Wear};
+use crate::router::{Caller, Refusal};
+use hyper::StatusCode;
+use ravelin_store::{AccountId, Setting};
+
+const MOST_LEADERS: u32 = 100;
+
+impl Hub {
+    pub(crate) async fn profile(&self, id: AccountId) -> Result<Profile, Refusal> {
+        let mut kept = self.database.profile(id).await?;
+        let describe = |it: &ravelin_sim::Cosmetic| {
+            let (statistic, at) = it.unlock.clone().unwrap_or_default();
+            Cosmetic {
+                id: it.id.clone(),
+                name: it.name.clone(),
+                colour: it.colour.0,
+                statistic,
+                at,
+            }
+        };
+        let cosmetics = Vec::from_iter(self.rules().cosmetics.iter().map(describe));
+        let unlocked = cosmetics
+            .iter()
+            .filter(|it| kept.statistics.get(&it.statistic).is_some_and(|&count| count >= it.at));
+        kept.entitlements.extend(unlocked.map(|it| it.id.clone()));
+        kept.entitlements.sort_unstable();
+        kept.entitlements.dedup();
+        Ok(Profile {
+            statistics: kept.statistics,
+            entitlements: kept.entitlements,
+            cosmetics,
+            wearing: kept.cosmetic,
+        })
+    }
+}
+
+pub(super) async fn show(caller: Caller, _: ShowProfile) -> Result<Profile, Refusal> {
+    caller.hub.profile(caller.account().await?.id).await
+}
+
+pub(super) async fn wear(caller: Caller, Wear { cosmetic }: Wear) -> Result<Profile, Refusal> {
+    let id = caller.account().await?.id;
+    let profile = caller.hub.profile(id).await?;
+    let may = profile.entitlements.contains(&cosmetic)
+        && profile.cosmetics.iter().any(|it| it.id == cosmetic);
+    if !may && !cosmetic.is_empty() {
+        return Err(Refusal::new(StatusCode::FORBIDDEN, "locked", "You do not have that cosmetic"));
+    }
+    caller.hub.database.set(id, Setting::Cosmetic(&cosmetic)).await?;
+    Ok(Profile { wearing: cosmetic, ..profile })
+}
+
+pub(super) async fn leaders(caller: Caller, request: ShowLeaders) -> Result<Leaders, Refusal> {
+    caller.account().await?;
+    // PostgreSQL's text cannot hold a NUL, and no statistic's name does.
+    let rows =
+        caller.hub.database.leaders(&request.statistic.replace('\0', "?"), MOST_LEADERS).await?;
+    Ok(Leaders { leaders: rows.into_iter().map(|it| (it.0, it.1 as u64)).collect() })
+}

@@ -1,0 +1,32 @@
+//! `ravelin hub`.
+
+use super::terminal::{Terminal, say};
+use super::{ContentDir, Serving};
+use crate::{Error, LoneHub};
+use ravelin_hub::Routes;
+use ravelin_sim::Game;
+use std::process::ExitCode;
+
+/// Hosts a hub alone, for worlds that share its PostgreSQL. Any number can run side by side
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example: ravelin hub --data hub --database postgres://ravelin@localhost/ravelin"
+)]
+pub(super) struct Hub {
+    #[command(flatten)]
+    serving: Serving,
+    #[command(flatten)]
+    content: ContentDir,
+}
+
+impl Hub {
+    pub fn run(self, game: Game, routes: Routes) -> Result<ExitCode, Error> {
+        let terminal = Terminal::open()?;
+        let hub = LoneHub::start(&self.content.add_to(game)?, &self.serving.setup("hub", routes)?)?;
+        say(&format!("listening on {}", hub.address()));
+        hub.admin().inspect(|it| say(&format!("probes and metrics: {it}")));
+        say(&format!("invite: {}", hub.invite()));
+        terminal.attend(|line| hub.command(line), || true);
+        Ok(ExitCode::SUCCESS)
+    }
+}

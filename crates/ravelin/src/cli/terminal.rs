@@ -1,0 +1,76 @@
+//! The log, the signals and the typed commands of a process that serves.
+
+use crate::Error;
+use std::io::{self, BufRead, IsTerminal, Write};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::Duration;
+
+const WATCH_EVERY: Duration = Duration::from_millis(250);
+
+enum Event {
+    Line(String),
+    Stop,
+}
+
+pub(super) struct Terminal(Sender<Event>, Receiver<Event>);
+
+/// A terminal that has gone must not stop the server before its last save.
+pub(super) fn say(text: &str) {
+    let _ = writeln!(io::stdout(), "{text}");
+}
+
+impl Terminal {
+    pub fn open() -> Result<Self, Error> {
+        let log = tracing_subscriber::fmt().with_target(false).with_writer(io::stderr);
+        // A game may have set up its own.
+        let _ = log
+            .with_env_filter("info,sqlx=error")
+            .log_internal_errors(false)
+            .with_ansi(io::stderr().is_terminal())
+            .try_init();
+        let (lines, events) = mpsc::channel();
+        let (signals, mut count) = (lines.clone(), 0);
+        let on_signal = move || {
+            count += 1;
+            if count == 3 {
+                eprintln!("stopped without a last save");
+                std::process::exit(1);
+            }
+            let _ = signals.send(Event::Stop);
+        };
+        ctrlc::set_handler(on_signal)
+            .map_err(|cause| Error::doing("catch Ctrl-C")(io::Error::other(cause)))?;
+        Ok(Self(lines, events))
+    }
+
+    /// Waits, and says whether to go on.
+    pub fn pause(&self, time: Duration) -> bool {
+        !matches!(self.1.recv_timeout(time), Ok(Event::Stop))
+    }
+
+    /// Takes commands until a signal comes, or what they are for has stopped by itself.
+    pub fn attend(
+        self,
+        command: impl Fn(&str) -> Result<Result<String, String>, Error>,
+        is_running: impl Fn() -> bool,
+    ) {
+        let Self(lines, events) = self;
+        let _kept_open = lines.clone();
+        // The end of standard input ends this thread, and not the server.
+        std::thread::spawn(move || {
+            for line in io::stdin().lock().split(b'\n').map_while(Result::ok) {
+                let _ = lines.send(Event::Line(String::from_utf8_lossy(&line).into_owned()));
+            }
+        });
+        loop {
+            match events.recv_timeout(WATCH_EVERY) {
+                Ok(Event::Line(line)) if line.trim().is_empty() => {}
+                Ok(Event::Line(line)) => {
+                    say(&command(&line).map_or_else(|it| it.to_string(), |(Ok(it) | Err(it))| it))
+                }
+                Err(RecvTimeoutError::Timeout) if is_running() => {}
+                Ok(Event::Stop) | Err(_) => return,
+            }
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! The thread for what may block: commands on the database, the audit log and backups.
+
+use super::back_up;
+use super::folder::{Folder, INVITE_SECRET, new_secret};
+use super::options::Options;
+use crate::Error;
+use ravelin_hub::{Hub, HubClient, Invite, Rules};
+use ravelin_sim::Name;
+use ravelin_store::Database;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant, SystemTime};
+use std::{fs, io};
+use tokio::runtime::Handle;
+
+const ROUND: Duration = Duration::from_secs(1);
+const MOST_ERRANDS: usize = 1024;
+const RETRY_BACKUP: Duration = Duration::from_secs(600);
+const BACKUPS: &str = "backups";
+const SCHEDULED: &str = "scheduled";
+
+pub(super) struct Desk {
+    pub database: Database,
+    pub hub: Hub,
+    pub folder: Folder,
+    pub runtime: Handle,
+    /// Without one this is a hub alone, whose secret is in the database.
+    pub world: Option<String>,
+    options: Options,
+    invite: Invite,
+}
+
+impl Desk {
+    pub fn new(
+        (database, rules): (Database, Rules),
+        (folder, options): (Folder, Options),
+        invite: Invite,
+        runtime: &Handle,
+        world: Option<&str>,
+    ) -> Self {
+        let (hub, world) = (Hub::new(database.clone(), rules), world.map(str::to_owned));
+        Self { database, hub, folder, runtime: runtime.clone(), world, options, invite }
+    }
+
+    pub fn invite(&self) -> Invite {
+        let mut invite = self.invite.clone();
+        invite.secret = self.hub.rules().secret.clone().unwrap_or_default();
+        invite
+    }
+
+    pub fn renew_invite(&self) -> Result<(), Error> {
+        let secret = new_secret();
+        match self.world {
+            Some(_) => self.folder.write(INVITE_SECRET, secret.as_bytes())?,
+            None => self.runtime.block_on(self.database.set_secret(INVITE_SECRET, &secret))?,
+        }
+        self.hub.rules().secret = Some(secret);
+        Ok(())
+    }
+
+    /// Logs in under any name. Only a person may take an account that someone signed up for.
+    pub fn back_door(
+        &self,
+        name: &Name,
+        is_person: bool,
+        local: SocketAddr,
+    ) -> Result<HubClient, Error> {
+        let mut invite = self.invite();
+        (invite.host, invite.port) = (local.ip().to_string(), local.port());
+        self.runtime.block_on(async {
+            self.database.add_account(name.as_str(), &name.key(), "").await?;
+            let account = self.database.account(&name.key()).await?;
+            let taken = || {
+                Error::doing(format!("log in as {name}"))(io::Error::other(
+                    "a player has that name",
+                ))
+            };
+            let account =
+                account.filter(|it| is_person || it.password.is_empty()).ok_or_else(taken)?;
+            let login = self.hub.vouch_for(account).await.map_err(|it| Error::Hub(it.into()))?;
+            Ok(HubClient { invite, login: Some(login) })
+        })
+    }
+
+    /// Its name is `kind` and the milliseconds since 1970.
+    pub fn back_up(&self, kind: &str) -> Result<PathBuf, Error> {
+        let folder = self.folder.file(BACKUPS);
+        fs::create_dir_all(&folder).map_err(Error::doing(format!("make {}", folder.display())))?;
+        let file = folder.join(format!("{kind}-{}.backup", since_1970().as_millis()));
+        back_up(&self.folder.file(""), Some(&self.options.database), &file).map(|()| file)
+    }
+
+    /// When each was made, oldest first.
+    fn scheduled_backups(&self) -> Vec<(Duration, PathBuf)> {
+        let dated = |path: PathBuf| {
+            let name = path.file_name()?.to_str()?.strip_suffix(".backup")?;
+            Some((
+                Duration::from_millis(
+                    name.strip_prefix(SCHEDULED)?.strip_prefix('-')?.parse().ok()?,
+                ),
+                path,
+            ))
+        };
+        let files = fs::read_dir(self.folder.file(BACKUPS)).into_iter().flatten().flatten();
+        let mut all = Vec::from_iter(files.filter_map(|it| dated(it.path())));
+        all.sort_unstable();
+        all
+    }
+
+    /// An old one goes only once a new one is whole.
+    fn back_up_on_schedule(&self) -> Result<(), Error> {
+        tracing::info!("wrote {}", self.back_up(SCHEDULED)?.display());
+        let spare =
+            self.scheduled_backups().into_iter().rev().skip(self.options.backups_kept.0 as usize);
+        spare
+            .map(|it| it.1)
+            .try_for_each(fs::remove_file)
+            .map_err(Error::doing("remove an old backup"))
+    }
+
+    fn work(&self, errands: &mpsc::Receiver<Option<Errand>>) {
+        let (every, mut next_round) = (self.options.backup_every_h.0, Instant::now());
+        let mut backup_due =
+            self.scheduled_backups().last().map_or(since_1970(), |it| it.0) + every;
+        loop {
+            match errands.recv_timeout(ROUND) {
+                Ok(Some(errand)) => errand(self),
+                Err(RecvTimeoutError::Timeout) => {}
+                Ok(None) | Err(RecvTimeoutError::Disconnected) => return,
+            }
+            if !every.is_zero() && since_1970() >= backup_due {
+                let made = self
+                    .back_up_on_schedule()
+                    .inspect_err(|it| tracing::error!("CANNOT BACK UP: {it}"));
+                backup_due = since_1970() + made.map_or(every.min(RETRY_BACKUP), |()| every);
+            }
+            if self.world.is_none() && !self.options.open && Instant::now() >= next_round {
+                // Another hub may have revoked the invite.
+                let secret =
+                    self.runtime.block_on(self.database.secret(INVITE_SECRET, &new_secret()));
+                secret.into_iter().for_each(|it| self.hub.rules().secret = Some(it));
+                next_round = Instant::now() + ROUND;
+            }
+        }
+    }
+}
+
+fn since_1970() -> Duration {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
+
+pub(super) type Errand = Box<dyn FnOnce(&Desk) + Send>;
+
+/// Hands a desk its errands from any thread, and never waits.
+#[derive(Clone)]
+pub(super) struct Tray(SyncSender<Option<Errand>>);
+
+impl Tray {
+    /// False if too many are waiting.
+    pub fn give(&self, errand: impl FnOnce(&Desk) + Send + 'static) -> bool {
+        self.0.try_send(Some(Box::new(errand))).is_ok()
+    }
+}
+
+pub(super) struct Clerk {
+    pub desk: Arc<Desk>,
+    pub tray: Tray,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Clerk {
+    pub fn start(desk: Desk) -> Result<Self, Error> {
+        let (desk, (tray, errands)) = (Arc::new(desk), mpsc::sync_channel(MOST_ERRANDS));
+        let own = desk.clone();
+        let thread = thread::Builder::new().name("desk".into()).spawn(move || own.work(&errands));
+        Ok(Self {
+            desk,
+            tray: Tray(tray),
+            thread: Some(thread.map_err(Error::doing("start a thread"))?),
+        })
+    }
+
+    /// After the errands that are waiting.
+    pub fn stop(&mut self) {
+        let _ = self.thread.take().map(|it| (self.tray.0.send(None), it.join()));
+    }
+}
+
+impl Drop for Clerk {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}

@@ -1,0 +1,63 @@
+//! How a server or a hub is started.
+
+use crate::TerrainFile;
+use ravelin_hub::Routes;
+use ravelin_sim::Name;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+/// Where a [`Service`](crate::Service) or a [`LoneHub`](crate::LoneHub) keeps its data and listens.
+/// Whatever is set here overrides the settings file.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Setup {
+    /// Its folder, which is made if it is not there.
+    pub data: PathBuf,
+    /// For TCP and UDP alike. Port 0 picks a free one.
+    pub listen: SocketAddr,
+    /// For the dashboard, the probes and the metrics. Without one there are none.
+    pub admin_listen: Option<SocketAddr>,
+    /// A settings file in place of the folder's own.
+    pub settings: Option<PathBuf>,
+    /// Where players reach it, as `HOST` or `HOST:PORT`.
+    pub address: Option<String>,
+    /// A PostgreSQL URL.
+    pub database: Option<String>,
+    /// Whether a world has a hub with it. One that has not needs PostgreSQL.
+    pub has_hub: bool,
+    /// A game's own routes, for the hub.
+    pub routes: Routes,
+    /// The world's name.
+    pub world: Option<Name>,
+    /// For a new world.
+    pub seed: Option<u64>,
+    /// For a new world.
+    pub terrain: Option<TerrainFile>,
+    /// How many rings of chunks each player sees.
+    pub view_rings: Option<u8>,
+    /// Whether a new world's name is mixed into its seed, so that a fleet's worlds differ.
+    pub(crate) seeds_by_name: bool,
+}
+
+impl Setup {
+    /// With all else left to the settings file.
+    pub fn new(data: impl Into<PathBuf>, listen: SocketAddr) -> Self {
+        let (admin_listen, settings, address, database, routes, world, seed, terrain, view_rings) =
+            Default::default();
+        Self {
+            data: data.into(),
+            listen,
+            admin_listen,
+            settings,
+            address,
+            database,
+            has_hub: true,
+            routes,
+            world,
+            seed,
+            terrain,
+            view_rings,
+            seeds_by_name: false,
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! Roles, the audit log, the admin listener and scheduled backups.
+
+mod databases;
+mod hosted;
+mod served;
+
+use hosted::*;
+use ravelin::client::News;
+use ravelin::hub::http::Ask;
+use ravelin::{Connection, Service};
+use ravelin_server::console::{Caller, Role};
+use served::{Served, ravelin};
+use std::sync::mpsc;
+use std::time::Duration;
+
+const FOR_MODERATORS: [&str; 8] =
+    ["allow-list", "ban", "invite", "kick", "say", "status", "unban", "who"];
+
+fn as_role(service: &Service, role: Role, line: &str) -> Result<String, String> {
+    let (line, (reply, outcome)) = (line.to_owned(), mpsc::channel());
+    let caller = Caller { name: "eve".into(), role };
+    service.host().with(move |it| it.submit(caller, &line, move |it| _ = reply.send(it))).unwrap();
+    outcome.recv().unwrap()
+}
+
+fn chat(connection: &mut Connection, line: &str) -> String {
+    connection.client_mut().session_mut().unwrap().say(line);
+    let mut answer = None;
+    eventually("chat is answered", || {
+        connection.update(|_| Default::default());
+        let mut news = connection.client_mut().session_mut().unwrap().take_news().into_iter();
+        answer =
+            news.find_map(|it| if let News::Chat(None, text) = it { Some(text) } else { None });
+        answer.is_some()
+    });
+    answer.unwrap()
+}
+
+#[test]
+fn every_command_but_two_is_refused_below_its_role_and_that_is_audited() {
+    on_each("", |service| {
+        let help = service.command("help").unwrap().unwrap();
+        let names = Vec::from_iter(
+            help.lines().filter_map(|it| it.split(' ').next()).filter(|it| *it != "players"),
+        );
+        assert!(names.len() > 30 && FOR_MODERATORS.iter().all(|it| names.contains(it)));
+        for name in &names {
+            let needed = if FOR_MODERATORS.contains(name) { Role::Moderator } else { Role::Admin };
+            for role in Role::OF_ACCOUNTS.into_iter().filter(|&it| it < needed) {
+                assert_eq!(
+                    as_role(service, role, name),
+                    Err(format!("{name} needs the role {}", needed.word()))
+                );
+            }
+            let with_role = as_role(service, needed, &format!("{name} 1 2 3 4 5 6 7 8"));
+            assert!(!format!("{with_role:?}").contains("needs the role"), "{name}");
+        }
+        let audit = service.command("audit 400").unwrap().unwrap();
+        assert!(
+            names.iter().all(|it| audit.contains(&format!("in main, eve refused: {it}\n"))),
+            "{audit}"
+        );
+    });
+}
+
+#[test]
+fn a_role_reaches_chat_and_nobody_acts_against_their_equal() {
+    on_each("", |service| {
+        let [mut ann, mut bob, _] = ["ann", "bob", "cyd"].map(|it| signed_up(service, it));
+        let (mut hers, mut his) = (play(service, &mut ann), play(service, &mut bob));
+        assert_eq!(chat(&mut hers, "/kick bob"), "kick needs the role moderator");
+        for line in ["role ann moderator", "role bob moderator", "role cyd admin", "save"] {
+            service.command(line).unwrap().unwrap();
+        }
+        assert_eq!(chat(&mut hers, "/kick bob"), "You cannot do that to the role moderator");
+        assert_eq!(chat(&mut hers, "/ban cyd"), "You cannot do that to the role admin");
+        for line in ["reset-password cyd", "role cyd player", "role bob admin"] {
+            assert!(as_role(service, Role::Admin, line).is_err(), "{line}");
+        }
+        as_role(service, Role::Admin, "role bob player")
+            .and_then(|_| service.command("save").unwrap())
+            .unwrap();
+        assert_eq!(chat(&mut hers, "/kick BOB"), "ok");
+        assert_eq!(sent_away(&mut his), "the host has sent you away");
+
+        let password = service.command("reset-password bob").unwrap().unwrap();
+        let audit = service.command("audit").unwrap().unwrap();
+        assert!(
+            audit.contains("ann done: kick BOB") && audit.contains("ann failed: ban cyd"),
+            "{audit}"
+        );
+        assert!(!audit.contains(password.rsplit(' ').next().unwrap()));
+    });
+}
+
+#[test]
+fn the_allow_list_keeps_others_from_seats() {
+    on_each("", |service| {
+        let mut hubs = ["ann", "bob", "cyd"].map(|it| signed_up(service, it));
+        let mut codes = |lines: &[&str]| {
+            lines.iter().for_each(|it| _ = service.command(it).unwrap().unwrap());
+            hubs.each_mut().map(|it| code(it.reserve("main")))
+        };
+        assert_eq!(
+            codes(&["allow-list on", "allow-list add ann", "role bob moderator"]),
+            ["ok", "ok", "not_allowed"]
+        );
+        assert_eq!(service.command("allow-list").unwrap().unwrap(), "It is on, and has: ann, bob");
+        assert_eq!(codes(&["allow-list remove ann"]), ["not_allowed", "ok", "not_allowed"]);
+        assert_eq!(codes(&["allow-list off"]), ["ok"; 3]);
+    });
+}
+
+#[test]
+fn who_names_those_who_are_gone_and_settings_reach_the_rules() {
+    on_each("placed_each = 1", |service| {
+        let mut hers = play(service, &mut signed_up(service, "ann"));
+        service.command("give ann chair 2").unwrap().unwrap();
+        let mut refusal = None;
+        eventually("the quota is reached", || {
+            hers.update(|session| {
+                let chair = session.game().content().item_id("chair").unwrap();
+                let held = session.inventory().stacks().find(|it| it.1.item == chair);
+                let place = |(from, _)| ravelin::sim::items::Place {
+                    from,
+                    item: chair,
+                    point: session.body().position,
+                    facing: Default::default(),
+                };
+                let _ = held.map(place).map(|it| session.act(&it));
+                Default::default()
+            });
+            let mut news = hers.client_mut().session_mut().unwrap().take_news().into_iter();
+            refusal = news.find_map(|it| {
+                if let News::Refused(ravelin::Refusal::Other(it)) = it { Some(it) } else { None }
+            });
+            refusal.is_some()
+        });
+        assert_eq!(refusal.unwrap(), "A player may have 1 placed items in this world");
+        drop(hers);
+        assert_eq!(service.command("who 0 0 30").unwrap().unwrap(), "ann built 1 chair");
+    });
+}
+
+#[test]
+fn all_but_the_probes_and_the_metrics_needs_the_token() {
+    let folder = tempfile::tempdir().unwrap();
+    let service = start(folder.path(), None, "");
+    let (host, token) = service
+        .dashboard()
+        .unwrap()
+        .strip_prefix("http://")
+        .unwrap()
+        .split_once("/?token=")
+        .unwrap();
+    let ask = |method, path: &str, bearer| {
+        let body =
+            if method == "POST" { br#"{"line":"fill 0 -8 0 1 30 1"}"#.into() } else { Vec::new() };
+        let (status, body) =
+            Ask { host, method, path, bearer, body }.plainly(Duration::from_secs(30)).unwrap();
+        (status, String::from_utf8(body.into()).unwrap())
+    };
+    let routes = [
+        ("GET", "/"),
+        ("GET", "/api/state"),
+        ("POST", "/api/command"),
+        ("GET", "/api/tile?x=0&z=0&step=1"),
+    ];
+    for (method, path) in routes {
+        assert_eq!(
+            [None, Some(""), Some(&token[1..])].map(|it| ask(method, path, it).0),
+            [401; 3],
+            "{path}"
+        );
+    }
+    assert_eq!(ask("GET", &format!("/api/state?token={token}"), None).0, 401);
+    assert!(ask("GET", "/metrics", None).1.contains("ravelin_things{kind=\"pieces\"} 0\n"));
+    assert_eq!(routes.map(|it| ask(it.0, it.1, Some(token)).0), [200; 4]);
+    assert!(ask("GET", routes[3].1, Some(token)).1.contains("\"built\":[[0,0,\"#"));
+    for wrong in ["x=64&z=0&step=1", "x=0&z=0&step=3", "x=32767&z=0&step=128", "x=a"] {
+        assert_eq!(ask("GET", &format!("/api/tile?{wrong}"), Some(token)).0, 400, "{wrong}");
+    }
+    assert_eq!(["/healthz", "/readyz"].map(|it| ask("GET", it, None).0), [200; 2]);
+
+    let metrics = ask("GET", "/metrics", None).1;
+    let samples = Vec::from_iter(
+        metrics.lines().filter(|it| !it.starts_with('#')).map(|it| it.split_once(' ').unwrap()),
+    );
+    assert!(samples.iter().all(|it| it.0.starts_with("ravelin_") && it.1.parse::<f64>().is_ok_and(|it| it >= 0.0)));
+    let value = |name| samples.iter().find(|it| it.0 == name).unwrap().1;
+    assert_eq!(
+        value("ravelin_tick_seconds_bucket{le=\"+Inf\"}"),
+        value("ravelin_tick_seconds_count")
+    );
+    assert_ne!(value("ravelin_things{kind=\"pieces\"}"), "0");
+}
+
+#[test]
+fn the_admin_command_reaches_a_server_and_can_shut_it_down() {
+    let folder = tempfile::tempdir().unwrap();
+    let admin = |words: &[&str]| {
+        let output = ravelin("admin", folder.path(), words).output().unwrap();
+        (
+            output.status.code().unwrap(),
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        )
+    };
+    assert!(admin(&["status"]).1.starts_with("cannot reach a server"));
+    let mut served = Served::start(folder.path(), &[]);
+    assert_eq!(admin(&["crater", "-90", "90", "4", "1"]), (0, "ok\n".into()));
+    assert_eq!(admin(&["kick", "ann"]), (1, "They are not playing\n".into()));
+    assert_eq!(admin(&["shutdown", "1"]).0, 0);
+    assert!(served.process.wait().unwrap().success());
+}
+
+#[test]
+fn scheduled_backups_are_thinned_and_others_are_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let service = start(folder.path(), None, "backup_every_h = 0.0001\nbackups_kept = 2");
+    signed_up(&service, "ann");
+    service.command("backup").unwrap().unwrap();
+    let files = || {
+        let all =
+            std::fs::read_dir(folder.path().join("backups")).unwrap().map(|it| it.unwrap().path());
+        std::collections::BTreeSet::from_iter(all.filter(|it| it.extension().unwrap() == "backup"))
+    };
+    let mut seen = files();
+    eventually("four are made", || {
+        seen.extend(files());
+        seen.len() > 4
+    });
+    drop(service);
+    let (kept, elsewhere) = (Vec::from_iter(files()), tempfile::tempdir().unwrap());
+    assert!(kept.len() == 3 && kept[0].to_string_lossy().contains("manual-"), "{kept:?}");
+    ravelin::restore(elsewhere.path(), None, &kept[2]).unwrap();
+    assert_eq!(start(elsewhere.path(), None, "").command("role ann").unwrap().unwrap(), "player");
+}

@@ -1,0 +1,206 @@
+//! A hub and a fleet's server against doubles of Kubernetes and of the Agones sidecar. It runs when
+//! there is a PostgreSQL, and `RAVELIN_TEST_AGONES` is the `proto` folder of the `agones` crate.
+
+mod databases;
+mod hosted;
+mod protos;
+mod served;
+
+use axum::Router;
+use axum::body::Bytes;
+use axum::http::{HeaderMap, Method, StatusCode, Uri};
+use databases::RUNTIME;
+use hosted::{PASSWORD, code, eventually};
+use protos::Protos;
+use ravelin::hub::HubClient;
+use ravelin::hub::api::{ListServers, QuickPlay};
+use ravelin::{Connection, sandbox};
+use serde_json::{Value, json};
+use served::{Process, ravelin};
+use std::net::{TcpListener, UdpSocket};
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+const ALLOCATIONS: &str = "/apis/allocation.agones.dev/v1/namespaces/games/gameserverallocations";
+
+#[derive(Default)]
+struct Agones {
+    protos: Protos,
+    port: u16,
+    state: &'static str,
+    annotations: Value,
+    players: Vec<Value>,
+    beats: u32,
+    allocations: u32,
+    /// What a real one would have dropped silently, or refused.
+    complaints: Vec<String>,
+}
+
+type Reply = Option<(StatusCode, Value)>;
+
+impl Agones {
+    fn sidecar(&mut self, method: &str, path: &str, _: &str, body: Value) -> Reply {
+        let [request, reply] = self.protos.route(method, path)?;
+        (method == "GET" || self.protos.fits(request, &body)).then_some(())?;
+        let mut answer = json!({});
+        match path.rsplit(['/', ':']).next()? {
+            "ready" if self.state == "Scheduled" => self.state = "Ready",
+            "health" => self.beats += 1,
+            "shutdown" => self.state = "Shutdown",
+            "addValue" if !self.players.contains(&body["value"]) => {
+                self.players.push(body["value"].clone())
+            }
+            "removeValue" => {
+                _ = self.players.remove(self.players.iter().position(|it| *it == body["value"])?)
+            }
+            "gameserver" => {
+                answer = json!({
+                    "object_meta": { "name": "ravelin-x", "generation": "1", "annotations": self.annotations },
+                    "status": { "state": self.state, "address": "127.0.0.1", "ports": [{ "name": "game", "port": self.port }] },
+                })
+            }
+            _ => return None,
+        }
+        self.protos.fits(reply, &answer).then_some((StatusCode::OK, answer))
+    }
+
+    /// No `.proto` file covers this call, so the body is compared whole.
+    fn kubernetes(&mut self, method: &str, path: &str, bearer: &str, body: Value) -> Reply {
+        let spec = json!({
+            "selectors": [{ "matchLabels": { "agones.dev/fleet": "ravelin" }, "gameServerState": "Ready" }],
+            "metadata": { "annotations": { "ravelin/world": "world-1" } },
+        });
+        let wanted = json!({ "apiVersion": "allocation.agones.dev/v1", "kind": "GameServerAllocation", "spec": spec });
+        ((method, path, bearer, &body) == ("POST", ALLOCATIONS, "Bearer the-token", &wanted))
+            .then_some(())?;
+        self.allocations += 1;
+        let state = match self.state {
+            _ if self.allocations == 2 => "Contention",
+            "Ready" => {
+                (self.state, self.annotations) =
+                    ("Allocated", body["spec"]["metadata"]["annotations"].clone());
+                "Allocated"
+            }
+            _ => "UnAllocated",
+        };
+        Some((StatusCode::CREATED, json!({ "status": { "state": state } })))
+    }
+}
+
+fn serve(
+    agones: &Arc<Mutex<Agones>>,
+    listener: TcpListener,
+    tls: Option<rustls::ServerConfig>,
+    answer: fn(&mut Agones, &str, &str, &str, Value) -> Reply,
+) {
+    let agones = agones.clone();
+    let handle = move |method: Method, uri: Uri, headers: HeaderMap, body: Bytes| async move {
+        let (mut agones, bearer) = (
+            agones.lock().unwrap(),
+            headers.get("authorization").map_or("", |it| it.to_str().unwrap()),
+        );
+        let reply = answer(
+            &mut agones,
+            method.as_str(),
+            uri.path(),
+            bearer,
+            serde_json::from_slice(&body).unwrap_or_default(),
+        );
+        agones.complaints.extend(reply.is_none().then(|| format!("{method} {uri} {body:?}")));
+        reply.map_or((StatusCode::BAD_REQUEST, String::new()), |it| (it.0, it.1.to_string()))
+    };
+    listener.set_nonblocking(true).unwrap();
+    RUNTIME.spawn(async {
+        ravelin::hub::listen(Router::new().fallback(handle), listener.try_into().unwrap(), tls)
+            .await
+    });
+}
+
+/// Writes a pod's service account, and returns the TLS that it trusts.
+fn service_account(folder: &Path) -> rustls::ServerConfig {
+    let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+    for (name, text) in
+        [("token", "the-token\n"), ("namespace", "games"), ("ca.crt", &made.cert.pem())]
+    {
+        std::fs::write(folder.join(name), text).unwrap();
+    }
+    let key = rustls::pki_types::PrivatePkcs8KeyDer::from(made.signing_key.serialize_der());
+    let tls = rustls::ServerConfig::builder_with_provider(ravelin_net::provider())
+        .with_safe_default_protocol_versions();
+    tls.unwrap()
+        .with_no_client_auth()
+        .with_single_cert(vec![made.cert.der().clone()], key.into())
+        .unwrap()
+}
+
+#[test]
+fn quick_play_allocates_a_server_which_reports_its_players_and_shuts_down_when_empty() {
+    let Some((folder, database)) =
+        std::env::var("RAVELIN_TEST_AGONES").ok().zip(databases::new_postgres())
+    else {
+        return;
+    };
+    let port = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let mut agones =
+        Agones { port, state: "Scheduled", annotations: json!({}), ..Agones::default() };
+    for file in ["sdk/sdk.proto", "sdk/beta/beta.proto"] {
+        agones.protos.read(&std::fs::read_to_string(Path::new(&folder).join(file)).unwrap());
+    }
+    for (path, body) in [
+        ("/ready", json!({ "now": "1" })),
+        ("/v1beta1/lists/players:addValue", json!({ "values": "ann" })),
+        ("/v1/ready", json!({})),
+    ] {
+        assert_eq!(agones.sidecar("POST", path, "", body), None, "the double is strict");
+    }
+    let (agones, [hub_data, world_data]) =
+        (Arc::new(Mutex::new(agones)), [(); 2].map(|()| tempfile::tempdir().unwrap()));
+    let [api, sidecar] = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+    let [api_port, sidecar_port] =
+        [&api, &sidecar].map(|it| it.local_addr().unwrap().port().to_string());
+    serve(&agones, api, Some(service_account(hub_data.path())), Agones::kubernetes);
+
+    let settings = format!("fleet = \"ravelin\"\nkubernetes_account = {:?}", hub_data.path());
+    std::fs::write(hub_data.path().join("settings.toml"), settings).unwrap();
+    let mut command =
+        ravelin("hub", hub_data.path(), &["--listen", "127.0.0.1:0", "--database", &database]);
+    command.env("KUBERNETES_SERVICE_HOST", "127.0.0.1").env("KUBERNETES_SERVICE_PORT", api_port);
+    let mut hub = Process::start(command);
+    let mut ann = HubClient::new(hub.line_after("invite: ").parse().unwrap());
+    ann.sign_up("ann", PASSWORD).unwrap();
+    assert_eq!(code(ann.call(&QuickPlay {})), "full", "no server is ready");
+
+    std::fs::write(world_data.path().join("settings.toml"), "idle_stop_s = 8").unwrap();
+    let mut command = ravelin(
+        "serve",
+        world_data.path(),
+        &["--listen", &format!("127.0.0.1:{port}"), "--database", &database],
+    );
+    command.env("AGONES_SDK_HTTP_PORT", sidecar_port);
+    let mut world = Process::start(command);
+    world.line_after("waiting to be allocated");
+    // The sidecar comes later than the server's first call will wait.
+    std::thread::sleep(std::time::Duration::from_millis(2500));
+    serve(&agones, sidecar, None, Agones::sidecar);
+    let now = || agones.lock().unwrap();
+    eventually("it is ready and alive", || now().beats > 0);
+    assert!(ann.call(&ListServers {}).unwrap().servers.is_empty());
+
+    assert_eq!(ann.call(&QuickPlay {}).unwrap().server, "world-1");
+    let mut playing =
+        Connection::reserve(sandbox(), &mut ann, "world-1", Default::default(), |it| it).unwrap();
+    let beats = now().beats;
+    eventually("she is listed", || {
+        playing.update(|_| Default::default());
+        let agones = now();
+        agones.players == ["ann"] && agones.beats > beats
+    });
+    assert_eq!(ann.call(&QuickPlay {}).unwrap().server, "world-1");
+    drop(playing);
+    assert!(world.process.wait().unwrap().success());
+    let agones = now();
+    assert_eq!(
+        (agones.state, agones.allocations, &agones.players, &agones.complaints),
+        ("Shutdown", 3, &vec![], &vec![])
+    );
+}

@@ -1,0 +1,71 @@
+//! A hub and a world in this process, and players for it.
+#![allow(dead_code, reason = "each test file uses a part")]
+
+use crate::databases;
+use ravelin::client::Client;
+use ravelin::hub::{HubClient, HubError};
+use ravelin::{Connection, Service, Setup, sandbox};
+use ravelin_net::{Fingerprint, Ticket};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+pub const PASSWORD: &str = "correct horse ß battery";
+
+pub fn start(folder: &Path, database: Option<String>, settings: &str) -> Service {
+    std::fs::write(folder.join("settings.toml"), format!("view_rings = 1\n{settings}")).unwrap();
+    let mut setup = Setup::new(folder, "127.0.0.1:0".parse().unwrap());
+    (setup.database, setup.admin_listen) = (database, Some(setup.listen));
+    Service::start(sandbox(), &setup).unwrap()
+}
+
+pub fn on_each(settings: &str, test: impl Fn(&Service)) {
+    for database in [None].into_iter().chain(databases::new_postgres().map(Some)) {
+        let folder = tempfile::tempdir().unwrap();
+        test(&start(folder.path(), database, settings));
+    }
+}
+
+pub fn signed_up(service: &Service, name: &str) -> HubClient {
+    let mut hub = HubClient::new(service.invite());
+    hub.sign_up(name, PASSWORD).unwrap();
+    hub
+}
+
+pub fn code<T>(outcome: Result<T, HubError>) -> String {
+    match outcome {
+        Err(HubError::Refused(problem)) => problem.code,
+        other => other.map_or_else(|it| it.to_string(), |_| "ok".to_owned()),
+    }
+}
+
+pub fn enter(
+    service: &Service,
+    ticket: Ticket,
+    certificate: Fingerprint,
+) -> Result<Connection, String> {
+    let client = Client::new(sandbox(), "someone".parse().unwrap())
+        .with_ticket(ticket, certificate)
+        .with_news();
+    let mut connection =
+        Connection::open(client, service.host().address(), Default::default()).unwrap();
+    connection.wait_until(|it| it.session().is_some()).map(|()| connection)
+}
+
+pub fn play(service: &Service, hub: &mut HubClient) -> Connection {
+    let (_, ticket, certificate) = hub.reserve("main").unwrap();
+    enter(service, ticket, certificate).unwrap()
+}
+
+pub fn sent_away(connection: &mut Connection) -> String {
+    let deadline = Instant::now() + Duration::from_secs(30);
+    connection.wait_until(|_| Instant::now() > deadline).unwrap_err()
+}
+
+/// Waits for something that must happen.
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !holds() {
+        assert!(Instant::now() < deadline, "it never happened that {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}

@@ -1,0 +1,162 @@
+//! The one registry of commands. The terminal, chat, the dashboard and the lab all come through it,
+//! so each is held to its role and written to the audit log in one place.
+
+mod commands;
+
+pub(crate) use commands::Pending;
+
+use ravelin_sim::console::{SyntaxError, Words};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// What someone may do. Each may do all that the one before may. Its number is stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(missing_docs)]
+pub enum Role {
+    #[default]
+    Player = 0,
+    Moderator = 1,
+    Admin = 2,
+    /// Whoever has the terminal or the admin token. No account has this role.
+    Operator = 3,
+}
+
+impl Role {
+    /// Those that an account can have, in the order of their numbers.
+    pub const OF_ACCOUNTS: [Self; 3] = [Self::Player, Self::Moderator, Self::Admin];
+
+    /// The role of an account's stored number.
+    pub fn of_number(number: i64) -> Self {
+        Self::OF_ACCOUNTS.into_iter().find(|&it| it as i64 == number).unwrap_or_default()
+    }
+
+    /// The word for it in commands.
+    pub fn word(self) -> &'static str {
+        ["player", "moderator", "admin", "operator"][self as usize]
+    }
+}
+
+/// Who gives a command.
+#[derive(Clone, Debug)]
+pub struct Caller {
+    /// For the audit log.
+    pub name: String,
+    /// What they may do.
+    pub role: Role,
+}
+
+impl Caller {
+    /// The operator, at a place such as `terminal`. The brackets keep it from being a player's name.
+    pub fn operator(place: &str) -> Self {
+        Self { name: format!("[{place}]"), role: Role::Operator }
+    }
+
+    /// Refuses to let anyone act against their equal or their better.
+    pub fn outranks(&self, other: Role) -> Result<(), String> {
+        if self.role > other {
+            Ok(())
+        } else {
+            Err(format!("You cannot do that to the role {}", other.word()))
+        }
+    }
+}
+
+/// A command's answer, or why it was not done.
+pub type Outcome = Result<String, String>;
+/// Takes the outcome, at once or later, on any thread.
+pub type Reply = Box<dyn FnOnce(Outcome) + Send>;
+/// A command that has been read, and acts on a `T`.
+pub type Task<T> = Box<dyn FnOnce(&mut T, Caller, Reply) + Send>;
+type Read<T> = Arc<dyn Fn(&mut Words) -> Result<Task<T>, SyntaxError> + Send + Sync>;
+/// Takes a caller, their line, and `done`, `failed` or `refused`.
+type Audit = Arc<dyn Fn(&Caller, &str, &'static str) + Send + Sync>;
+
+/// The longest line.
+pub const MAX_LINE_BYTES: usize = 2000;
+
+/// Commands that act on a `T`.
+pub struct Console<T> {
+    commands: BTreeMap<&'static str, (&'static str, Role, Read<T>)>,
+    audit: Audit,
+}
+
+impl<T> Default for Console<T> {
+    fn default() -> Self {
+        Self { commands: BTreeMap::new(), audit: Arc::new(|_, _, _| {}) }
+    }
+}
+
+impl<T: 'static> Console<T> {
+    /// Adds a command for a role and all above it.
+    pub fn add(
+        &mut self,
+        (name, usage, role): (&'static str, &'static str, Role),
+        read: impl Fn(&mut Words) -> Result<Task<T>, SyntaxError> + Send + Sync + 'static,
+    ) {
+        self.commands.insert(name, (usage, role, Arc::new(read)));
+    }
+
+    /// Says who is told of each try at a command that is not for every player. Answers are left
+    /// out, because some are secrets.
+    pub fn audit_with(
+        &mut self,
+        audit: impl Fn(&Caller, &str, &'static str) + Send + Sync + 'static,
+    ) {
+        self.audit = Arc::new(audit);
+    }
+
+    /// Each command's name, usage and least role, in alphabetical order.
+    pub fn commands(&self) -> impl Iterator<Item = (&'static str, &'static str, Role)> + '_ {
+        self.commands.iter().map(|(&name, it)| (name, it.0, it.1))
+    }
+
+    /// Reads a line without running it.
+    pub fn read(&self, line: &str) -> Result<Task<T>, SyntaxError> {
+        let mut words = Words::new(line);
+        let name = words.word("a command")?;
+        if line.len() > MAX_LINE_BYTES {
+            return Err(SyntaxError::new(format!("a line is limited to {MAX_LINE_BYTES} bytes")));
+        } else if name == "help" {
+            let all = Vec::from_iter(self.commands());
+            return Ok(Box::new(move |_, caller, reply| {
+                let allowed = all.iter().filter(|it| it.2 <= caller.role);
+                let lines =
+                    allowed.map(|(name, usage, _)| format!("{name} {usage}").trim_end().to_owned());
+                reply(Ok(Vec::from_iter(lines).join("\n")))
+            }));
+        }
+        let (usage, _, read) = self.commands.get(name).ok_or_else(|| SyntaxError::unknown(name))?;
+        read(&mut words)
+            .and_then(|task| words.end().map(|()| task))
+            .map_err(|it| it.with_usage(name, Some(usage)))
+    }
+
+    /// Checks a line against its caller's role. Whatever comes of that, run the result on the `T`.
+    pub fn admit(&self, caller: Caller, line: &str, reply: Reply) -> impl FnOnce(&mut T) + use<T> {
+        let name = Words::new(line).word("").unwrap_or_default();
+        let needed = self.commands.get(name).map_or(Role::Player, |it| it.1);
+        let task = match caller.role >= needed {
+            true => self.read(line).map_err(|it| it.to_string()),
+            false => Err(format!("{name} needs the role {}", needed.word())),
+        };
+        let (audit, by) = (self.audit.clone(), caller.clone());
+        let line: String = ravelin_net::plain_text(line).chars().take(MAX_LINE_BYTES).collect();
+        let reply: Reply = Box::new(move |outcome| {
+            let verdict = if by.role < needed {
+                "refused"
+            } else if outcome.is_ok() {
+                "done"
+            } else {
+                "failed"
+            };
+            if needed > Role::Player {
+                audit(&by, &line, verdict);
+            }
+            reply(outcome)
+        });
+        move |target| match task {
+            Ok(task) => task(target, caller, reply),
+            Err(cause) => reply(Err(cause)),
+        }
+    }
+}
