@@ -61,8 +61,6 @@ pub struct Hub {
     rules: Arc<Mutex<Rules>>,
     throttle: Arc<Mutex<Throttle>>,
     passwords: Arc<Passwords>,
-    /// Held while a server is being started, so that a rush starts one and not one each.
-    allocating: Arc<tokio::sync::Mutex<()>>,
 }
 
 impl Hub {
@@ -73,7 +71,6 @@ impl Hub {
             rules: Mutex::new(rules).into(),
             throttle: Arc::default(),
             passwords: Arc::default(),
-            allocating: Arc::default(),
         }
     }
 

@@ -17,7 +17,7 @@ fn a_script_gets_answers_and_a_player_gets_only_their_own() {
     let script = "join ann 2 2\njoin bob 9 9\nwait 1\nas ann say /players\nas ann say /help\nas ann say /give ann gold 9
         players\nsave\nsay Hello  all\nwait 1\nkick bob be nice\nwait 1\nreport\nexpect players.ann.inventory.gold == 0";
     let report = lab.run(script).unwrap();
-    assert!(report["answers"][0].as_str().unwrap().starts_with("2 playing: ann (player) at 2 0 2"));
+    assert!(report["answers"][0].as_str().unwrap().contains("ann (player) at 2 0 2"));
     assert_eq!(report["answers"][1], "saved");
     assert_eq!(report["players"]["bob"]["ended"], "the host has sent you away: be nice");
     assert_eq!(

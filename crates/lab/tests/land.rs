@@ -40,7 +40,8 @@ fn succeeds(lab: &mut Lab, deeds: &str) -> bool {
 }
 
 const BUILD: &str = "build wall 0 0 -1 north";
-const TAKE: &str = "look 77 -17;use";
+const TAKE: &str = "look 103 -17;use;stow apple";
+const BREAK: &str = "walk 3.5 -1;look 90 -33;swing";
 const SHOOT: &str = "hold marksman_rifle;look 190 0;fire";
 const SWING: &str = "look 190 0;swing";
 const DIG: &str = "hold shovel;look 0 -50;fire";
@@ -65,14 +66,10 @@ fn a_claim_stops_building_and_taking_and_each_setting_stops_one_thing_more() {
     }
     let mut lab = settled("");
     assert!(succeeds(&mut lab, "drop apple 1"));
-    for deeds in [
-        BUILD,
-        "loot",
-        "put chest 1 0 -4",
-        "lay sandbags 1 -5",
-        &format!("{TAKE};stow apple"),
-        "look 77 -17;move 1 0;move 0 0;swing",
-    ] {
+    lab.run("prop crate -1 -2\nwait 3").unwrap();
+    assert!(!succeeds(&mut lab, "look 270 -35;swing"), "a crate's wood is not his to take");
+    lab.run("report\nexpect players.bob.inventory.wood == 400").unwrap();
+    for deeds in [BUILD, "loot", "put chest 1 0 -4", "lay sandbags 1 -5", TAKE, BREAK] {
         assert!(!succeeds(&mut lab, deeds), "{deeds}");
     }
 }
@@ -82,7 +79,7 @@ fn a_party_shares_its_claims() {
     let mut lab =
         settled("claims_stop_damage = true\nclaims_stop_digging = true\nclaims_lock_doors = true");
     lab.run("party ann bob\nwait 3").unwrap();
-    for deeds in [SWING, DOOR, &format!("{TAKE};stow apple"), SHOOT, DIG, BUILD] {
+    for deeds in [SWING, DOOR, TAKE, BUILD, BREAK, "hold marksman_rifle;look 225 0;fire", DIG] {
         assert!(succeeds(&mut lab, deeds), "{deeds}");
     }
 }
@@ -108,6 +105,9 @@ fn a_claim_ends_with_its_marker_and_cannot_overlap_or_seize() {
     lab.run("blast 2 1 8 2 10000\nwait 1\nteleport bob 10 0 8\nwait 2").unwrap();
     assert!(!succeeds(&mut lab, "lay claim_marker 14 8"), "ann's wall is within it");
     assert!(succeeds(&mut lab, "build wall 2 0 2 north"));
+    lab.run("teleport ann 100 0 8\nteleport bob 110 0 8\nwait 2\nas ann put chest 101 0 9\nwait 1")
+        .unwrap();
+    assert!(!succeeds(&mut lab, "lay claim_marker 114 8"), "so is her chest");
     lab.run("teleport bob 200 0 8\nwait 2").unwrap();
     assert!(succeeds(&mut lab, "lay claim_marker 204 8"));
     assert!(!succeeds(&mut lab, "lay claim_marker 196 8"), "one each");

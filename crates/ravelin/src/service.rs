@@ -122,7 +122,8 @@ impl Service {
         self.host.command(line)
     }
 
-    /// A login with no password, for whoever plays on this machine. The account is made on first use.
+    /// A login with no password, for whoever plays on this machine. The account is made on first use, and
+    /// is an admin.
     pub fn own_login(&self, name: &Name) -> Result<HubClient, Error> {
         self.clerk.desk.back_door(name, true, self.host.local_address())
     }

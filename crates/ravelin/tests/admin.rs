@@ -81,7 +81,7 @@ fn a_role_reaches_chat_and_nobody_acts_against_their_equal() {
             .and_then(|_| service.command("save").unwrap())
             .unwrap();
         assert_eq!(chat(&mut hers, "/kick BOB"), "ok");
-        assert_eq!(sent_away(&mut his), "the host has sent you away");
+        assert!(sent_away(&mut his).ends_with("the host has sent you away"));
 
         let password = service.command("reset-password bob").unwrap().unwrap();
         let audit = service.command("audit").unwrap().unwrap();

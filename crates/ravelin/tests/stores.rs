@@ -47,7 +47,7 @@ fn layers_are_written_replaced_and_deleted_for_their_own_world() {
             (vec![(POS, Layer::Items, vec![9]), (POS, Layer::Scenery, vec![])], vec![]);
         one.store().commit(&batch).unwrap();
         assert_eq!(one.store().load(POS).unwrap(), [[9], [4]]);
-        assert_eq!(layers(one.store()).len(), 4);
+        assert_eq!(layers(one.store()).len(), Layer::ALL.len() - 1);
         assert_eq!(one.store().world().unwrap().relief, [2]);
         assert_eq!(layers(two.store()), []);
     });

@@ -14,11 +14,13 @@ const EACH_TICKS: u64 = 2 * TICK_HZ as u64;
 const KEPT_LINES: usize = 100;
 const MOST_ANSWER_LINES: usize = 50;
 
+type Answer = (Peer, String);
+
 pub(crate) struct Chat {
     /// The latest lines, each with its number.
     said: VecDeque<(u64, Option<Name>, String)>,
     /// A command may be answered from another thread.
-    answers: (Sender<(Peer, String)>, Receiver<(Peer, String)>),
+    answers: (Sender<Answer>, Receiver<Answer>),
 }
 
 impl Default for Chat {

@@ -79,11 +79,18 @@ pub(crate) fn is_barred(
             .any(|it| !is_friend(it.owner) && (always || is_away(it.owner)))
 }
 
+impl Actor<'_> {
+    pub(crate) fn may_trespass(&self, point: Vec3, trespass: Trespass) -> Result<(), Refusal> {
+        let (known, is_friend) = ((self.scene.world(), self.authority.map(|it| it.0)), |owner| {
+            self.may_alter(owner).is_ok()
+        });
+        if is_barred(known, is_friend, point, trespass) { Err(Refusal::Claimed) } else { Ok(()) }
+    }
+}
+
 /// The guard that keeps to claims and quotas.
 pub fn guard(attempt: &Attempt) -> Result<(), Refusal> {
-    let actor = attempt.actor;
-    let (scene, realm) = (actor.scene, actor.authority.map(|it| it.0));
-    let is_friend = |owner| actor.may_alter(owner).is_ok();
+    let (actor, scene) = (attempt.actor, attempt.actor.scene);
     for change in attempt.changes {
         let (point, trespass) = match change {
             Change::Piece(slot, PieceEvent::Built(_)) => (slot.centre(), Trespass::Meddling),
@@ -112,9 +119,7 @@ pub fn guard(attempt: &Attempt) -> Result<(), Refusal> {
             }
             Change::Work(..) => continue,
         };
-        if is_barred((scene.world(), realm), is_friend, point, trespass) {
-            return Err(Refusal::Claimed);
-        }
+        actor.may_trespass(point, trespass)?;
     }
     within_quotas(attempt)
 }
@@ -126,6 +131,12 @@ fn may_claim(actor: &Actor, point: Vec3) -> Result<(), Refusal> {
     actor
         .scene
         .pieces_near(point - reach, point + reach, |_, it| is_settled |= is_stranger(it.builder));
+    actor
+        .scene
+        .props_near(point - reach, point + reach, |it| is_settled |= is_stranger(it.prop.builder));
+    actor.scene.items_near(point - reach, point + reach, |pos, _| {
+        is_settled |= world.tenure.placer(pos).is_some_and(is_stranger)
+    });
     let nearest_to_start = Vec3::ZERO.clamp(point - reach, point + reach);
     if world.tenure.markers().filter(|it| it.owner == actor.player).count() >= rules.claims_each {
         Err(Refusal::because(format!("A player may hold {} claims", rules.claims_each)))

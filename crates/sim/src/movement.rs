@@ -61,6 +61,15 @@ pub fn step(scene: Scene, body: &mut Body, controls: Controls) -> f32 {
     landing_mps
 }
 
+/// Puts a body on ground that has risen. It ducks under a roof, where a push might go through it.
+pub(crate) fn ride_ground(scene: Scene, body: &mut Body) {
+    let raised = within_world(scene, body.position);
+    if raised != std::mem::replace(&mut body.position, raised) {
+        body.crouched |=
+            Obstacles::around(scene, raised, 0.0).blocks(Vec3::ZERO, Body::half_size(false));
+    }
+}
+
 /// The nearest point that is inside the world's sides and not under the terrain.
 pub(crate) fn within_world(scene: Scene, point: Vec3) -> Vec3 {
     let edge = WORLD_HALF_M - 1.0;

@@ -1,6 +1,7 @@
 //! The pickaxe, and tools that stand in for it.
 
 use crate::building::PieceEvent;
+use crate::land::Trespass;
 use crate::movement::Hand;
 use crate::weapons::{Attack, Moment};
 use crate::world::Surface;
@@ -72,7 +73,10 @@ impl Ability for Swing {
                 content.combat.check_reach(ray.origin, point)?;
                 plan.attacks.push(Attack::Blow(target, pickaxe.damage));
                 let kind = scene.world().prop(id).map(|it| &content[it.prop.kind]);
-                let mut yields = kind.into_iter().flat_map(|it| &it.yields);
+                let mut yields = kind.into_iter().flat_map(|it| &it.yields).peekable();
+                if yields.peek().is_some() {
+                    actor.may_trespass(point, Trespass::Meddling)?;
+                }
                 yields.try_for_each(|&(item, count)| plan.give(actor, Stack::new(item, count)))
             }
             (_, Some(Surface::Scenery(plot))) => {

@@ -48,6 +48,36 @@ impl Database {
         Ok(rows.into_iter().map(listing).collect())
     }
 
+    /// Takes on starting a world, unless a hub did so in the last `within_s`. Then it returns how
+    /// many seconds ago that was.
+    pub async fn begin_allocation(&self, world: &str, within_s: i64) -> Result<Option<i64>, Error> {
+        let sql = "INSERT INTO allocations VALUES ($1, $2) ON CONFLICT (world) DO UPDATE SET asked_at = $2 \
+                   WHERE allocations.asked_at < $3";
+        if query(sql)
+            .bind(world)
+            .bind(now_s())
+            .bind(now_s() - within_s)
+            .execute(&self.writers)
+            .await?
+            .rows_affected()
+            == 1
+        {
+            return Ok(None);
+        }
+        let asked_at =
+            query_scalar::<_, i64>("SELECT asked_at FROM allocations WHERE world = $1").bind(world);
+        Ok(Some(asked_at.fetch_optional(&self.readers).await?.map_or(0, |it| now_s() - it)))
+    }
+
+    /// The world has come up, or the fleet had no server for it.
+    pub async fn end_allocation(&self, world: &str) -> Result<(), Error> {
+        Ok(query("DELETE FROM allocations WHERE world = $1")
+            .bind(world)
+            .execute(&self.writers)
+            .await
+            .map(drop)?)
+    }
+
     /// The running servers in the order in which quick play tries them: where the account's party
     /// has seats, and then the fullest, so that players meet.
     pub async fn likely_servers(&self, account: AccountId) -> Result<Vec<String>, Error> {

@@ -195,7 +195,7 @@ impl Stage {
     }
 
     pub fn command(&self, line: &str) {
-        assert_eq!(self.host.command(line).unwrap(), Ok(()), "{line}");
+        assert_eq!(self.host.command(line).unwrap(), Ok("ok".to_owned()), "{line}");
     }
 
     /// Waits until something holds on the server.

@@ -8,8 +8,13 @@ use ravelin_sim::glam::Vec3;
 use ravelin_sim::land::{Loss, Verb};
 use ravelin_sim::{Name, PlayerId, TICK_HZ};
 use ravelin_store::{Account, AccountId, Setting, Standing};
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 const MOST_LOSSES_SHOWN: usize = 30;
+/// For one player. Without a limit, anyone could push the rest out of the audit log.
+const REFUSALS_AN_HOUR: u32 = 80;
 const MAX_ID_BYTES: usize = 48;
 
 type Outcome = Result<String, Box<dyn std::error::Error>>;
@@ -45,16 +50,20 @@ pub(super) fn register<T: 'static>(console: &mut Console<T>, clerk: &Clerk, has_
             Ok(Box::new(move |_, caller, reply| hand_over(&tray, deed, caller, reply)))
         });
     }
-    let tray = clerk.tray.clone();
+    let (tray, refusals) = (clerk.tray.clone(), Mutex::new((Instant::now(), HashMap::new())));
     console.audit_with(move |caller, line, verdict| {
         // Here too, for when the database is away.
         tracing::info!("{} {verdict}: {line}", caller.name);
-        let (name, line) = (caller.name.clone(), line.to_owned());
-        tray.give(move |desk| {
-            let entry = [desk.world.as_deref().unwrap_or("[hub]"), &name, &line, verdict];
-            let written = desk.runtime.block_on(desk.database.audit(entry));
-            written.unwrap_or_else(|it| tracing::error!("cannot write the audit log: {it}"));
-        });
+        let (since, counts) = &mut *refusals.lock().unwrap_or_else(PoisonError::into_inner);
+        if since.elapsed() > Duration::from_secs(3600) {
+            (*since, *counts) = (Instant::now(), HashMap::new());
+        }
+        let (count, name, line) =
+            (counts.entry(caller.name.clone()).or_insert(0), caller.name.clone(), line.to_owned());
+        *count += u32::from(verdict == "refused");
+        if verdict != "refused" || *count <= REFUSALS_AN_HOUR {
+            tray.give(move |desk| desk.audit(&name, &line, verdict));
+        }
     });
 }
 

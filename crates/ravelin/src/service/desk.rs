@@ -5,12 +5,13 @@ use super::folder::{Folder, INVITE_SECRET, new_secret};
 use super::options::Options;
 use crate::Error;
 use ravelin_hub::{Hub, HubClient, Invite, Rules};
+use ravelin_server::console::Role;
 use ravelin_sim::Name;
-use ravelin_store::Database;
+use ravelin_store::{Database, Setting};
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant, SystemTime};
 use std::{fs, io};
@@ -19,6 +20,10 @@ use tokio::runtime::Handle;
 const ROUND: Duration = Duration::from_secs(1);
 const MOST_ERRANDS: usize = 1024;
 const RETRY_BACKUP: Duration = Duration::from_secs(600);
+/// Errands that still wait this long after a stop are dropped.
+const LAST_ERRANDS: Duration = Duration::from_secs(2);
+/// After a line of the audit log has failed, the next ones go only to the log for this long.
+const AUDIT_PAUSE: Duration = Duration::from_secs(30);
 const BACKUPS: &str = "backups";
 const SCHEDULED: &str = "scheduled";
 
@@ -31,6 +36,8 @@ pub(super) struct Desk {
     pub world: Option<String>,
     options: Options,
     invite: Invite,
+    audit_from: Mutex<Instant>,
+    stop_by: OnceLock<Instant>,
 }
 
 impl Desk {
@@ -42,13 +49,34 @@ impl Desk {
         world: Option<&str>,
     ) -> Self {
         let (hub, world) = (Hub::new(database.clone(), rules), world.map(str::to_owned));
-        Self { database, hub, folder, runtime: runtime.clone(), world, options, invite }
+        Self {
+            database,
+            hub,
+            folder,
+            runtime: runtime.clone(),
+            world,
+            options,
+            invite,
+            audit_from: Instant::now().into(),
+            stop_by: OnceLock::new(),
+        }
     }
 
     pub fn invite(&self) -> Invite {
         let mut invite = self.invite.clone();
         invite.secret = self.hub.rules().secret.clone().unwrap_or_default();
         invite
+    }
+
+    pub fn audit(&self, caller: &str, line: &str, verdict: &str) {
+        let mut from = self.audit_from.lock().unwrap_or_else(PoisonError::into_inner);
+        let entry = [self.world.as_deref().unwrap_or("[hub]"), caller, line, verdict];
+        if Instant::now() >= *from
+            && let Err(cause) = self.runtime.block_on(self.database.audit(entry))
+        {
+            tracing::error!("cannot write the audit log: {cause}");
+            *from = Instant::now() + AUDIT_PAUSE;
+        }
     }
 
     pub fn renew_invite(&self) -> Result<(), Error> {
@@ -61,7 +89,8 @@ impl Desk {
         Ok(())
     }
 
-    /// Logs in under any name. Only a person may take an account that someone signed up for.
+    /// Logs in under any name. Only a person may take an account that someone signed up for,
+    /// and they become an admin.
     pub fn back_door(
         &self,
         name: &Name,
@@ -80,6 +109,9 @@ impl Desk {
             };
             let account =
                 account.filter(|it| is_person || it.password.is_empty()).ok_or_else(taken)?;
+            if is_person {
+                self.database.set(account.id, Setting::Role(Role::Admin as i64)).await?;
+            }
             let login = self.hub.vouch_for(account).await.map_err(|it| Error::Hub(it.into()))?;
             Ok(HubClient { invite, login: Some(login) })
         })
@@ -112,7 +144,8 @@ impl Desk {
 
     /// An old one goes only once a new one is whole.
     fn back_up_on_schedule(&self) -> Result<(), Error> {
-        tracing::info!("wrote {}", self.back_up(SCHEDULED)?.display());
+        let file = self.back_up(SCHEDULED)?;
+        tracing::info!("wrote {}", file.display());
         let spare =
             self.scheduled_backups().into_iter().rev().skip(self.options.backups_kept.0 as usize);
         spare
@@ -123,9 +156,10 @@ impl Desk {
 
     fn work(&self, errands: &mpsc::Receiver<Option<Errand>>) {
         let (every, mut next_round) = (self.options.backup_every_h.0, Instant::now());
-        let mut backup_due =
-            self.scheduled_backups().last().map_or(since_1970(), |it| it.0) + every;
-        loop {
+        // The first comes soon, or a server that never runs for long would have none.
+        let first = since_1970() + every.min(RETRY_BACKUP);
+        let mut backup_due = self.scheduled_backups().last().map_or(first, |it| it.0 + every);
+        while self.stop_by.get().is_none_or(|&it| Instant::now() < it) {
             match errands.recv_timeout(ROUND) {
                 Ok(Some(errand)) => errand(self),
                 Err(RecvTimeoutError::Timeout) => {}
@@ -185,7 +219,8 @@ impl Clerk {
 
     /// After the errands that are waiting.
     pub fn stop(&mut self) {
-        let _ = self.thread.take().map(|it| (self.tray.0.send(None), it.join()));
+        self.desk.stop_by.get_or_init(|| Instant::now() + LAST_ERRANDS);
+        let _ = self.thread.take().map(|it| (self.tray.0.try_send(None), it.join()));
     }
 }
 

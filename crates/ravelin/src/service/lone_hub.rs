@@ -32,10 +32,23 @@ impl LoneHub {
         let address = listener.local_addr().map_err(Error::doing("listen"))?;
         let database = runtime.block_on(folder.database(None, &options))?;
         Options::keep(&folder, setup)?;
+        // The first hub brings those of its folder, so that players of one box need no new invite.
+        let own = |name| std::fs::read_to_string(folder.file(name)).ok();
         let shared = |name, if_new: String| runtime.block_on(database.secret(name, &if_new));
-        folder.write(IDENTITY, shared(IDENTITY, new_identity()?)?.as_bytes())?;
+        let identity = shared(IDENTITY, own(IDENTITY).map_or_else(new_identity, Ok)?)?;
+        if let Some(other) = own(IDENTITY).filter(|it| *it != identity) {
+            folder.write("identity-before-hub.pem", other.as_bytes())?;
+        }
+        folder.write(IDENTITY, identity.as_bytes())?;
         let (tls, fingerprint) = folder.tls(&options)?;
-        let secret = (!options.open).then(|| shared(INVITE_SECRET, new_secret())).transpose()?;
+        let secret = (!options.open)
+            .then(|| {
+                shared(
+                    INVITE_SECRET,
+                    own(INVITE_SECRET).map_or_else(new_secret, |it| it.trim().to_owned()),
+                )
+            })
+            .transpose()?;
 
         let (rules, invite) =
             (options.rules(game, setup, secret)?, options.invite(address, fingerprint));

@@ -63,7 +63,8 @@ fn players(server: &mut Server, caller: Caller) -> Outcome {
             format!("{} ({role}) at {x:.0} {y:.0} {z:.0}, {} ms", it.name, it.rtt.as_millis())
         }
     });
-    let lines = Vec::from_iter(lines);
+    let mut lines = Vec::from_iter(lines);
+    lines.sort_unstable();
     Ok(format!("{} playing: {}", lines.len(), lines.join("; ")))
 }
 

@@ -18,16 +18,18 @@ fn cost(period: u8) -> f32 {
     if period == 0 { 0.0 } else { (motion + 4.0 * detailed) / f32::from(period) }
 }
 
-/// Each band's period, or 0 if it is left out. The furthest are always the first to be shed.
+/// Each band's period, or 0 if it is left out. As room runs out, the far slow to half
+/// their rate, then the near to that of the far, and then the far slow further.
 pub(super) fn periods(counts: &[u16; BANDS], room_bytes: f32) -> [u8; BANDS] {
     let (mut periods, mut left) = ([0; BANDS], room_bytes);
     let rounds = [
         (1, NEAR_BANDS, 1.0 - CLOSEST_SHARE),
         (SHED[2], BANDS, 0.0),
-        (FAR, BANDS, 0.0),
-        (1, NEAR_BANDS, 0.0),
-        (SHED[0], BANDS, 0.0),
+        (FAR, NEAR_BANDS, 0.0),
         (SHED[1], BANDS, 0.0),
+        (SHED[0], BANDS, 0.0),
+        (1, NEAR_BANDS, 0.0),
+        (FAR, BANDS, 0.0),
     ];
     for (period, bands, kept_share) in rounds {
         for band in 0..bands {

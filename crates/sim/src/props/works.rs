@@ -51,7 +51,8 @@ impl Ability for Lay {
                 break;
             }
             work.cost.iter().try_for_each(|&(item, count)| plan.spend(item, count.into()))?;
-            let damage = work.health - work.health / SITE_DIVISOR;
+            // A claim holds at once, so its marker is whole at once.
+            let damage = if work.claims { 0 } else { work.health - work.health / SITE_DIVISOR };
             let prop =
                 Prop { damage, builder: actor.player, ..Prop::new(content, self.kind, site.pose) };
             let chunk = ChunkPos::of_point(site.pose.position());

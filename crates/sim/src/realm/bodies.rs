@@ -1,6 +1,7 @@
 //! Props as bodies: waking, moving, landing and resting. The server's physics drives these.
 
 use super::Realm;
+use crate::land::{Trespass, is_barred};
 use crate::movement::Body;
 use crate::props::{Placed, Pose, Prop, PropEvent, PropId, WorkChange};
 use crate::weapons::{Audience, Effect};
@@ -126,7 +127,10 @@ impl Realm {
             return;
         };
         let damage = (self.crush_damage(mass_kg, speed_mps) * THING_FACTOR) as u16;
-        let shares: Vec<_> = on.iter().map(|&it| (it, 1.0 / on.len() as f32)).collect();
+        // Nobody knows who pushed it, so a claim that stops damage stops this too.
+        let is_shielded = is_barred((&self.world, Some(self)), |_| false, point, Trespass::Damage);
+        let shares: Vec<_> =
+            on.iter().filter(|_| !is_shielded).map(|&it| (it, 1.0 / on.len() as f32)).collect();
         self.strike(None, &shares, [0, damage]);
         self.combat.effects.push((Audience::Near(point), Effect::Landed(point, damage)));
         self.happenings.push(Happening::Landed { prop: id, point, speed_mps, mass_kg });

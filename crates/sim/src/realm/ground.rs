@@ -2,7 +2,7 @@
 
 use super::Realm;
 use crate::craters::Crater;
-use crate::movement::within_world;
+use crate::movement::ride_ground;
 use crate::world::{ChunkEvent, floor};
 use glam::Vec3;
 
@@ -36,7 +36,7 @@ impl Realm {
         for body in self.characters.values_mut().map(|it| &mut it.body) {
             let feet = body.position;
             if boxes.iter().any(|[min, max]| feet.cmpge(*min).all() && feet.cmple(*max).all()) {
-                body.position = within_world(self.world.scene(), feet);
+                ride_ground(self.world.scene(), body);
             }
         }
         let fallen = self.world.review_footings(&boxes);

@@ -68,9 +68,7 @@ impl Realm {
             Change::Piece(slot, PieceEvent::Destroyed) => (Verb::Destroyed, self.piece_at(slot)),
             Change::Work(_, WorkChange::Dismantled(id)) => (Verb::Destroyed, self.work(id)),
             Change::Item(pos, ItemEvent::Removed) => (Verb::Took, self.placed_at(pos)),
-            Change::Item(pos, ItemEvent::Stored(..)) => {
-                (Verb::ReachedInto, self.placed_at(pos).filter(|it| it.0 != player))
-            }
+            Change::Item(pos, ItemEvent::Stored(..)) => (Verb::ReachedInto, self.placed_at(pos)),
             Change::Ground(crater) => {
                 let (reach, mut above) = (Vec3::splat(crater.radius_m()), None);
                 let centre =
@@ -101,6 +99,8 @@ impl Realm {
 
     fn note_loss(&mut self, who: CharacterId, verb: Verb, thing: Option<Thing>) {
         if let Some((by, (owner, what, point))) = self.character(who).map(|it| it.player).zip(thing)
+// Or anyone could push what they did out of the record, by breaking their own things.
+&& (by != owner || by == PlayerId::NOBODY)
         {
             self.world.note_loss(Loss { at: self.now, by, verb, owner, what, point });
         }

@@ -32,3 +32,6 @@ CREATE TABLE audit (
 
 -- What hubs that run alone have in common.
 CREATE TABLE secrets (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+-- The worlds that a hub has asked the fleet for, and that have not come up.
+CREATE TABLE allocations (world TEXT PRIMARY KEY, asked_at BIGINT NOT NULL);
