@@ -31,7 +31,8 @@ fn sow() {
     std::fs::create_dir_all(folder).unwrap();
     for (number, (name, _, seeds)) in (0..).zip(TARGETS) {
         for (index, seed) in seeds().iter().enumerate() {
-            std::fs::write(format!("{folder}/{name}-{index}"), [&[number], &seed[..]].concat()).unwrap();
+            std::fs::write(format!("{folder}/{name}-{index}"), [&[number], &seed[..]].concat())
+                .unwrap();
         }
     }
 }

@@ -15,10 +15,20 @@ const PEER: Peer = Peer(1);
 const ORIGIN: ChunkPos = ChunkPos { x: 0, z: 0 };
 const CHANNELS: [Channel; 3] = [Channel::Datagram, Channel::Events, Channel::Chunks];
 pub const SCENE: [&str; 14] = [
-    "give ann marksman_rifle 1", "give ann grenade 3", "give ann shovel 1", "give ann hammer 1",
-    "give ann bandage 2", "give ann wood 300", "give ann chest 2", "fill 0 0 0 1 2 1",
-    "scatter apple 12 8", "prop sandbags 5 5", "crater 9 9 3 1", "spawn wolf 6 1",
-    "blast 5 1 5 3 200", "remove wall 0 0 0 north",
+    "give ann marksman_rifle 1",
+    "give ann grenade 3",
+    "give ann shovel 1",
+    "give ann hammer 1",
+    "give ann bandage 2",
+    "give ann wood 300",
+    "give ann chest 2",
+    "fill 0 0 0 1 2 1",
+    "scatter apple 12 8",
+    "prop sandbags 5 5",
+    "crater 9 9 3 1",
+    "spawn wolf 6 1",
+    "blast 5 1 5 3 200",
+    "remove wall 0 0 0 north",
 ];
 
 type Message = (Channel, Vec<u8>);
@@ -49,7 +59,9 @@ static RECORDING: LazyLock<[Vec<Message>; 2]> = LazyLock::new(|| {
 });
 
 fn messages(outgoing: impl Iterator<Item = Outgoing>) -> Vec<Message> {
-    let message = |it| if let Outgoing::Message(_, on, bytes) = it { Some((on, bytes.to_vec())) } else { None };
+    let message = |it| {
+        if let Outgoing::Message(_, on, bytes) = it { Some((on, bytes.to_vec())) } else { None }
+    };
     outgoing.filter_map(message).collect()
 }
 
@@ -108,7 +120,8 @@ pub fn actions(mut data: &[u8]) {
     let requests = std::iter::from_fn(|| take::<(u8, Vec<u8>)>(&mut data).ok());
     for (number, (ability, mut request)) in (2..).zip(requests).take(8) {
         request.truncate(Action::MAX_BYTES);
-        let action = Action { ability: AbilityId(u16::from(ability) % 32), request: request.into() };
+        let action =
+            Action { ability: AbilityId(u16::from(ability) % 32), request: request.into() };
         let input = Input { controls: Controls::default(), actions: vec![action] };
         let bytes = encode_inputs(InputNumber(number), [input].iter());
         server.handle(Arrival::Message(PEER, Channel::Datagram, bytes.into()));

@@ -47,7 +47,9 @@ pub fn open(data: &[u8]) {
 
     let (mut store, key) = (MemoryDatabase::default().store(""), TicketKey([7; 32]));
     store.claim(ANN, true).and_then(|_| store.commit(&batch)).unwrap();
-    let Ok(mut server) = Server::open(GAME.clone(), settings(), &mut store, key.clone()) else { return };
+    let Ok(mut server) = Server::open(GAME.clone(), settings(), &mut store, key.clone()) else {
+        return;
+    };
     let hello = Hello {
         version: PROTOCOL_VERSION,
         game: GAME.fingerprint(),
@@ -67,6 +69,8 @@ pub fn open(data: &[u8]) {
 
 pub fn seeds() -> Vec<Vec<u8>> {
     let plain = |bytes: &[u8]| inflate::decompress_to_vec(bytes.get(5..)?).ok();
-    let seed = |(which, bytes): (u8, &mut Vec<u8>)| [vec![which], plain(bytes).unwrap_or_default()].concat();
+    let seed = |(which, bytes): (u8, &mut Vec<u8>)| {
+        [vec![which], plain(bytes).unwrap_or_default()].concat()
+    };
     (0..).zip(values(&mut SAVE.clone())).map(seed).collect()
 }

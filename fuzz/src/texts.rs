@@ -16,7 +16,14 @@ pub fn console(data: &[u8]) {
 }
 
 pub fn commands() -> Vec<Vec<u8>> {
-    let more = ["teleport ann 1 2 3", "reshape wall 0 0 0 north XXX/X.X/XXX", "ruin keep 9 9", "award ann 900", "hurt ann 900", "place ramp 2 0 2 east --material stone"];
+    let more = [
+        "teleport ann 1 2 3",
+        "reshape wall 0 0 0 north XXX/X.X/XXX",
+        "ruin keep 9 9",
+        "award ann 900",
+        "hurt ann 900",
+        "place ramp 2 0 2 east --material stone",
+    ];
     SCENE.iter().chain(&more).map(|it| it.as_bytes().to_vec()).collect()
 }
 
@@ -40,5 +47,11 @@ pub fn content(data: &[u8]) {
 }
 
 pub fn files() -> Vec<Vec<u8>> {
-    ["character.walk_mps = 6", "[item.pear]\nname = \"Pear\"\nmodel = \"fruit\"\ncolour = \"#aabb00\"", "[shape.slit]\nkind = \"wall\"\npattern = \"X.X/X.X/XXX\""].map(Vec::from).into()
+    [
+        "character.walk_mps = 6",
+        "[item.pear]\nname = \"Pear\"\nmodel = \"fruit\"\ncolour = \"#aabb00\"",
+        "[shape.slit]\nkind = \"wall\"\npattern = \"X.X/X.X/XXX\"",
+    ]
+    .map(Vec::from)
+    .into()
 }

@@ -6,12 +6,22 @@ use ravelin_sim::craters::Crater;
 use ravelin_sim::{CharacterId, Happening, Realm, Stack, sandbox};
 
 #[test]
-fn some_seeds_find_nothing() {
+fn some_seeds_use_nearly_every_ability_and_find_nothing() {
+    let (mut game, (sender, used)) = (sandbox(), std::sync::mpsc::channel());
+    game.add_listener(move |_, happening| {
+        if let Happening::Acted { ability, .. } = *happening {
+            sender.send(ability).unwrap();
+        }
+    });
     for seed in 1..=12 {
-        if let Err(finding) = chaos(&sandbox(), seed) {
+        if let Err(finding) = chaos(&game, seed) {
             panic!("replay with `ravelin lab --chaos --seed {seed}`, or:\n{}", finding.scenario);
         }
     }
+    let used = std::collections::BTreeSet::from_iter(used.try_iter());
+    let wanted =
+        "build edit repair swing take drop place move fire reload dig fill lay craft choose invoke";
+    assert!(wanted.split(' ').all(|it| used.contains(it)), "{used:?}");
 }
 
 /// The bug strikes whenever a player drops something.

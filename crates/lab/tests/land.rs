@@ -40,7 +40,7 @@ fn succeeds(lab: &mut Lab, deeds: &str) -> bool {
 }
 
 const BUILD: &str = "build wall 0 0 -1 north";
-const TAKE: &str = "look 103 -17;use;stow apple";
+const TAKE: &str = "walk 3.5 -1;look 90 -33;use;stow apple";
 const BREAK: &str = "walk 3.5 -1;look 90 -33;swing";
 const SHOOT: &str = "hold marksman_rifle;look 190 0;fire";
 const SWING: &str = "look 190 0;swing";
@@ -76,10 +76,11 @@ fn a_claim_stops_building_and_taking_and_each_setting_stops_one_thing_more() {
 
 #[test]
 fn a_party_shares_its_claims() {
-    let mut lab =
-        settled("claims_stop_damage = true\nclaims_stop_digging = true\nclaims_lock_doors = true");
-    lab.run("party ann bob\nwait 3").unwrap();
-    for deeds in [SWING, DOOR, TAKE, BUILD, BREAK, "hold marksman_rifle;look 225 0;fire", DIG] {
+    for deeds in [SWING, SHOOT, DOOR, DIG, BUILD, TAKE, BREAK] {
+        let mut lab = settled(
+            "claims_stop_damage = true\nclaims_stop_digging = true\nclaims_lock_doors = true",
+        );
+        lab.run("party ann bob\nwait 3").unwrap();
         assert!(succeeds(&mut lab, deeds), "{deeds}");
     }
 }

@@ -154,7 +154,7 @@ impl Dice {
                 .to_owned(),
             25 => format!(
                 "lay {} {spot} {}",
-                self.pick(&["sandbags", "fence", "bed", "watchtower"]),
+                self.pick(&["sandbags", "fence", "bed", "watchtower", "claim_marker"]),
                 self.near(here, 6.0)
             ),
             26 => format!("craft {}", self.pick(&["club", "arrow", "bandage", "chest"])),
