@@ -100,7 +100,10 @@ impl Realm {
 
     /// Puts a moving prop somewhere, and at rest there if it `sleeps`.
     pub fn move_prop(&mut self, id: PropId, pose: Pose, sleeps: bool) {
+        let before = self.world.prop(id).map(|it| it.bounds);
         self.world.move_prop(id, pose);
+        // What lay on it goes down with it, or falls off.
+        before.into_iter().for_each(|[min, max]| self.settle_items_in(min, max));
         let Some((placed, home)) = self.world.prop(id).zip(self.world.home_of(id)) else { return };
         let (now_in, [min, max]) = (ChunkPos::of_point(placed.centre()), placed.bounds);
         if now_in == home && !sleeps {
