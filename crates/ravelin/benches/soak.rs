@@ -115,7 +115,7 @@ fn main() {
                 block % 20 * 50 - 500,
                 block / 20 * 50 - 500
             ));
-            rig.play(TICK * 4);
+            rig.play(TICK * u32::from(block % 20 == 19));
         }
         rig.play(Duration::from_secs(30));
         rig.row("With the items and pieces");
