@@ -105,20 +105,14 @@ fn main() {
     if runs("memory") {
         let mut rig = Rig::start();
         rig.row("Empty");
+        // The world comes first: one thread cannot load it into 1,000 clients at once.
+        rig.command("scatter apple 1000000 4000");
+        for [x, z] in (0..400).map(|it| [it % 20, it / 20].map(|it| it * 50 - 500)) {
+            rig.command(&format!("fill {x} -8 {z} 6 42 6"));
+        }
         rig.join(1000, Habit::Walk, 4000.0);
         rig.play(Duration::from_secs(20));
-        rig.row("1,000 players");
-        rig.command("scatter apple 1000000 4000");
-        for block in 0..400 {
-            rig.command(&format!(
-                "fill {} -8 {} 6 42 6",
-                block % 20 * 50 - 500,
-                block / 20 * 50 - 500
-            ));
-            rig.play(TICK * u32::from(block % 20 == 19));
-        }
-        rig.play(Duration::from_secs(30));
-        rig.row("With the items and pieces");
+        rig.row("1,000 players, with the items and pieces");
         rig.command("status");
         rig.play(Duration::from_secs(1));
     }
