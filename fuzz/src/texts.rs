@@ -11,7 +11,7 @@ pub fn console(data: &[u8]) {
     if GAME.read_command(&line).is_ok() && !line.contains("scatter") && !line.contains("fill") {
         let mut server = playing();
         server.command(&line).unwrap();
-        (0..3).for_each(|_| drop(server.tick()));
+        (0..3).for_each(|_| server.tick());
     }
 }
 

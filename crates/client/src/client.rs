@@ -26,22 +26,22 @@ pub struct Client {
 }
 
 const MAX_EARLY_PARTS: usize = 4096;
+const MAX_EARLY_PART_BYTES: usize = 16 << 10;
 
 impl Client {
     /// A client that will join as a guest under a name once its transport connects.
     pub fn new(game: Game, name: Name) -> Self {
-        let (peer, session, early_parts, ended, keeps_news, outbox) = Default::default();
         Self {
             game,
             name,
             pass: None,
             logging_out: false,
-            peer,
-            session,
-            early_parts,
-            ended,
-            keeps_news,
-            outbox,
+            peer: None,
+            session: None,
+            early_parts: Vec::new(),
+            ended: None,
+            keeps_news: false,
+            outbox: Vec::new(),
         }
     }
 
@@ -52,14 +52,14 @@ impl Client {
 
     /// Asks the server to save the character and close the connection. It makes no more inputs.
     pub fn log_out(&mut self) {
-        match self.peer.filter(|_| self.session.is_some()) {
-            _ if std::mem::replace(&mut self.logging_out, true) => {}
-            Some(peer) => self.outbox.push(Outgoing::Message(
-                peer,
-                Channel::Events,
-                encode(&Request::LogOut).into(),
-            )),
-            None => self.leave("left"),
+        if std::mem::replace(&mut self.logging_out, true) {
+            return;
+        }
+        if let (Some(peer), Some(_)) = (self.peer, &self.session) {
+            let request = encode(&Request::LogOut).into();
+            self.outbox.push(Outgoing::Message(peer, Channel::Events, request));
+        } else {
+            self.leave("left");
         }
     }
 
@@ -162,8 +162,11 @@ impl Client {
             (Some(session), _) => session.receive(now, channel, &bytes),
             (None, Channel::Datagram) => Ok(()),
             (None, Channel::Chunks) => {
+                if self.early_parts.len() == MAX_EARLY_PARTS || bytes.len() > MAX_EARLY_PART_BYTES {
+                    return Err(Malformed);
+                }
                 self.early_parts.push(bytes);
-                if self.early_parts.len() > MAX_EARLY_PARTS { Err(Malformed) } else { Ok(()) }
+                Ok(())
             }
             (None, Channel::Events) => {
                 let mut rest = &bytes[..];

@@ -191,9 +191,17 @@ fn stops(ray: Ray, passed: Option<Vec3>) -> impl Fn(&Hit) -> bool {
 
 impl Flight {
     fn new(projectile: Projectile) -> Self {
-        let (stand_in_of, real, offset, age_s, stopped, burst, passed, outcome) =
-            Default::default();
-        Self { stand_in_of, real, projectile, offset, age_s, stopped, burst, passed, outcome }
+        Self {
+            stand_in_of: None,
+            real: None,
+            projectile,
+            offset: Vec3::ZERO,
+            age_s: 0.0,
+            stopped: false,
+            burst: None,
+            passed: None,
+            outcome: None,
+        }
     }
 
     /// One tick. Returns whether it is still wanted.

@@ -17,6 +17,7 @@ pub use client::Client;
 pub use flights::Flying;
 pub use others::Other;
 pub use quic::QuicClient;
+#[doc(hidden)]
 pub use ravelin_net::{Ally, MAX_CHAT_CHARS};
 pub use session::{Counts, News, Session};
 pub use tools::{Editing, Intent, Pathfinder, Preferences, Target, Tile, Tools, View};

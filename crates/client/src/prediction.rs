@@ -12,8 +12,8 @@ use ravelin_sim::progress::{Progress, Stats};
 use ravelin_sim::weapons::Attack;
 use ravelin_sim::world::Overlay;
 use ravelin_sim::{
-    Action, ActionId, Actor, Game, Input, InputNumber, Inventory, Plan, PlayerId, Refusal, Scene,
-    SlotIndex, Stack, Tick, Verdict, World,
+    Action, ActionId, Actor, Game, Input, InputNumber, Inventory, OwnStates, Plan, PlayerId,
+    Refusal, Scene, SlotIndex, Stack, Tick, Verdict, World,
 };
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -32,10 +32,13 @@ pub(crate) struct Prediction {
     pub progress: Progress,
     pub body: Body,
     pub inventory: Inventory,
+    pub state: OwnStates,
     pub overlay: Overlay,
     /// As the server last said.
     pub health: u16,
     pub shield: u16,
+    pub confirmed_state: OwnStates,
+    pub world_state: OwnStates,
     /// Those of the latest input.
     pub controls: Controls,
     pub corrections: u64,
@@ -58,7 +61,7 @@ pub(crate) struct Prediction {
 }
 
 impl Prediction {
-    pub fn new(player: PlayerId, base: OwnState) -> Self {
+    pub fn new(game: &Game, player: PlayerId, base: OwnState) -> Self {
         Self {
             player,
             allies: Vec::new(),
@@ -67,6 +70,9 @@ impl Prediction {
             inventory: Inventory::default(),
             overlay: Overlay::default(),
             controls: Controls::default(),
+            state: game.character_state().clone(),
+            confirmed_state: game.character_state().clone(),
+            world_state: game.world_state().clone(),
             health: 0,
             shield: 0,
             corrections: 0,
@@ -224,6 +230,7 @@ impl Prediction {
     fn replay(&mut self, game: &Game, world: &World) {
         self.overlay = Overlay::default();
         self.inventory = self.confirmed_inventory.clone();
+        self.state = self.confirmed_state.clone();
         self.body = self.base.body.clone();
         let mut list = std::mem::take(&mut self.open);
         let mut actions = list.iter_mut().peekable();
@@ -258,7 +265,7 @@ impl Prediction {
 
     fn adopt(&mut self, world: &World, open: &mut Open, plan: Plan) {
         plan.changes.iter().for_each(|change| self.overlay.apply(world, change));
-        (self.inventory, open.changes) = (plan.inventory, plan.changes);
+        (self.inventory, self.state, open.changes) = (plan.inventory, plan.state, plan.changes);
     }
 
     fn move_body(&mut self, world: &World, controls: Controls) {
@@ -281,6 +288,8 @@ impl Prediction {
             inventory: &self.inventory,
             health: self.health,
             shield: self.shield,
+            state: &self.state,
+            world_state: &self.world_state,
             authority: None,
         }
     }

@@ -1,8 +1,14 @@
 //! A client that is in a world.
 
+mod acting;
+mod chat;
 mod combat;
+mod news;
 mod progress;
 mod receive;
+mod state;
+
+pub use news::News;
 
 use crate::clock::InputClock;
 use crate::flights::Flights;
@@ -10,58 +16,14 @@ use crate::others::{Other, Others};
 use crate::prediction::Prediction;
 use crate::replica::Replica;
 use ravelin_net::{Ally, Channel, Malformed, Welcome, encode};
-use ravelin_sim::building::{Piece, PieceEvent, Slot};
-use ravelin_sim::craters::Crater;
 use ravelin_sim::glam::Vec3;
-use ravelin_sim::items::ItemPos;
 use ravelin_sim::movement::{Body, Controls};
-use ravelin_sim::props::{Fragments, Lay, Placed, Site};
-use ravelin_sim::scenery::Plot;
-use ravelin_sim::weapons::{Effect, Impact, ProjectileKind};
 use ravelin_sim::world::{ChunkPos, Overlay};
-use ravelin_sim::{
-    Ability, Action, CharacterId, Game, Inventory, Plan, PlayerId, Refusal, Scene, Tick,
-};
+use ravelin_sim::{Action, CharacterId, Game, Inventory, OwnStates, PlayerId, Scene, Tick};
 use std::time::Instant;
 
 /// Play starts once the world is there for this far around the character.
 const FOOTHOLD_M: f32 = 6.0;
-
-/// Something that a window should show.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum News {
-    /// A chunk came, went, or was replaced.
-    Chunk(ChunkPos),
-    /// The server changed a piece. This has what the slot held before.
-    Piece(Slot, PieceEvent, Option<Piece>),
-    /// Pieces fell, nearest to the cut first.
-    Fell(Vec<(Slot, Piece)>),
-    /// The server changed an item.
-    Item(ItemPos),
-    /// The server changed what grows on a plot.
-    Scenery(Plot),
-    /// What grew on a plot is gone.
-    Felled(Plot),
-    /// The server dug or filled the ground. This comes once for each chunk that changed.
-    Crater(ChunkPos, Crater),
-    /// Some fragments of a prop, or a whole work, broke into debris that is only drawn.
-    Crumbled(Box<Placed>, Fragments),
-    /// A shot, a hit or a death. This player's own shots come at once, the rest from the server.
-    Effect(Effect),
-    /// A projectile met something, at the moment when that should show.
-    Impact(ProjectileKind, Impact),
-    /// The content or the whole session is new, so whatever was drawn is out of date.
-    Restarted,
-    /// The player has reached a level.
-    Levelled(u8),
-    /// A line of chat from a player, or from the server.
-    Chat(Option<ravelin_sim::Name>, String),
-    /// Something to tell the player, which no picture does.
-    Remark(&'static str),
-    /// An action was refused, here or by the server.
-    Refused(Refusal),
-}
 
 /// Running totals since joining.
 #[derive(Clone, Copy, Debug, Default)]
@@ -93,6 +55,7 @@ pub struct Session {
     others: Others,
     party: Vec<Ally>,
     jackets: rustc_hash::FxHashMap<CharacterId, [u8; 3]>,
+    others_state: rustc_hash::FxHashMap<CharacterId, OwnStates>,
     flights: Flights,
     /// The action that began the channel under way.
     channelled: Option<Action>,
@@ -119,11 +82,12 @@ impl Session {
             view_rings: welcome.view_rings,
             replica: Replica::new(&game, &welcome, keeps_news),
             others: Others::new(now, welcome.own.tick),
-            prediction: Prediction::new(welcome.player, receive::plausible(welcome.own)?),
+            prediction: Prediction::new(&game, welcome.player, receive::plausible(welcome.own)?),
             game,
             party: Vec::new(),
             sent: (0, 0),
             jackets: Default::default(),
+            others_state: Default::default(),
             flights: Flights::default(),
             channelled: None,
             clock: None,
@@ -220,16 +184,6 @@ impl Session {
         corners.map(|corner| self.replica.progress(under(corner))).iter().sum::<f32>() / 4.0
     }
 
-    /// Whether any action still waits for the server.
-    pub fn has_open_actions(&self) -> bool {
-        self.open_actions() > 0
-    }
-
-    /// How many do.
-    pub fn open_actions(&self) -> usize {
-        self.prediction.open_actions()
-    }
-
     /// Its running totals.
     pub fn counts(&self) -> Counts {
         let (corrections, mismatches) = (self.prediction.corrections, self.replica.mismatches);
@@ -239,23 +193,6 @@ impl Session {
     /// Takes what has happened since the last call, if the client keeps news.
     pub fn take_news(&mut self) -> Vec<News> {
         self.replica.news.as_mut().map(std::mem::take).unwrap_or_default()
-    }
-
-    /// What an action would do now, or why it would be refused.
-    pub fn check<A: Ability>(&self, ability: &A) -> Result<Plan, Refusal> {
-        self.prediction.plan(&self.game, &self.replica.world, &self.game.action(ability)?)
-    }
-
-    /// Where the works of a row would go, and which of them cannot.
-    pub fn sites(&self, lay: &Lay) -> Vec<Site> {
-        lay.sites(&self.prediction.actor(&self.replica.world, self.body(), self.tick()))
-    }
-
-    /// Does something. It shows at once, and travels in the next input.
-    ///
-    /// A refusal here is not sent. [`Refusal::TooSoon`] means that it may work after a later input.
-    pub fn act<A: Ability>(&mut self, ability: &A) -> Result<(), Refusal> {
-        self.perform(self.game.action(ability)?)
     }
 
     pub(crate) fn tell(&mut self, news: News) {

@@ -2,12 +2,13 @@
 //! [`Intent`]s, and draws what this says.
 
 mod building;
+mod edit_grid;
 mod editing;
 mod items;
 mod targeting;
 mod works;
 
-pub use editing::{Editing, Tile};
+pub use edit_grid::{Editing, Tile};
 pub use items::Target;
 pub use targeting::Pathfinder;
 
@@ -109,7 +110,7 @@ pub enum Intent {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Preferences {
     /// Releasing the drag confirms an edit.
-    pub confirm_on_release: bool,
+    pub confirm_edit_on_release: bool,
     /// Walking into a door opens it.
     pub doors_open_themselves: bool,
 }
@@ -139,7 +140,10 @@ pub struct Tools {
 impl Default for Tools {
     fn default() -> Self {
         Self {
-            preferences: Preferences { confirm_on_release: false, doors_open_themselves: true },
+            preferences: Preferences {
+                confirm_edit_on_release: false,
+                doors_open_themselves: true,
+            },
             hand: Hand::Pickaxe,
             material: MaterialId::default(),
             blueprints: Kind::ALL.map(Blueprint::new),
@@ -209,7 +213,7 @@ impl Tools {
             // A held button tries all the time, so its refusals are not news.
             let _ = self.pull(session, view, false);
         }
-        if self.preferences.doors_open_themselves {
+        if self.preferences.doors_open_themselves || self.is_following() {
             building::open_door_ahead(session);
         }
     }

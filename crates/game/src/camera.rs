@@ -69,7 +69,7 @@ fn aim(
     rig.boom_m.smooth_nudge(&wanted_m, rate, time.delta_secs());
     if let Projection::Perspective(lens) = &mut *projection {
         lens.fov.smooth_nudge(
-            &(file.settings.field_of_view.0.to_radians() / pilot.sights().unwrap_or(1.0)),
+            &(file.settings.vertical_fov_deg.0.to_radians() / pilot.sights().unwrap_or(1.0)),
             18.0,
             time.delta_secs(),
         );

@@ -1,8 +1,10 @@
 //! Keys and raw mouse motion, read in the order in which they happened.
 
 mod bindings;
+mod pilot;
 
 pub(crate) use bindings::{Binding, Bindings, Control};
+pub(crate) use pilot::{Panel, Pilot};
 
 use crate::Frame;
 use crate::camera::Rig;
@@ -11,191 +13,10 @@ use crate::net::Net;
 use crate::settings::{Settings, SettingsFile};
 use bevy::prelude::*;
 use bevy::window::WindowEvent;
-use ravelin::client::{Intent, Preferences, Session, Tools};
-use ravelin::sim::building::Kind;
-use ravelin::sim::movement::{Controls, Hand};
-use ravelin::sim::{Angle, Look, SlotIndex};
-
-/// The turn for one count of the mouse, at sensitivity 1.
-const RADIANS_PER_COUNT: f32 = 0.1_f32.to_radians();
-const MOST_PITCH: f32 = 88_f32.to_radians();
+use ravelin::client::{Intent, Preferences};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Pilot>().add_systems(Update, read.in_set(Frame::Read));
-}
-
-/// A screen that opens over the game, and takes the mouse.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Panel {
-    Inventory,
-    Character,
-    Crafting,
-    Map,
-    Chat,
-}
-
-impl Panel {
-    fn of(control: Control) -> Option<Self> {
-        Some(match control {
-            Control::Inventory => Self::Inventory,
-            Control::Character => Self::Character,
-            Control::Crafting => Self::Crafting,
-            Control::Map => Self::Map,
-            Control::Chat => Self::Chat,
-            _ => return None,
-        })
-    }
-}
-
-/// What the player is doing with their hands.
-#[derive(Resource, Default)]
-pub(crate) struct Pilot {
-    pub tools: Tools,
-    pub shows_stats: bool,
-    pub shows_hitboxes: bool,
-    /// What the weapon in hand magnifies by, if there is one.
-    zoom: Option<f32>,
-    pub panel: Option<Panel>,
-    yaw: f32,
-    pitch: f32,
-    held: Vec<(Binding, Control)>,
-    /// Pressed since the last input, so that a tap between two ticks still counts.
-    tapped: Vec<Control>,
-}
-
-impl Pilot {
-    pub fn look(&self) -> Look {
-        Look::from_radians(self.yaw, self.pitch)
-    }
-
-    /// Whether the inventory is on screen, by itself or beside a chest.
-    pub fn is_sorting(&self, session: &Session) -> bool {
-        self.panel == Some(Panel::Inventory) || self.tools.chest(session).is_some()
-    }
-
-    /// Whether any screen has the mouse.
-    pub fn is_browsing(&self, session: &Session) -> bool {
-        self.panel.is_some() || self.is_sorting(session)
-    }
-
-    /// The magnification, while the player aims down the sights.
-    pub fn sights(&self) -> Option<f32> {
-        self.zoom.filter(|_| {
-            self.tools.editing().is_none() && self.held.iter().any(|it| it.1 == Control::Aim)
-        })
-    }
-
-    pub fn use_tools(&mut self, session: &mut Session, rig: &Rig) {
-        let held = self.tools.hand().stack(session.inventory());
-        self.zoom =
-            held.and_then(|(_, it)| session.game().content().weapon(it.item)).map(|it| it.zoom);
-        let view = rig.view(session, self.look());
-        self.tools.update(session, view);
-    }
-
-    /// The controls for one input.
-    pub fn next_controls(&mut self) -> Controls {
-        let tapped = std::mem::take(&mut self.tapped);
-        let on = |control| tapped.contains(&control) || self.held.iter().any(|it| it.1 == control);
-        let axis = |more, less| f32::from(on(more)) - f32::from(on(less));
-        let (right, ahead) =
-            (axis(Control::Right, Control::Left), axis(Control::Forward, Control::Back));
-        let moving = right != 0.0 || ahead != 0.0;
-        Controls {
-            heading: moving.then(|| Angle::from_radians(self.yaw + right.atan2(ahead))),
-            look: self.look(),
-            jump: on(Control::Jump),
-            sprint: on(Control::Sprint),
-            crouch: on(Control::Crouch),
-            aim: self.sights().is_some(),
-            hand: self.tools.hand(),
-        }
-    }
-
-    fn turn(&mut self, counts: Vec2, settings: &Settings) {
-        let sensitivity = match (self.tools.editing(), self.tools.hand()) {
-            (Some(_), _) => settings.edit_sensitivity,
-            (None, Hand::Blueprint(_)) => settings.build_sensitivity,
-            (None, _) => settings.look_sensitivity,
-        };
-        let turn = counts * RADIANS_PER_COUNT * sensitivity.0 / self.sights().unwrap_or(1.0);
-        self.yaw = (self.yaw + turn.x) % std::f32::consts::TAU;
-        self.pitch = (self.pitch - if settings.invert_mouse { -turn.y } else { turn.y })
-            .clamp(-MOST_PITCH, MOST_PITCH);
-    }
-
-    fn press(&mut self, binding: Binding, control: Control) -> Option<Intent> {
-        self.held.push((binding, control));
-        self.tapped.push(control);
-        let build = |kind| Intent::Hold(Hand::Blueprint(kind));
-        Some(match control {
-            Control::Fire => Intent::Trigger(true),
-            Control::Pickaxe => Intent::Hold(Hand::Pickaxe),
-            Control::Wall => build(Kind::Wall),
-            Control::Floor => build(Kind::Floor),
-            Control::Ramp => build(Kind::Ramp),
-            Control::Pyramid => build(Kind::Pyramid),
-            Control::Works => Intent::NextWork,
-            Control::Rotate => Intent::Rotate,
-            Control::Material => Intent::NextMaterial,
-            Control::Edit => Intent::Edit,
-            Control::ResetEdit => Intent::ResetEdit,
-            Control::ResetPiece => Intent::ResetPiece,
-            Control::CancelEdit => Intent::CancelEdit,
-            Control::Use => Intent::Use,
-            Control::Repair => Intent::Repair,
-            Control::Clear => Intent::Clear,
-            Control::Drop => Intent::DropHeld,
-            Control::Place => Intent::TogglePlacing,
-            Control::Lock => Intent::Lock,
-            Control::Power1 => Intent::Power(0),
-            Control::Power2 => Intent::Power(1),
-            Control::Power3 => Intent::Power(2),
-            _ if Panel::of(control).is_some() => {
-                self.panel = Panel::of(control);
-                self.held.retain(|_| self.panel != Some(Panel::Chat));
-                return Some(Intent::Trigger(false));
-            }
-            Control::Aim => Intent::Raise("aim"),
-            Control::Reload => Intent::Raise("reload"),
-            Control::Hitboxes => {
-                self.shows_hitboxes = !self.shows_hitboxes;
-                return None;
-            }
-            Control::Stats => {
-                self.shows_stats = !self.shows_stats;
-                return None;
-            }
-            _ => Intent::Hold(Hand::Slot(SlotIndex(
-                Control::HOTBAR.iter().position(|&it| it == control)? as u8,
-            ))),
-        })
-    }
-
-    /// With a screen up the mouse belongs to it, and of the keys only movement still works.
-    fn press_while_browsing(&mut self, binding: Binding, keys: &Bindings) -> Option<Intent> {
-        let (escapes, asked) =
-            (binding == Binding::Key(KeyCode::Escape), keys.controls(binding).find_map(Panel::of));
-        if self.panel == Some(Panel::Chat) && !escapes {
-            return None;
-        } else if escapes || asked.is_some() || keys.controls(binding).any(|it| it == Control::Use)
-        {
-            self.panel = asked.filter(|&it| it != self.panel.unwrap_or(Panel::Inventory));
-            return Some(Intent::CloseChest);
-        }
-        let moves = keys
-            .controls(binding)
-            .filter(|&it| it <= Control::Crouch && matches!(binding, Binding::Key(_)));
-        self.held.extend(moves.map(|control| (binding, control)));
-        None
-    }
-
-    fn release(&mut self, released: impl Fn(Binding) -> bool) -> Option<Intent> {
-        let firing = |held: &[(Binding, Control)]| held.iter().any(|it| it.1 == Control::Fire);
-        let was_firing = firing(&self.held);
-        self.held.retain(|&(binding, _)| !released(binding));
-        (was_firing && !firing(&self.held)).then_some(Intent::Trigger(false))
-    }
 }
 
 fn read(
@@ -204,8 +25,8 @@ fn read(
     (mut pilot, mut menu, mut file): (ResMut<Pilot>, ResMut<Menu>, ResMut<SettingsFile>),
     (net, rig): (Res<Net>, Res<Rig>),
 ) {
-    let Settings { confirm_on_release, doors_open_themselves, .. } = file.settings;
-    pilot.tools.preferences = Preferences { confirm_on_release, doors_open_themselves };
+    let Settings { confirm_edit_on_release, doors_open_themselves, .. } = file.settings;
+    pilot.tools.preferences = Preferences { confirm_edit_on_release, doors_open_themselves };
     let send = |pilot: &mut Pilot, intent: Option<Intent>| {
         if let Some(intent) = intent {
             pilot.tools.push(intent, rig.view(net.session(), pilot.look()));
@@ -248,5 +69,9 @@ fn read(
     if menu.open {
         let intent = pilot.release(|_| true);
         send(&mut pilot, intent);
+        // Screens read the pointer themselves, so none may stay open under the menu.
+        let closes = pilot.is_browsing(net.session()).then_some(Intent::CloseChest);
+        pilot.panel = None;
+        send(&mut pilot, closes);
     }
 }

@@ -4,7 +4,9 @@ mod building;
 mod canvas;
 mod compass;
 mod gains;
+mod hints;
 mod items;
+mod marks;
 mod messages;
 mod party;
 mod progress;
@@ -37,7 +39,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 pub(crate) fn draw(
     mut contexts: EguiContexts,
-    (mut toast, mut marks, sparks): (Local<messages::Toast>, Local<weapons::Marks>, Res<Sparks>),
+    (mut toast, mut marks, sparks): (Local<messages::Toast>, Local<marks::Marks>, Res<Sparks>),
     (mut notices, mut compass, mut gains): (
         Local<progress::Notices>,
         Local<compass::Compass>,
@@ -52,7 +54,7 @@ pub(crate) fn draw(
     let (canvas, session) = (Canvas::new(contexts.ctx_mut()?), net.session());
     let (view, keys, tools) = (rig.view(session, pilot.look()), &file.settings.keys, &pilot.tools);
     if tidings.restarted() {
-        (*compass, *gains) = Default::default();
+        (*compass, *gains, *toast, *marks, *notices) = Default::default();
     }
     compass.follow(session);
     if !session.is_playing() {
@@ -66,7 +68,7 @@ pub(crate) fn draw(
             vitals::crosshair(&canvas);
             compass.show(&canvas, session, view.look);
             weapons::weapon(&canvas, session, tools, view, *camera);
-            weapons::state(&canvas, session);
+            weapons::channel(&canvas, session);
             building::materials(&canvas, session, tools, &mut models);
             building::tools(&canvas, tools, keys);
             building::target(&canvas, session, tools, view);
@@ -75,7 +77,7 @@ pub(crate) fn draw(
                 items::target(&canvas, session, view, keys);
                 works::target(&canvas, session, tools, view);
             }
-            messages::hints(&canvas, session, tools, view, keys);
+            hints::show(&canvas, session, tools, view, keys);
         }
         messages::labels(&canvas, &sparks.speeds, *camera);
         marks.show(&canvas, session, &tidings, *camera, time.delta_secs());

@@ -4,19 +4,20 @@
 use crate::camera::Rig;
 use crate::controls::Pilot;
 use crate::graphics::Preset;
-use crate::model::{Model, Shown};
+use crate::model::Model;
 use crate::models::{Detail, Models};
 use crate::net::{Net, Tidings};
 use crate::paint::Paints;
 use crate::patches::{Patches, Wanted, Workshop, distance_to_square};
+use crate::shown::Shown;
 use crate::{Frame, to_bevy};
 use bevy::prelude::*;
 use ravelin::client::News;
+use ravelin::sim::Scene;
 use ravelin::sim::content::ItemId;
 use ravelin::sim::glam::Vec3 as Point;
 use ravelin::sim::items::{Item, ItemPos};
 use ravelin::sim::world::ChunkPos;
-use ravelin::sim::{Refusal, Scene};
 use std::f32::consts::TAU;
 
 /// Far off, four by four squares share a mesh. Near by, each has its own.
@@ -127,7 +128,7 @@ fn ghost(
 ) {
     let (session, content) = (net.session(), net.session().game().content());
     let place = pilot.tools.placing(session, rig.view(session, pilot.look()));
-    let allowed = |place| matches!(session.check(&place), Ok(_) | Err(Refusal::TooSoon));
+    let allowed = |place| session.refusal(&place).is_none();
     let wanted = place.map(|place| (place.item, allowed(place), content.fingerprint()));
     let entity = shown.show(&mut shop.commands, wanted, |&(item, allowed, _)| {
         let model =

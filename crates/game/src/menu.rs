@@ -1,18 +1,18 @@
 //! The menu behind Escape, as a table of contents. It also frees the mouse.
 
+mod bots;
 mod friends;
 mod keys;
 pub(crate) mod preferences;
 
 use crate::controls::{Binding, Control, Pilot};
-use crate::net::{Bots, Net, Way};
+use crate::net::{Net, Way};
 use crate::settings::SettingsFile;
 use crate::sound::Silence;
-use crate::theme::{self, ACCENT, INK, WARNING};
+use crate::theme::{self, ACCENT, INK};
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
-use ravelin::lab::Habit;
 
 const PAGE: [f32; 2] = [640.0, 440.0];
 const BUTTON: [f32; 2] = [130.0, 30.0];
@@ -167,34 +167,11 @@ fn page(
 ) {
     match (menu.page, &net.way, &mut net.bots) {
         (Page::Controls, ..) => keys::show(ui, menu, &mut file.settings),
-        (Page::Bots, _, Some(wanted)) => bots(ui, wanted),
+        (Page::Bots, _, Some(wanted)) => bots::show(ui, wanted),
         (Page::Friends, Way::Member(account, _, service), _) => {
             menu.friends.party(ui, account, service.as_deref())
         }
         (Page::Account, Way::Member(account, ..), _) => menu.friends.account(ui, account),
         _ => preferences::show(ui, file, silence),
     }
-}
-
-fn bots(ui: &mut egui::Ui, bots: &mut Bots) {
-    ui.label(
-        "Bots gather, build and fight, against you and each other. They start as any player does.",
-    );
-    ui.horizontal(|ui| {
-        ui.label("How many");
-        for count in [0, 1, 2, 3, 5, 8, 12, Bots::MOST] {
-            ui.selectable_value(&mut bots.count, count, count.to_string());
-        }
-    });
-    ui.horizontal(|ui| {
-        ui.label("How good");
-        for skill in Habit::RIVALS {
-            ui.selectable_value(&mut bots.skill, skill, crate::task::sentence(skill.word()));
-        }
-    });
-    bots.troop.set(bots.count, bots.skill);
-    bots.troop
-        .trouble()
-        .into_iter()
-        .for_each(|it| _ = ui.colored_label(WARNING, crate::task::sentence(&it)));
 }

@@ -1,7 +1,6 @@
 //! Meshes made in code, from flat-shaded polygons with colours.
 
 use bevy::asset::RenderAssetUsages;
-use bevy::light::NotShadowCaster;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 
@@ -144,33 +143,13 @@ impl Model {
     }
 }
 
+/// A colour of the content.
+pub(crate) fn linear(colour: ravelin::sim::content::Colour) -> LinearRgba {
+    Srgba::from_u8_array_no_alpha(colour.0).into()
+}
+
 /// A colour from `0xrrggbb`, in sRGB.
 pub(crate) fn rgb(hex: u32) -> LinearRgba {
     let [_, red, green, blue] = hex.to_be_bytes();
     Color::srgb_u8(red, green, blue).into()
-}
-
-/// A single preview, which is made again whenever what it shows changes.
-pub(crate) struct Shown<T>(Option<(T, Entity)>);
-
-impl<T> Default for Shown<T> {
-    fn default() -> Self {
-        Self(None)
-    }
-}
-
-impl<T: PartialEq> Shown<T> {
-    pub fn show<B: Bundle>(
-        &mut self,
-        commands: &mut Commands,
-        wanted: Option<T>,
-        make: impl FnOnce(&T) -> B,
-    ) -> Option<Entity> {
-        if self.0.as_ref().map(|(shown, _)| shown) != wanted.as_ref() {
-            self.0.iter().for_each(|&(_, entity)| commands.entity(entity).despawn());
-            let entity = wanted.as_ref().map(|it| commands.spawn((make(it), NotShadowCaster)).id());
-            self.0 = wanted.zip(entity);
-        }
-        self.0.as_ref().map(|&(_, entity)| entity)
-    }
 }

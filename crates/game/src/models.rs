@@ -1,11 +1,11 @@
 //! The meshes of the content's models, for items, scenery and icons alike.
 
-use crate::model::Model;
+use crate::model::{Model, linear};
 use crate::net::Tidings;
 use crate::{Frame, to_bevy};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use ravelin::sim::content::{Colour, Content, ModelId, ModelPart};
+use ravelin::sim::content::{Colour, Content, Mesh, ModelId, ModelPart};
 use std::f32::consts::TAU;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -42,11 +42,14 @@ impl Models {
     ) -> &Model {
         self.0.entry((id, colour.0, detail)).or_insert_with(|| {
             let (source, mut model) = (&content[id], Model::default());
-            match detail {
-                Detail::Full => {
+            let mesh =
+                source.mesh.as_ref().filter(|_| detail == Detail::Full || source.is_only_mesh);
+            match (detail, mesh) {
+                (Detail::Full | Detail::Coarse, Some(mesh)) => add_mesh(&mut model, mesh, colour),
+                (Detail::Full, None) => {
                     source.parts.iter().for_each(|it| add_part(&mut model, it, 7, colour))
                 }
-                Detail::Coarse => {
+                (Detail::Coarse, None) => {
                     // A tree's crown keeps its roundness, because its outline shows from afar.
                     let sides = |it: &ModelPart| if it.size.min_element() > 1.0 { 5 } else { 4 };
                     source
@@ -55,7 +58,7 @@ impl Models {
                         .take(2)
                         .for_each(|it| add_part(&mut model, it, sides(it), colour))
                 }
-                Detail::Speck => {
+                (Detail::Speck, _) => {
                     let (half, colour) =
                         (to_bevy(source.half_size), paint(&source.parts[0], colour));
                     let top = model.vertex(Vec3::Y * half.y * 2.2, Vec3::Y, colour);
@@ -76,7 +79,7 @@ impl Models {
 }
 
 fn paint(part: &ModelPart, colour: Colour) -> LinearRgba {
-    Srgba::from_u8_array_no_alpha(part.colour.unwrap_or(colour).0).into()
+    linear(part.colour.unwrap_or(colour))
 }
 
 pub(crate) fn add_part(model: &mut Model, part: &ModelPart, round_sides: u32, colour: Colour) {
@@ -84,5 +87,13 @@ pub(crate) fn add_part(model: &mut Model, part: &ModelPart, round_sides: u32, co
     let inside = to_bevy(part.place(ravelin::sim::glam::Vec3::Y * part.size.y * 0.4));
     for polygon in part.polygons(round_sides) {
         model.polygon(&polygon.into_iter().map(to_bevy).collect::<Vec<_>>(), inside, colour);
+    }
+}
+
+pub(crate) fn add_mesh(model: &mut Model, mesh: &Mesh, colour: Colour) {
+    for triangle in mesh.triangles() {
+        let corners @ [a, b, c] = triangle.corners.map(to_bevy);
+        let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
+        model.facet(&corners, normal, linear(triangle.colour.map_or(colour, Colour)));
     }
 }

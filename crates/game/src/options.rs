@@ -6,13 +6,20 @@ use clap::{Parser, value_parser};
 use ravelin::sim::Name;
 use std::path::PathBuf;
 
-/// Plays Ravelin, on a server of its own or on someone else's
+/// The flags that mean nothing on someone else's server.
+const OWN_WORLD: [&str; 9] =
+    ["listen", "practice", "play", "seed", "path", "content", "bots", "bot_skill", "shapes"];
+
+/// Plays the game, on a server of its own or on someone else's
 #[derive(Clone, Parser, Resource)]
 #[command(version, after_help = "Example: ravelin-game --practice --lag 200 --loss 2")]
 pub(crate) struct Options {
-    /// Opens the Join screen on an invite or an address. With --name, joins a practice game as a guest
-    #[arg(long, value_name = "INVITE", conflicts_with_all = ["listen", "practice", "play", "seed", "content"])]
+    /// Opens the Join screen on an invite or an address
+    #[arg(long, value_name = "INVITE", conflicts_with_all = OWN_WORLD, conflicts_with = "name")]
     pub connect: Option<String>,
+    /// Joins someone's practice game as a guest, with no account and no check of who they are
+    #[arg(long, value_name = "ADDR", conflicts_with_all = OWN_WORLD, conflicts_with = "connect")]
+    pub guest: Option<String>,
     /// Goes straight into the saved world on this machine
     #[arg(long, conflicts_with = "practice")]
     pub play: bool,
@@ -22,21 +29,24 @@ pub(crate) struct Options {
     /// With --play or --practice, lets others join at an address such as 0.0.0.0:7777
     #[arg(long, value_name = "ADDR")]
     pub listen: Option<String>,
-    /// Your name in your own world, or as a guest [default: player]
+    /// Your name in your own world, or as a guest [default: the last one in your own world, or player]
     #[arg(long)]
     pub name: Option<Name>,
     /// Flat ground, free building, every weapon, and a key that clears your builds
     #[arg(long)]
     pub practice: bool,
     /// Adds bots to a world of your own
-    #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "connect", value_parser = value_parser!(u16).range(..=i64::from(crate::net::Bots::MOST)))]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u16).range(..=i64::from(crate::net::Bots::MOST)))]
     pub bots: u16,
     /// How well they play: easy, normal or hard
-    #[arg(long, default_value = "normal", value_parser = ravelin::lab::Habit::of_skill)]
-    pub skill: ravelin::lab::Habit,
+    #[arg(long, value_name = "SKILL", default_value = "normal", value_parser = ravelin::lab::Habit::of_skill)]
+    pub bot_skill: ravelin::lab::Habit,
     /// Writes every sound to a WAV file in a folder, instead of opening a window
     #[arg(long, value_name = "DIR", exclusive = true)]
-    pub sounds: Option<PathBuf>,
+    pub write_sounds: Option<PathBuf>,
+    /// Prints a script that completes these flags in a shell, instead of opening a window
+    #[arg(long, value_name = "SHELL", exclusive = true)]
+    pub completions: Option<clap_complete::Shell>,
     /// Chooses the terrain of a new world
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -48,7 +58,7 @@ pub(crate) struct Options {
     /// Loses this share of packets, each way
     #[arg(long, value_name = "PCT", default_value_t = 0.0, value_parser = percent)]
     pub loss: f32,
-    /// [default: low on a software renderer, otherwise high]
+    /// How much detail to draw [default: low on a software renderer, otherwise high]
     #[arg(long, value_name = "PRESET")]
     pub graphics: Option<Preset>,
     /// The window's size
@@ -61,7 +71,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "FILE")]
     pub settings: Option<PathBuf>,
     /// Opens the viewer of building shapes, instead of a game
-    #[arg(long, conflicts_with_all = ["connect", "listen", "practice", "play"])]
+    #[arg(long, conflicts_with_all = ["listen", "practice", "play"])]
     pub shapes: bool,
     /// Prints the frame rate and the game's own time per frame, as a line of JSON each second
     #[arg(long)]

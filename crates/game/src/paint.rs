@@ -1,5 +1,6 @@
 //! The one material. Bevy's standard one draws at a frame a second in software.
 
+use crate::Daylight;
 use crate::graphics::{Preset, SUN};
 use crate::net::Net;
 use crate::sky::HORIZON;
@@ -17,6 +18,8 @@ const SHADER: &str = "embedded://ravelin_game/paint.wgsl";
 
 pub(crate) fn plugin(app: &mut App) {
     embedded_asset!(app, "paint.wgsl");
+    app.init_resource::<Daylight>()
+        .add_systems(PostUpdate, tint.run_if(resource_changed::<Daylight>));
     app.add_plugins(MaterialPlugin::<Paint>::default()).add_systems(Startup, mix).add_systems(
         Update,
         (set_fog.run_if(resource_added::<Net>), shade.run_if(resource_changed::<Preset>)),
@@ -29,6 +32,8 @@ enum Style {
     Solid,
     Ground,
     Unlit,
+    /// The same, but in the colour of the day.
+    Sky,
     Ghost,
     /// Drawn over everything.
     Overlay,
@@ -72,7 +77,7 @@ impl Material for Paint {
     fn alpha_mode(&self) -> AlphaMode {
         match self.variant.style {
             Style::Ghost | Style::Overlay => AlphaMode::Blend,
-            Style::Solid | Style::Ground | Style::Unlit => AlphaMode::Opaque,
+            Style::Solid | Style::Ground | Style::Unlit | Style::Sky => AlphaMode::Opaque,
         }
     }
 
@@ -110,6 +115,7 @@ pub(crate) struct Paints {
     pub solid: MeshMaterial3d<Paint>,
     pub ground: MeshMaterial3d<Paint>,
     pub unlit: MeshMaterial3d<Paint>,
+    pub sky: MeshMaterial3d<Paint>,
     pub allowed: MeshMaterial3d<Paint>,
     pub refused: MeshMaterial3d<Paint>,
     pub overlay: MeshMaterial3d<Paint>,
@@ -129,6 +135,7 @@ pub(crate) fn mix(mut commands: Commands, mut assets: ResMut<Assets<Paint>>) {
         solid: paint(Style::Solid, Color::WHITE),
         ground: paint(Style::Ground, Color::WHITE),
         unlit: paint(Style::Unlit, Color::WHITE),
+        sky: paint(Style::Sky, Color::WHITE),
         allowed: paint(Style::Ghost, Color::srgba(0.25, 0.62, 1.0, 0.5)),
         refused: paint(Style::Ghost, refused),
         overlay: paint(Style::Overlay, Color::WHITE),
@@ -139,6 +146,16 @@ pub(crate) fn mix(mut commands: Commands, mut assets: ResMut<Assets<Paint>>) {
 fn set_fog(mut assets: ResMut<Assets<Paint>>, net: Res<Net>) {
     for (_, paint) in assets.iter_mut() {
         paint.fog.w = f32::from(net.session().view_rings()) * CHUNK_M;
+    }
+}
+
+fn tint(mut assets: ResMut<Assets<Paint>>, mut clear: ResMut<ClearColor>, daylight: Res<Daylight>) {
+    let tint = daylight.tint.to_linear().to_vec4();
+    clear.0 = LinearRgba::from_vec3(HORIZON.to_linear().to_vec3() * tint.xyz()).into();
+    for (_, paint) in assets.iter_mut() {
+        if matches!(paint.variant.style, Style::Solid | Style::Ground | Style::Sky) {
+            paint.tint = tint;
+        }
     }
 }
 

@@ -112,6 +112,8 @@ fn finish(kind: f32, uv: vec2<f32>, damage: f32, frameless: f32) -> f32 {
 fn fragment(in: Varying) -> @location(0) vec4<f32> {
 #ifdef UNLIT
     return in.colour;
+#else ifdef SKY
+    return in.colour * paint.tint;
 #else ifdef OVERLAY
     return in.colour;
 #else
@@ -138,7 +140,7 @@ fn fragment(in: Varying) -> @location(0) vec4<f32> {
     sun *= fetch_directional_shadow(0u, vec4(in.world, 1.0), normalize(in.normal), depth, in.clip.xy);
 #endif
     colour *= shade * (in.light.x * vec3(0.86, 0.97, 1.18) + sun * vec3(0.88, 0.76, 0.55));
-    return vec4(mix(colour, paint.fog.rgb, in.light.z * in.light.z), 1.0);
+    return vec4(mix(colour, paint.fog.rgb, in.light.z * in.light.z) * paint.tint.rgb, 1.0);
 #endif
 #endif
 }

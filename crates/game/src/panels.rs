@@ -66,6 +66,9 @@ fn show(
     (rig, tidings, time, file): (Res<Rig>, Res<Tidings>, Res<Time>, Res<SettingsFile>),
 ) -> Result {
     let canvas = Canvas::new(contexts.ctx_mut()?);
+    if net.is_added() {
+        (*log, *book, *sheet) = Default::default();
+    }
     if let Some(line) =
         log.show(&canvas, &tidings, pilot.panel == Some(Panel::Chat), time.delta_secs())
     {
@@ -80,6 +83,8 @@ fn show(
     };
     chart.show(&canvas, session, pilot.panel == Some(Panel::Map), time.delta_secs());
     let view = rig.view(session, pilot.look());
-    intent.into_iter().for_each(|intent| pilot.tools.push(intent, view));
+    if let Some(intent) = intent {
+        pilot.tools.push(intent, view);
+    }
     Ok(())
 }

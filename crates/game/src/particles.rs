@@ -4,8 +4,8 @@ use crate::cues::{Cue, Cues, Stuff};
 use crate::model::{Model, rgb};
 use crate::paint::Paints;
 use crate::patches::Workshop;
+use crate::shown::Fleeting;
 use crate::{Frame, to_bevy};
-use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use ravelin::sim::{Look, Rng};
 
@@ -44,7 +44,7 @@ struct Cloud {
     rng: Rng,
     /// A chip and a puff, each a metre across.
     forms: [Model; 2],
-    drawn: Vec<Entity>,
+    drawn: Fleeting,
 }
 
 impl Default for Cloud {
@@ -54,7 +54,7 @@ impl Default for Cloud {
         for side in [-0.45, 0.45] {
             puff.column(6, Vec3::ZERO, vec3(1.0, side, 1.0), 0.5, LinearRgba::WHITE);
         }
-        Self { particles: Vec::new(), rng: Rng::new(0), forms: [chip, puff], drawn: Vec::new() }
+        Self { particles: Vec::new(), rng: Rng::new(0), forms: [chip, puff], drawn: default() }
     }
 }
 
@@ -189,16 +189,10 @@ fn draw(
         it.age_s += seconds;
         it.age_s < it.lasts_s
     });
-    drawn.drain(..).for_each(|entity| shop.commands.entity(entity).despawn());
-    for (model, paint) in
-        [(lit, &paints.solid), (bright, &paints.unlit)].into_iter().filter(|it| !it.0.is_empty())
-    {
-        let bundle = (
-            model.upload(&mut shop.meshes),
-            paint.clone(),
-            Transform::from_translation(eye),
-            NotShadowCaster,
-        );
-        drawn.push(shop.commands.spawn(bundle).id());
-    }
+    drawn.replace(
+        &mut shop.commands,
+        &mut shop.meshes,
+        eye,
+        [(lit, &paints.solid), (bright, &paints.unlit)],
+    );
 }

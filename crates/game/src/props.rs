@@ -81,14 +81,19 @@ pub(crate) fn transform(pose: Pose, pivot: Vec3) -> Transform {
 
 pub(crate) fn model(kind: &PropType, placed: &Placed, pivot: Vec3) -> Model {
     let mut model = Model::default();
-    placed.hulls().for_each(|hull| add(&mut model, kind, hull, pivot));
+    match &kind.stages[kind.stage(placed.prop.damage)].mesh {
+        Some(mesh) if placed.prop.fragments.is_whole() => {
+            crate::models::add_mesh(&mut model, mesh, kind.colour);
+            model.turn(0, Quat::IDENTITY, -pivot);
+        }
+        _ => placed.hulls().for_each(|hull| add(&mut model, kind, hull, pivot)),
+    }
     model
 }
 
 /// A broken face is plain, and each a little different. The others keep the prop's finish.
 fn add(model: &mut Model, kind: &PropType, hull: &Hull, pivot: Vec3) {
-    let colour =
-        LinearRgba::from(Srgba::from_u8_array_no_alpha(hull.colour.unwrap_or(kind.colour).0));
+    let colour = crate::model::linear(hull.colour.unwrap_or(kind.colour));
     let finish =
         kind.finish.filter(|_| hull.colour.is_none()).map_or(0.0, crate::building::finish_number);
     for face in &hull.faces {

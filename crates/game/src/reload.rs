@@ -47,8 +47,12 @@ impl Watcher {
     }
 }
 
-fn apply(mut watcher: ResMut<Watcher>, net: Res<Net>) {
+fn apply(mut watcher: ResMut<Watcher>, mut title: ResMut<crate::title::Title>, net: Res<Net>) {
     let change = watcher.changes.get_mut().ok().and_then(|changes| changes.try_recv().ok());
+    // The next world starts from it too.
+    if let Some(Ok(game)) = &change {
+        title.game = game.clone();
+    }
     let Some((change, host)) = change.zip(net.way.host()) else { return };
     let reload = |game| match host.with(|server| server.reload(game)) {
         Ok(outcome) => outcome.map_err(|refusal| refusal.to_string()),

@@ -16,18 +16,16 @@ pub(crate) struct Settings {
     pub look_sensitivity: Sensitivity,
     pub build_sensitivity: Sensitivity,
     pub edit_sensitivity: Sensitivity,
-    pub confirm_on_release: bool,
+    pub confirm_edit_on_release: bool,
     pub doors_open_themselves: bool,
-    pub invert_mouse: bool,
+    pub invert_mouse_y: bool,
     /// Without one it suits the graphics card.
     pub graphics: Option<Preset>,
-    /// From top to bottom, in degrees.
-    pub field_of_view: Within<45, 100>,
+    pub vertical_fov_deg: Within<45, 100>,
     pub vsync: bool,
     pub fullscreen: bool,
-    /// These two are in per cent.
-    pub interface_scale: Within<60, 120>,
-    pub volume: Within<0, 100>,
+    pub interface_scale_percent: Within<60, 120>,
+    pub volume_percent: Within<0, 100>,
     pub hints: bool,
     /// The hints that have done their job.
     pub learnt: BTreeSet<String>,
@@ -40,19 +38,32 @@ impl Default for Settings {
             look_sensitivity: Sensitivity(1.0),
             build_sensitivity: Sensitivity(1.0),
             edit_sensitivity: Sensitivity(1.0),
-            confirm_on_release: false,
+            confirm_edit_on_release: false,
             doors_open_themselves: true,
-            invert_mouse: false,
+            invert_mouse_y: false,
             graphics: None,
-            field_of_view: Within(60.0),
+            vertical_fov_deg: Within(60.0),
             vsync: true,
             fullscreen: false,
-            interface_scale: Within(100.0),
-            volume: Within(80.0),
+            interface_scale_percent: Within(100.0),
+            volume_percent: Within(80.0),
             hints: true,
             learnt: BTreeSet::new(),
             keys: Bindings::default(),
         }
+    }
+}
+
+impl Settings {
+    /// Only what the player has changed is saved, so that the rest follows the game's defaults.
+    fn chosen(&self) -> toml::Table {
+        let table = |it: &Self| toml::Table::try_from(it).expect("settings are plain values");
+        let (mut chosen, usual) = (table(self), table(&Self::default()));
+        if let Some(keys) = chosen["keys"].as_table_mut() {
+            keys.retain(|control, keys| usual["keys"].get(control) != Some(keys));
+        }
+        chosen.retain(|key, value| usual.get(key) != Some(value));
+        chosen
     }
 }
 
@@ -99,13 +110,9 @@ pub(crate) struct SettingsFile {
 
 impl SettingsFile {
     /// A missing file gives the defaults. A wrong one stops the game, so it is never overwritten.
-    pub fn load(path: Option<PathBuf>) -> Result<Self, String> {
+    pub fn load(game: &str, path: Option<PathBuf>) -> Result<Self, String> {
         let usual = || {
-            Some(
-                directories::ProjectDirs::from("", "", "Ravelin")?
-                    .config_dir()
-                    .join("settings.toml"),
-            )
+            Some(directories::ProjectDirs::from("", "", game)?.config_dir().join("settings.toml"))
         };
         let path = path
             .or_else(usual)
@@ -117,7 +124,7 @@ impl SettingsFile {
     pub fn save_if_changed(&mut self) {
         if self.settings != self.saved {
             self.saved = self.settings.clone();
-            self.failure = write_toml(&self.path, &self.settings).err();
+            self.failure = write_toml(&self.path, &self.settings.chosen()).err();
         }
     }
 
@@ -161,7 +168,9 @@ mod tests {
             [Binding::Key(KeyCode::KeyF), Binding::WheelUp]
         );
         assert_eq!(settings.keys.of(Control::Jump), [Binding::Key(KeyCode::Space)]);
-        assert_eq!(toml::from_str(&toml::to_string(&settings).unwrap()), Ok(settings));
+        let saved = toml::to_string(&settings.chosen()).unwrap();
+        assert_eq!(saved, "edit_sensitivity = 2.0\n\n[keys]\nedit = [\"KeyF\", \"WheelUp\"]\n");
+        assert_eq!(toml::from_str(&saved), Ok(settings));
     }
 
     #[test]
@@ -171,7 +180,7 @@ mod tests {
             ("keys.jump = [\"Spacebar\"]", "is not a key"),
             ("keys.jump = [\"Unidentified\"]", "is not a key"),
             ("keys.jump = [\"KeyA\", \"KeyB\", \"KeyC\"]", "more than two"),
-            ("volume = 300", "not from 0 to 100"),
+            ("volume_percent = 300", "not from 0 to 100"),
             ("graphics = \"best\"", "`low` or `high`"),
             ("loudness = 3", "unknown field"),
         ] {

@@ -92,7 +92,7 @@ fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, paints: Res<P
             disc(centre, size, TAU / 2.0, rgb([0xe6effa, 0xffffff][puff % 2]));
         }
     }
-    commands.spawn((Sky, model.upload(&mut meshes), paints.unlit.clone(), NotShadowCaster));
+    commands.spawn((Sky, model.upload(&mut meshes), paints.sky.clone(), NotShadowCaster));
 }
 
 fn follow(

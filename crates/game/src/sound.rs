@@ -94,7 +94,7 @@ fn play(
     (net, pilot, file): (Res<Net>, Res<Pilot>, Res<SettingsFile>),
 ) {
     // Squared, so that the slider's steps sound even.
-    let volume = 2.0 * (file.settings.volume.0 / 100.0).powi(2);
+    let volume = 2.0 * (file.settings.volume_percent.0 / 100.0).powi(2);
     band.play(&cues, (net.session().body().eye(), pilot.look().yaw), volume);
 }
 

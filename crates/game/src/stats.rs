@@ -5,16 +5,13 @@ use crate::graphics::Preset;
 use crate::net::Net;
 use crate::options::Options;
 use crate::patches::Budget;
-use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 use ravelin::LinkStats;
 use std::time::Duration;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Stats>()
-        .add_systems(Update, end.after(Frame::Draw).run_if(resource_exists::<Net>))
-        // These systems form a chain, so other threads would add only their wake-up time.
-        .edit_schedule(Update, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
+        .add_systems(Update, end.after(Frame::Draw).run_if(resource_exists::<Net>));
 }
 
 #[derive(Resource, Default)]

@@ -1,31 +1,23 @@
 //! Work that may block, on a thread of its own.
 
-use std::sync::Mutex;
-use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::thread::JoinHandle;
 
 /// A cause to show the player.
 pub(crate) type Failure = Box<dyn std::error::Error + Send + Sync>;
 
-pub(crate) struct Task<T>(Mutex<Receiver<Result<T, Failure>>>);
+pub(crate) struct Task<T>(JoinHandle<Result<T, Failure>>);
 
 impl<T: Send + 'static> Task<T> {
     pub fn start(work: impl FnOnce() -> Result<T, Failure> + Send + 'static) -> Self {
-        let (sender, outcome) = mpsc::channel();
-        std::thread::spawn(move || _ = sender.send(work()));
-        Self(Mutex::new(outcome))
+        Self(std::thread::spawn(work))
     }
 
     /// Takes a task's outcome once there is one. A failure comes as a sentence.
     pub fn poll(task: &mut Option<Self>) -> Option<Result<T, String>> {
-        let outcome = match task.as_mut()?.0.get_mut().ok()?.try_recv() {
+        Some(match task.take_if(|it| it.0.is_finished())?.0.join() {
             Ok(outcome) => outcome.map_err(|cause| sentence(&cause.to_string())),
-            Err(TryRecvError::Empty) => return None,
-            Err(TryRecvError::Disconnected) => {
-                Err("Something went wrong inside the game".to_owned())
-            }
-        };
-        *task = None;
-        Some(outcome)
+            Err(_) => Err("Something went wrong inside the game".to_owned()),
+        })
     }
 }
 

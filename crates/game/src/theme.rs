@@ -39,7 +39,7 @@ fn apply(
     file: Res<SettingsFile>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
-    context.set_zoom_factor(zoom(window.size(), file.settings.interface_scale.0).max(0.1));
+    context.set_zoom_factor(zoom(window.size(), file.settings.interface_scale_percent.0).max(0.1));
     if !std::mem::replace(&mut *styled, true) {
         context.options_mut(|it| it.zoom_with_keyboard = false);
         context.set_theme(egui::Theme::Dark);

@@ -2,6 +2,7 @@
 
 mod backdrop;
 mod known;
+mod logo;
 mod profile;
 mod screens;
 mod steps;
@@ -31,7 +32,7 @@ enum Screen {
     Settings,
     Host,
     Address,
-    /// The hub has the fingerprint that was shown, which the player has yet to accept.
+    /// Its invite holds a fingerprint that the player has yet to accept.
     Trust(HubClient),
     Account(HubClient, Description),
     /// With the rest of the player's party.
@@ -47,12 +48,14 @@ enum Step {
 
 #[derive(Resource)]
 pub(crate) struct Title {
-    game: Game,
+    pub game: Game,
+    /// Whether its content has what practice hands out.
+    can_practise: bool,
     options: Options,
     known: Known,
     screen: Screen,
-    /// With what to say meanwhile.
     task: Option<Task<Step>>,
+    /// What to say while that runs.
     doing: &'static str,
     /// With whether it is bad news.
     notice: Option<(String, bool)>,
@@ -72,6 +75,7 @@ impl Title {
                 .listen
                 .clone()
                 .unwrap_or_else(|| format!("0.0.0.0:{}", ravelin::hub::DEFAULT_PORT)),
+            can_practise: ravelin::practice(game.clone()).is_ok(),
             game,
             options,
             known,
@@ -84,9 +88,7 @@ impl Title {
         };
         if title.options.play {
             title.play(title.options.listen.clone());
-        } else if let Some(address) =
-            title.options.connect.clone().filter(|_| title.options.name.is_none())
-        {
+        } else if let Some(address) = title.options.connect.clone() {
             (title.known.address, title.screen) = (address, Screen::Address);
             title.find_hub();
         }
@@ -147,4 +149,5 @@ fn come_back(
     commands.remove_resource::<Net>();
     commands.insert_resource(Menu::default());
     commands.insert_resource(Pilot::default());
+    commands.insert_resource(crate::Daylight::default());
 }

@@ -6,8 +6,8 @@ use crate::model::{Model, rgb};
 use crate::models::{Detail, Models};
 use crate::net::{Net, Tidings};
 use crate::paint::Paints;
+use crate::shown::Fleeting;
 use crate::{Frame, to_bevy};
-use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use ravelin::client::{News, Session};
 use ravelin::sim::CharacterId;
@@ -39,7 +39,7 @@ pub(crate) struct Sparks {
     /// For the debug view: points with their speeds, and how long each still shows.
     pub speeds: Vec<(Vec3, String, f32)>,
     lines: Vec<([Vec3; 2], u32, f32)>,
-    drawn: Vec<Entity>,
+    drawn: Fleeting,
 }
 
 impl Sparks {
@@ -207,18 +207,6 @@ fn draw(
         goes_on(left_s)
     });
 
-    sparks.drawn.drain(..).for_each(|entity| commands.entity(entity).despawn());
-    for (model, paint) in
-        [(bright, &paints.unlit), (solid, &paints.solid), (debug, &paints.overlay)]
-    {
-        if !model.is_empty() {
-            let bundle = (
-                model.upload(&mut meshes),
-                paint.clone(),
-                Transform::from_translation(origin),
-                NotShadowCaster,
-            );
-            sparks.drawn.push(commands.spawn(bundle).id());
-        }
-    }
+    let models = [(bright, &paints.unlit), (solid, &paints.solid), (debug, &paints.overlay)];
+    sparks.drawn.replace(&mut commands, &mut meshes, origin, models);
 }

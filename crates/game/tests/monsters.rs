@@ -14,7 +14,7 @@ fn boar(realm: &Realm) -> Option<Vec3> {
 #[test]
 fn craft_a_club_lock_a_monster_follow_it_kill_it_and_open_every_widget() {
     let game = with(
-        "monsters.areas_percent = 0\nmonster.boar.experience = 50\nmonster.boar.speed_mps = 0.5\ncombat.safe_m = 0",
+        "monsters.dens_percent = 0\nmonster.boar.experience = 50\nmonster.boar.speed_mps = 0.5\ncombat.safe_half_m = 0",
     );
     let mut stage = Stage::new(game, Settings::rolling(1), [2.0, 10.0], &["--lag", "150"]);
     stage.command("give ann wood 25");

@@ -19,7 +19,7 @@ fn holds(service: &Service, test: fn(&Realm, &Character) -> bool) -> bool {
 }
 
 fn has_built(realm: &Realm, ann: &Character) -> bool {
-    realm.world().scene().pieces().count() == 1
+    realm.scene().pieces().count() == 1
         && ann.inventory.count(realm.content().item_id("wood").unwrap()) == 490
 }
 
@@ -37,7 +37,7 @@ impl Window {
 #[test]
 fn sign_up_join_build_log_out_restart_the_server_log_in_and_find_it_all() {
     let _ = std::fs::remove_dir_all(scratch("server"));
-    let mut setup = Setup::new(scratch("server"), "127.0.0.1:0".parse().unwrap());
+    let mut setup = Setup::new(scratch("server"));
     let mut service = Service::start(sandbox(), &setup).unwrap();
     let mut window = Window::open("960x540", &[]);
     window.xdotool("sleep 3");
@@ -100,9 +100,7 @@ const LOG_OUT: (u32, u32) = (150, 275);
 #[test]
 fn a_bare_address_is_asked_about_once_and_play_needs_no_password() {
     let _ = std::fs::remove_dir_all(scratch("bare"));
-    let service =
-        Service::start(sandbox(), &Setup::new(scratch("bare"), "127.0.0.1:0".parse().unwrap()))
-            .unwrap();
+    let service = Service::start(sandbox(), &Setup::new(scratch("bare"))).unwrap();
     let mut window = Window::open("960x540", &["--connect", &service.invite().address()]);
     window.xdotool("sleep 3");
     window.screenshot("trust");

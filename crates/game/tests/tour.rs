@@ -28,7 +28,7 @@ fn main() {
     window.snap("tour-title");
     drop(window);
 
-    let game = practice(with("monsters.areas_percent = 0")).unwrap();
+    let game = practice(with("monsters.dens_percent = 0")).unwrap();
     let open = |start| Stage::on((SIZE, SETTINGS), game.clone(), Settings::rolling(1), start, &[]);
     let mut stage = open([14.0, 10.0]);
     stage.run("fill 3 0 2 1 4 1\nplace floor 3 4 2\nteleport ann 15.4 12.3 11.4");
@@ -81,7 +81,7 @@ fn main() {
     }
     stage.run("invulnerable ann\nplace ramp 0 0 3 north\nplace floor 0 1 2\nplace wall 0 0 2 north\nteleport ann 2 3.3 10");
     stage.window.xdotool("key 1");
-    stage.until("they have built", |realm, _| realm.world().scene().pieces().count() > 30);
+    stage.until("they have built", |realm, _| realm.scene().pieces().count() > 30);
     let nearest = stage.host.with(|server| {
         let bots = server.realm().players().map(|it| it.1.body.position).filter(|it| it.z < 2.0);
         bots.min_by_key(|it| it.x.abs() as u32).unwrap_or_default() + Vec3::Y

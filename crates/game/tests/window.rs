@@ -16,11 +16,11 @@ const WALL: Slot = Slot { cell: Cell::ZERO, part: Part::NorthWall };
 const KIT: &str = "character.starting_items = { wood = 500, stone = 250 }";
 
 fn pieces(realm: &Realm) -> usize {
-    realm.world().scene().pieces().count()
+    realm.scene().pieces().count()
 }
 
 fn wall_shape(realm: &Realm) -> &str {
-    realm.world().scene().piece(WALL).map_or("none", |piece| &realm.content()[piece.shape].id)
+    realm.scene().piece(WALL).map_or("none", |piece| &realm.content()[piece.shape].id)
 }
 
 #[test]
@@ -41,15 +41,13 @@ fn walk_build_a_wall_and_a_ramp_and_break_the_support() {
     let ramp = Slot { cell: Cell::new(0, 1, -1), part: Part::Inside };
     stage.until("a stone ramp rests on it", move |realm, ann| {
         let stone = ann.inventory.count(realm.content().item_id("stone").unwrap());
-        realm.world().scene().piece(ramp).is_some() && stone == 240
+        realm.scene().piece(ramp).is_some() && stone == 240
     });
     stage.window.screenshot("ramp");
 
     stage.face(0.0, 10.0);
     stage.window.xdotool("key f click 1");
-    stage.until("the wall is damaged", |realm, _| {
-        realm.world().scene().piece(WALL).unwrap().damage > 0
-    });
+    stage.until("the wall is damaged", |realm, _| realm.scene().piece(WALL).unwrap().damage > 0);
     stage.window.screenshot("damage");
     stage.window.xdotool("mousedown 1");
     stage.until("both are gone", |realm, _| pieces(realm) == 0);
@@ -135,7 +133,7 @@ fn dig_under_a_tower_breach_a_ruin_and_drag_a_row_of_sandbags() {
     stage.window.xdotool("key 2 sleep 1 click 1");
     let debris = |realm: &Realm| {
         let loose = |it: &&Placed| !it.prop.rooted && !it.prop.fragments.is_whole();
-        realm.world().scene().props().filter(loose).map(|it| it.prop.moving).collect::<Vec<_>>()
+        realm.scene().props().filter(loose).map(|it| it.prop.moving).collect::<Vec<_>>()
     };
     stage.until("debris flies", move |realm, _| !debris(realm).is_empty());
     stage.window.snap("breaching");
@@ -152,7 +150,7 @@ fn dig_under_a_tower_breach_a_ruin_and_drag_a_row_of_sandbags() {
     stage.window.xdotool("mouseup 1");
     let stages = |realm: &Realm| {
         let kind = realm.content().prop_kind("sandbags").unwrap();
-        let row = realm.world().scene().props().filter(|it| it.prop.kind == kind);
+        let row = realm.scene().props().filter(|it| it.prop.kind == kind);
         row.map(|it| realm.content()[kind].stage(it.prop.damage)).collect::<Vec<_>>()
     };
     stage.until("five sites are laid", move |realm, _| stages(realm) == [0; 5]);
@@ -188,7 +186,7 @@ fn chop_a_tree_pick_up_an_item_drag_it_and_store_it() {
     stage.window.xdotool("mousedown 1");
     stage.until("the tree is felled for its wood", move |realm, ann| {
         let wood = ann.inventory.count(realm.content().item_id("wood").unwrap());
-        realm.world().scene().scenery(plot).is_none() && wood == 560
+        realm.scene().scenery(plot).is_none() && wood == 560
     });
     stage.window.xdotool("mouseup 1");
 
@@ -214,7 +212,7 @@ fn chop_a_tree_pick_up_an_item_drag_it_and_store_it() {
     stage.window.xdotool("click 1");
     // The ruins have chests of their own.
     let near = |realm: &Realm| -> Vec<_> {
-        let scene = realm.world().scene();
+        let scene = realm.scene();
         let near = scene.items().filter(|it| it.0.level().length() < 10.0);
         near.map(|(pos, _)| scene.stored(pos, 0).map(|it| it.item)).collect()
     };

@@ -1,4 +1,4 @@
-//! Version 1 of the hub's requests and replies.
+//! What a game's own routes are made of. The hub's own are described at `/v1/openapi.json`.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -22,6 +22,7 @@ pub trait Call: Serialize + DeserializeOwned + ToSchema + Send + 'static {
 macro_rules! calls {
     ($(#[doc = $summary:literal] $method:ident $path:literal $private:literal $name:ident { $($fields:tt)* } -> $reply:ty;)*) => {$(
         #[doc = $summary]
+        #[doc(hidden)]
         #[derive(Clone, Serialize, Deserialize, ToSchema)]
         pub struct $name { $($fields)* }
 
@@ -82,7 +83,7 @@ calls! {
         pub server: String,
     } -> Reservation;
     /// Finds a server with room for the account's party, or starts one, and holds their seats.
-    POST "/v1/seats/quick" true QuickPlay {} -> Found;
+    POST "/v1/quick-play" true QuickPlay {} -> Found;
     /// Shows the account's statistics, entitlements and cosmetics.
     GET "/v1/profile" true ShowProfile {} -> Profile;
     /// Puts a cosmetic on.
@@ -103,7 +104,7 @@ calls! {
         pub name: String,
     } -> Party;
     /// Accepts an invitation, and leaves any other party.
-    POST "/v1/party/accept" true JoinParty {
+    POST "/v1/party/accept" true AcceptInvitation {
         /// Who sent it.
         pub name: String,
     } -> Party;
@@ -118,7 +119,7 @@ pub struct Description {
     /// Whether it needs the invite's secret.
     pub needs_secret: bool,
     /// The fewest characters in a password.
-    pub min_password: u16,
+    pub min_password_chars: u16,
 }
 
 /// The tokens of one login.
@@ -208,18 +209,44 @@ pub struct Cosmetic {
     pub name: String,
     /// Red, green and blue.
     pub colour: [u8; 3],
-    /// What unlocks it. Empty if it can only be granted.
+    /// Absent if it can only be granted.
+    pub unlock: Option<Unlock>,
+}
+
+/// What unlocks a cosmetic.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Unlock {
+    /// Which statistic.
     pub statistic: String,
-    /// The value at which that does.
-    pub at: u64,
+    /// The value at which it does.
+    pub value: u64,
 }
 
 /// Those who lead in a statistic.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
 pub struct Leaders {
-    /// Names and values, best first.
-    pub leaders: Vec<(String, u64)>,
+    /// Best first.
+    pub leaders: Vec<Leader>,
+}
+
+/// One of those who lead.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Leader {
+    /// Their name.
+    pub name: String,
+    /// Their statistic's value.
+    pub value: u64,
+}
+
+/// Another player.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Player {
+    /// Their name.
+    pub name: String,
 }
 
 /// An account's party.
@@ -227,9 +254,9 @@ pub struct Leaders {
 #[non_exhaustive]
 pub struct Party {
     /// The other members.
-    pub members: Vec<String>,
+    pub members: Vec<Player>,
     /// Those who have invited it to theirs.
-    pub invited_by: Vec<String>,
+    pub invited_by: Vec<Player>,
 }
 
 /// The body of every reply whose status is not 200.

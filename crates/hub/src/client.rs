@@ -25,6 +25,7 @@ const REPLY_TIME: Duration = Duration::from_secs(45);
 pub enum HubError {
     /// Nothing took the connection.
     #[error("TCP port {port} of {host} did not answer ({cause})")]
+    #[non_exhaustive]
     Unreachable {
         /// Where.
         host: String,
@@ -35,7 +36,7 @@ pub enum HubError {
     },
     /// Nothing vouches for its certificate. Ask the player, and then pin this fingerprint.
     #[error("this server's certificate is not known yet; join with its invite")]
-    Unknown(Fingerprint),
+    Unknown(#[doc(hidden)] Fingerprint),
     /// Its certificate is not the pinned one.
     #[error(
         "this server's certificate has changed, so it may be an impostor and nothing was sent; \

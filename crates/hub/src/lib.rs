@@ -19,7 +19,6 @@ mod throttle;
 pub use client::{HubClient, HubError};
 pub use fleet::{Fleet, WORLD_ANNOTATION};
 pub use invite::{DEFAULT_PORT, Invite, encode_text};
-#[doc(hidden)]
 pub use listener::listen;
 pub use routes::{Hub, Member, Routes, Rules};
 /// For deriving `ToSchema` on a game's own calls.

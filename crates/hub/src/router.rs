@@ -97,7 +97,11 @@ impl Table {
             // In a task of its own, so that a guess is charged for even if its caller hangs up.
             tokio::spawn(handle(caller, request)).await.map_err(Refusal::internal)?.map(Json)
         };
-        let method = if C::METHOD == "GET" { MethodFilter::GET } else { MethodFilter::POST };
+        let method = match C::METHOD {
+            "GET" => MethodFilter::GET,
+            "POST" => MethodFilter::POST,
+            other => panic!("the method of {} must be GET or POST, not {other}", C::PATH),
+        };
         self.router = self.router.route(C::PATH, on(method, handler));
 
         let mut operation = json!({
@@ -109,7 +113,8 @@ impl Table {
         if C::METHOD != "GET" {
             operation["requestBody"] = self.body::<C>("The request");
         }
-        self.paths.insert(C::PATH.to_owned(), json!({ C::METHOD.to_lowercase(): operation }));
+        self.paths.entry(C::PATH).or_insert_with(|| json!({}))[C::METHOD.to_lowercase()] =
+            operation;
         self
     }
 
@@ -132,7 +137,7 @@ impl Table {
             .method_not_allowed_fallback(async || {
                 Refusal::new(
                     StatusCode::METHOD_NOT_ALLOWED,
-                    "no_route",
+                    "wrong_method",
                     "That route takes another method",
                 )
             })

@@ -2,8 +2,10 @@
 
 mod accounts;
 mod games;
+mod logins;
 mod parties;
 mod profiles;
+mod quick_play;
 mod seats;
 
 pub use games::{Member, Routes};
@@ -21,7 +23,7 @@ pub struct Rules {
     /// What signing up needs. Without one, the hub is open to all.
     pub secret: Option<String>,
     /// The fewest characters in a password.
-    pub min_password: u16,
+    pub min_password_chars: u16,
     /// New accounts from one address.
     pub signups_per_hour: u32,
     /// How long a seat and its ticket wait for their player.
@@ -31,7 +33,7 @@ pub struct Rules {
     /// How long a refresh token lasts.
     pub refresh_s: u32,
     /// What players can wear.
-    pub cosmetics: Vec<ravelin_sim::Cosmetic>,
+    pub cosmetics: Vec<ravelin_sim::content::Cosmetic>,
     /// Where quick play gets a server when none has room.
     pub fleet: Option<Fleet>,
     /// A game's own. They are read when it starts to serve.
@@ -42,7 +44,7 @@ impl Default for Rules {
     fn default() -> Self {
         Self {
             secret: None,
-            min_password: 12,
+            min_password_chars: 12,
             signups_per_hour: 300,
             seat_s: 60,
             access_s: 3600,
@@ -95,7 +97,7 @@ impl Hub {
             .add(accounts::delete)
             .add(seats::list)
             .add(seats::reserve)
-            .add(seats::quick)
+            .add(quick_play::quick)
             .add(profiles::show)
             .add(profiles::wear)
             .add(profiles::leaders)

@@ -9,7 +9,7 @@ const BULLETS: usize = 10_000;
 
 /// Tops the bullets up, from random places in the town and at some heights.
 fn refill(lab: &mut Lab, heights_m: [f32; 2]) {
-    lab.server().order(Box::new(move |realm| {
+    lab.server().order(move |realm| {
         let (by, item) =
             (realm.named("gunner").unwrap().0, realm.content().item_id("sniper_rifle").unwrap());
         for _ in realm.projectiles()..BULLETS {
@@ -28,7 +28,7 @@ fn refill(lab: &mut Lab, heights_m: [f32; 2]) {
             );
         }
         Ok(())
-    }));
+    });
 }
 
 fn main() {

@@ -21,7 +21,7 @@ fn pick_ns(lab: &Lab) -> f64 {
     };
     let rays: Vec<Ray> = (0..100_000).map(|_| ray()).collect();
     let started = Instant::now();
-    rays.iter().for_each(|&ray| _ = black_box(lab.realm().world().scene().pick_item(ray, 4.0)));
+    rays.iter().for_each(|&ray| _ = black_box(lab.realm().scene().pick_item(ray, 4.0)));
     started.elapsed().as_secs_f64() * 1e9 / rays.len() as f64
 }
 

@@ -22,12 +22,12 @@ fn main() {
     ] {
         // So that all of them chase all the time.
         let mut game = sandbox();
-        let keen = "monsters.leash_m = 200\nmonsters.areas_percent = 0\ncombat.safe_m = 0\n\
+        let keen = "monsters.leash_m = 200\nmonsters.dens_percent = 0\ncombat.safe_half_m = 0\n\
                     monster.wolf.senses_m = 60\nmonster.archer.senses_m = 60\nmonster.archer.smells = true";
         game.add_content([ContentFile::new("bench", keen)]).unwrap();
         let mut lab = if name == "Default" { Lab::rolling(game, 1) } else { Lab::flat(game, 1) };
         lab.run(&format!("{pieces}link 60 10 1\nbots 100 256 walk\nwait 3")).unwrap();
-        lab.server().order(Box::new(move |realm| {
+        lab.server().order(move |realm| {
             let players: Vec<_> = realm.players().map(|it| it.0).collect();
             players.into_iter().for_each(|id| realm.character_mut(id).unwrap().invulnerable = true);
             (0..count).try_for_each(|number| {
@@ -42,7 +42,7 @@ fn main() {
                 );
                 realm.spawn(kind, point, 2)
             })
-        }));
+        });
         let report = lab.run("wait 1\nreport\nwait 20\nreport").unwrap();
         let is_near =
             |at: Vec3| lab.realm().players().any(|it| it.1.body.position.distance(at) < 20.0);

@@ -28,7 +28,7 @@ fn main() {
         let viewers: String =
             (0..10).map(|it| format!("join p{it} {} 100\n", it * 10 - 50)).collect();
         let before = lab.run(&format!("{}{viewers}wait 4\nreport", town())).unwrap();
-        lab.server().order(Box::new(|realm| {
+        lab.server().order(|realm| {
             let (by, item) =
                 (realm.named("p0").unwrap().0, realm.content().item_id("rocket_launcher").unwrap());
             for index in 0..100 {
@@ -44,7 +44,7 @@ fn main() {
                 realm.attack(by, ActionId { input: InputNumber(0), index: 0 }, &shot);
             }
             Ok(())
-        }));
+        });
         lab.tick();
         assert_eq!(lab.realm().projectiles(), 0, "all landed in one tick");
         let mut seconds = vec![lab.run("wait 1\nreport").unwrap()];
@@ -56,7 +56,7 @@ fn main() {
         println!(
             "| {seed} | {} | {} | {:.1} | {:.1} | {} |",
             before["pieces"].as_u64().unwrap() - after["pieces"].as_u64().unwrap(),
-            lab.realm().world().scene().props().filter(is_debris).count(),
+            lab.realm().scene().props().filter(is_debris).count(),
             seconds.iter().map(|it| it["tick_ms"]["max"].as_f64().unwrap()).fold(0.0, f64::max),
             seconds[0]["tick_ms"]["mean"].as_f64().unwrap(),
             seconds.len(),

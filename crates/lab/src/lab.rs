@@ -100,11 +100,16 @@ impl Lab {
 
     /// The server dies with no last save, and starts again from its store. Everyone must join again.
     pub fn crash(&mut self) {
-        self.crash_into(self.realm().game().clone());
+        self.restart(self.realm().game().clone());
     }
 
-    /// The same, and it starts again with another game.
+    /// The same, and it and its players start again with another game.
     pub fn crash_into(&mut self, game: Game) {
+        self.game = game.clone();
+        self.restart(game);
+    }
+
+    fn restart(&mut self, game: Game) {
         self.seats.values_mut().for_each(|seat| seat.client_mut().leave("the server crashed"));
         self.timings.refused_by_earlier_boots += self.quic.server.totals().refused;
         self.quic = self.vault.boot(game, self.quic.server.settings().clone(), self.rng.bits());
@@ -123,6 +128,11 @@ impl Lab {
     /// The same, to change.
     pub fn seat_mut(&mut self, name: &str) -> Option<&mut Seat> {
         self.seats.values_mut().rfind(|seat| seat.name().as_str() == name)
+    }
+
+    /// The world as that client sees it, to act in, while it is in one.
+    pub fn session_mut(&mut self, name: &str) -> Option<&mut ravelin_client::Session> {
+        self.seat_mut(name)?.client_mut().session_mut()
     }
 
     /// Connects a client. A new character starts at (x, z), if that is given.
@@ -201,10 +211,10 @@ impl Lab {
         let fighters =
             due.filter(|seat| matches!(&seat.mind, Mind::Bot(bot) if bot.habit() == Habit::Fight));
         for id in fighters.filter_map(|seat| Some(seat.session()?.character())) {
-            self.quic.server.order(Box::new(move |realm| {
+            self.quic.server.order(move |realm| {
                 crate::bots::supply(realm, id);
                 Ok(())
-            }));
+            });
         }
     }
 

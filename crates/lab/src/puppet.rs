@@ -132,7 +132,7 @@ impl Puppet {
                     count: 1,
                 })?;
             }
-            Deed::Raise(event) => {
+            Deed::Raise(ref event) => {
                 let held = self.controls.hand.stack(session.inventory()).map(|(index, _)| index);
                 match session.raise(event, held, view.look) {
                     // As with the window's trigger, an empty weapon is reloaded.

@@ -8,7 +8,7 @@ use ravelin_sim::content::{Content, ItemId};
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::monsters::MonsterKind;
 use ravelin_sim::props::Placed;
-use ravelin_sim::{Scene, Stack, TICK_HZ};
+use ravelin_sim::{OwnStates, Scene, Stack, TICK_HZ};
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -60,32 +60,33 @@ impl Lab {
         let mean = |field| rounded(total(field) as f64 / bots.len().max(1) as f64);
         let [far_hz, near_hz] = self.rates.take_hz().map(rounded);
         json!({
-            "time": rounded(self.ticks as f64 / f64::from(TICK_HZ)),
-            "pieces": count_pieces(server.realm().world().scene()),
-            "items": items,
-            "stored": stored,
-            "props": list_props(server.realm().world().scene()),
-            "moving": server.realm().world().scene().props().filter(|it| it.prop.moving).count(),
-            "monsters": list_monsters(server.realm()),
-            "projectiles": server.realm().projectiles(),
-            "refused": refused,
-            "answers": Vec::from_iter(self.answers.1.try_iter()),
-            "tick_ms": tick_ms,
-            "replicate_ms": replicate_ms,
-            "save_ms": save_ms,
-            "bots": {
-                "count": bots.iter().filter(|bot| !bot["position"].is_null()).count(),
-                "in_sync": bots.iter().filter(|bot| bot["in_sync"] == true).count(),
-                "bytes_down": mean("bytes_down"),
-                "corrections": mean("corrections"),
-                "mismatches": total("mismatches"),
-                "shots": total("shots"),
-                "built": total("built"),
-                "near_hz": near_hz,
-                "far_hz": far_hz,
-            },
-            "players": players,
-        })
+                   "time": rounded(self.ticks as f64 / f64::from(TICK_HZ)),
+                   "pieces": count_pieces(server.realm().scene()),
+                   "items": items,
+                   "stored": stored,
+                   "props": list_props(server.realm().scene()),
+                   "moving": server.realm().scene().props().filter(|it| it.prop.moving).count(),
+                   "monsters": list_monsters(server.realm()),
+                   "projectiles": server.realm().projectiles(),
+                   "state": describe_state(server.realm().states()),
+        "refused": refused,
+                   "answers": Vec::from_iter(self.answers.1.try_iter()),
+                   "tick_ms": tick_ms,
+                   "replicate_ms": replicate_ms,
+                   "save_ms": save_ms,
+                   "bots": {
+                       "count": bots.iter().filter(|bot| !bot["position"].is_null()).count(),
+                       "in_sync": bots.iter().filter(|bot| bot["in_sync"] == true).count(),
+                       "bytes_down": mean("bytes_down"),
+                       "corrections": mean("corrections"),
+                       "mismatches": total("mismatches"),
+                       "shots": total("shots"),
+                       "built": total("built"),
+                       "near_hz": near_hz,
+                       "far_hz": far_hz,
+                   },
+                   "players": players,
+               })
     }
 }
 
@@ -99,32 +100,42 @@ fn describe(seat: &mut Seat, server: &Server) -> Value {
     let counts = seat.client().session().map_or(before.counts, |session| session.counts());
     let world_bytes = stats.map_or(before.world_bytes, |stats| stats.world_bytes);
     let entry = json!({
-        "position": character.map(|it| it.body.position.to_array().map(|at| rounded(at.into()))),
-        "health": character.map(|it| it.health),
-        "level": character.map(|it| it.stats.level),
-        "experience": character.map(|it| it.progress.experience),
-        "max_health": character.map(|it| it.stats.health),
-        "shield": character.map(|it| it.shield),
-        "shots": counts.shots - before.counts.shots,
-        "hits": counts.hits - before.counts.hits,
-        "stamina": character.map(|it| rounded(it.body.stamina(realm.content()).into())),
-        "inventory": character.map(|it| {
-            tally(realm.content(), it.inventory.stacks().map(|(_, stack)| stack))
-        }),
-        "pieces": session.map_or(0, |session| count_pieces(session.scene())),
-        "items": session.filter(|_| !seat.is_bot()).map(|session| tally_items(session.scene())),
-        "props": session.filter(|_| !seat.is_bot()).map(|session| list_props(session.scene())),
-        "in_sync": seat.is_in_sync(realm),
-        "corrections": counts.corrections - before.counts.corrections,
-        "mismatches": counts.mismatches - before.counts.mismatches,
-        "bytes_down": seat.bytes_down,
-        "largest_packet": seat.largest_packet,
-        "world_bytes": world_bytes - before.world_bytes,
-        "ended": seat.client().ended(),
-    });
+           "position": character.map(|it| it.body.position.to_array().map(|at| rounded(at.into()))),
+           "health": character.map(|it| it.health),
+           "level": character.map(|it| it.stats.level),
+           "experience": character.map(|it| it.progress.experience),
+           "max_health": character.map(|it| it.stats.health),
+           "shield": character.map(|it| it.shield),
+    "team": character.and_then(|it| it.team).map(|it| it.0),
+    "state": character.map(|it| describe_state(&it.state)),
+           "shots": counts.shots - before.counts.shots,
+           "hits": counts.hits - before.counts.hits,
+           "stamina": character.map(|it| rounded(it.body.stamina(realm.content()).into())),
+           "inventory": character.map(|it| {
+               tally(realm.content(), it.inventory.stacks().map(|(_, stack)| stack))
+           }),
+           "pieces": session.map_or(0, |session| count_pieces(session.scene())),
+           "items": session.filter(|_| !seat.is_bot()).map(|session| tally_items(session.scene())),
+           "props": session.filter(|_| !seat.is_bot()).map(|session| list_props(session.scene())),
+           "in_sync": seat.is_in_sync(realm),
+           "corrections": counts.corrections - before.counts.corrections,
+           "mismatches": counts.mismatches - before.counts.mismatches,
+           "bytes_down": seat.bytes_down,
+           "largest_packet": seat.largest_packet,
+           "world_bytes": world_bytes - before.world_bytes,
+           "ended": seat.client().ended(),
+       });
     (seat.bytes_down, seat.largest_packet) = (0, 0);
     seat.reported = Baseline { counts, world_bytes };
     entry
+}
+
+/// A value that JSON cannot hold, such as a map whose keys are lists, is null.
+fn describe_state(state: &OwnStates) -> Value {
+    state
+        .describe()
+        .map(|(id, value)| (id, serde_json::to_value(value).unwrap_or_default()))
+        .collect()
 }
 
 fn count_pieces(scene: Scene) -> usize {

@@ -4,8 +4,8 @@ mod expect;
 mod step;
 
 use crate::Lab;
-use ravelin_sim::Game;
 use ravelin_sim::console::{SyntaxError, Words};
+use ravelin_sim::{Game, TICK_SECONDS};
 use serde_json::Value;
 use std::collections::BTreeSet;
 use step::Step;
@@ -43,6 +43,18 @@ impl Script {
         seed: u64,
         on_report: impl FnMut(&Value),
     ) -> Result<Outcome, ScriptError> {
+        Self::play_with_progress(text, game, seed, on_report, |_, _| {})
+    }
+
+    /// The same. `on_progress` gets the seconds that have been waited, and those of all the waits.
+    #[doc(hidden)]
+    pub fn play_with_progress(
+        text: &str,
+        game: Game,
+        seed: u64,
+        on_report: impl FnMut(&Value),
+        on_progress: impl FnMut(f32, f32),
+    ) -> Result<Outcome, ScriptError> {
         let mut lines = lines(text);
         let (line, first) = lines.next().unwrap_or((1, ""));
         let mut words = Words::new(first);
@@ -57,7 +69,7 @@ impl Script {
         let seed = if words.is_empty() { Ok(seed) } else { words.within("SEED", 0..=u64::MAX) };
         let seed = seed.and_then(|seed| words.end().map(|()| seed)).map_err(|it| at(line, it))?;
         let mut lab = make(game, seed);
-        Self::read(lines, &lab)?.run(&mut lab, on_report)
+        Self::read(lines, &lab)?.run(&mut lab, on_report, on_progress)
     }
 
     fn read<'a>(
@@ -72,15 +84,28 @@ impl Script {
         Ok(Self { steps: lines.map(read).collect::<Result<_, _>>()? })
     }
 
-    fn run(self, lab: &mut Lab, mut on_report: impl FnMut(&Value)) -> Result<Outcome, ScriptError> {
+    fn run(
+        self,
+        lab: &mut Lab,
+        mut on_report: impl FnMut(&Value),
+        mut on_progress: impl FnMut(f32, f32),
+    ) -> Result<Outcome, ScriptError> {
+        let waits =
+            self.steps.iter().map(|it| if let Step::Wait(ticks) = it.1 { ticks.0 } else { 0 });
+        let (all_ticks, mut waited_ticks) = (waits.map(u64::from).sum::<u64>(), 0);
         let mut outcome = Outcome::default();
         for (line, step) in self.steps {
             match step {
-                Step::Do(deed) => {
-                    deed(lab);
-                    outcome
-                        .failures
-                        .extend(lab.fault.take().map(|cause| ScriptError { line, cause }));
+                Step::Do(deed) => deed(lab),
+                Step::Wait(ticks) => {
+                    for _ in 0..ticks.0 {
+                        lab.tick();
+                        waited_ticks += 1_u64;
+                        on_progress(
+                            waited_ticks as f32 * TICK_SECONDS,
+                            all_ticks as f32 * TICK_SECONDS,
+                        );
+                    }
                 }
                 Step::Report => {
                     outcome.report = lab.report();
@@ -91,6 +116,7 @@ impl Script {
                     outcome.failures.extend(failure.map(|cause| ScriptError { line, cause }));
                 }
             }
+            outcome.failures.extend(lab.fault.take().map(|cause| ScriptError { line, cause }));
         }
         Ok(outcome)
     }
@@ -99,7 +125,7 @@ impl Script {
 impl Lab {
     /// Plays some lines of a scenario in this lab. An `expect` that fails is an error.
     pub fn run(&mut self, text: &str) -> Result<Value, ScriptError> {
-        let outcome = Script::read(lines(text), self)?.run(self, |_| {})?;
+        let outcome = Script::read(lines(text), self)?.run(self, |_| {}, |_, _| {})?;
         outcome.failures.into_iter().next().map_or(Ok(outcome.report), Err)
     }
 }

@@ -135,7 +135,7 @@ impl Vault {
 
     /// Every stack that lies in the world, and every one in a chest, whether or not it is loaded.
     pub(crate) fn stacks(&mut self, realm: &Realm) -> [Vec<Stack>; 2] {
-        let mut lying: Vec<Stack> = realm.world().scene().items().map(|it| it.1.stack).collect();
+        let mut lying: Vec<Stack> = realm.scene().items().map(|it| it.1.stack).collect();
         let mut stored: Vec<Stack> =
             realm.world().chunks().flat_map(|it| it.items().stored()).collect();
         for pos in realm.world().shelved() {

@@ -88,7 +88,7 @@ impl Lab {
     }
 
     fn is_at_rest(&self) -> bool {
-        let moves = self.realm().world().scene().props().any(|it| it.prop.moving);
+        let moves = self.realm().scene().props().any(|it| it.prop.moving);
         !moves && self.realm().backlog() == 0 && self.quic.server.trouble().is_none()
     }
 

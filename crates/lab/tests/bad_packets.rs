@@ -42,14 +42,14 @@ fn enter(server: &mut Server) {
     say(server, Channel::Events, hello(PROTOCOL_VERSION));
     // Its character comes from the store at the end of the tick.
     server.tick();
-    server.order(Box::new(|realm| {
+    server.order(|realm| {
         let (content, id) = (realm.content().clone(), realm.named("raw").map(|it| it.0));
         let wood = ravelin_sim::Stack::new(content.item_id("wood").unwrap(), 500);
         id.and_then(|id| realm.character_mut(id))
             .into_iter()
             .for_each(|it| _ = it.inventory.add(&content, wood));
         Ok(())
-    }));
+    });
 }
 
 fn close_reason(server: &mut Server) -> Option<String> {
@@ -171,7 +171,7 @@ fn out_of_range_requests_are_refused() {
         enter(&mut server);
         send_actions(&mut server, actions);
         server.tick();
-        (server.realm().world().scene().pieces().count(), server.totals().refused)
+        (server.realm().scene().pieces().count(), server.totals().refused)
     };
     for request in requests {
         assert_eq!(outcome(vec![request.clone()]), (0, 1), "{request:?}");
@@ -192,7 +192,7 @@ fn a_flood_silence_and_another_version_each_end_with_their_reason() {
     assert!(close_reason(&mut server).unwrap().starts_with("the versions differ"));
 
     server.handle(Arrival::Connected(RAW));
-    (0..601).for_each(|_| drop(server.tick()));
+    (0..601).for_each(|_| server.tick());
     assert_eq!(close_reason(&mut server).unwrap(), "the client never said hello");
 }
 
@@ -238,7 +238,7 @@ fn recorded_session() -> Vec<(Channel, Vec<u8>)> {
         ["give raw wood 5", "place wall 9 0 9 east", "place floor 9 1 9", "remove wall 9 0 9 east"]
     {
         server.command(line).unwrap();
-        (0..2).for_each(|_| drop(server.tick()));
+        (0..2).for_each(|_| server.tick());
         messages.extend(server.drain().filter_map(|outgoing| match outgoing {
             Outgoing::Message(_, channel, bytes) => Some((channel, bytes.to_vec())),
             Outgoing::Close(..) => None,
@@ -303,12 +303,12 @@ fn the_server_refuses_to_edit_or_repair_what_someone_else_built() {
         enter(&mut server);
         let mut piece = Piece::new(ShapeId(0), MaterialId(0));
         (piece.builder, piece.damage) = (builder, 20);
-        server.order(Box::new(move |realm| realm.place(slot, piece)));
+        server.order(move |realm| realm.place(slot, piece));
         let requests =
             [game.action(&Edit { slot, shape: ShapeId(2) }), game.action(&Repair { slot })];
         send_actions(&mut server, requests.map(Result::unwrap).into());
         server.tick();
         assert_eq!(server.totals().refused, refused);
-        assert_eq!(server.realm().world().scene().piece(slot) == Some(piece), refused > 0);
+        assert_eq!(server.realm().scene().piece(slot) == Some(piece), refused > 0);
     }
 }

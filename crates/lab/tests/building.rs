@@ -18,7 +18,7 @@ fn shown(lab: &Lab) -> usize {
 }
 
 fn wall(lab: &Lab) -> Piece {
-    lab.realm().world().scene().piece(NORTH_WALL).unwrap()
+    lab.realm().scene().piece(NORTH_WALL).unwrap()
 }
 
 #[test]
@@ -27,11 +27,11 @@ fn a_second_piece_that_cannot_be_paid_for_goes_and_leaves_nothing() {
     lab.run("as ann build floor 0 0 0\nas ann build floor 1 0 0\nwait 0.1").unwrap();
     assert_eq!(shown(&lab), 2);
     // Half of the wood vanishes on the server while both requests are on their way.
-    lab.server().order(Box::new(|realm| {
+    lab.server().order(|realm| {
         let wood = realm.content().item_id("wood").unwrap();
         assert!(realm.named_mut("ann")?.inventory.remove(wood, 10));
         Ok(())
-    }));
+    });
     let check = "wait 1\nreport\nexpect pieces == 1\nexpect players.ann.pieces == 1\nexpect refused == 1\n\
                  expect players.ann.inventory.wood == 0\nexpect players.ann.in_sync == true";
     lab.run(check).unwrap();

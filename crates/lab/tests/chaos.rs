@@ -72,7 +72,7 @@ fn a_lost_event_is_found() {
 fn a_second_character_is_found() {
     is_found_by("owner", |realm, who| {
         let it = realm.character(who).unwrap();
-        realm.join((it.player, it.name.clone()), (None, None), None);
+        realm.join(it.player, it.name.clone(), None, None, None).unwrap();
     });
 }
 

@@ -148,18 +148,18 @@ fn rockets_heavy_rounds_and_the_shovel_dig_by_their_damage_and_the_grounds_hardn
 #[test]
 fn a_tree_topples_and_an_item_on_a_falling_floor_settles() {
     let mut lab = Lab::rolling(sandbox(), 1);
-    let trees = lab.realm().world().scene().scenery_near(Vec3::splat(20.0), Vec3::splat(60.0));
+    let trees = lab.realm().scene().scenery_near(Vec3::splat(20.0), Vec3::splat(60.0));
     let (plot, at) = trees.map(|it| (it.plot, it.level)).next().unwrap();
     lab.run(&format!("crater {} {} 5 0.3\nwait 0", at.x, at.z)).unwrap();
-    assert!(lab.realm().world().scene().scenery(plot).is_some());
+    assert!(lab.realm().scene().scenery(plot).is_some());
     lab.run(&format!("crater {} {} 5 1\nwait 0", at.x, at.z)).unwrap();
-    assert!(lab.realm().world().scene().scenery(plot).is_none());
+    assert!(lab.realm().scene().scenery(plot).is_none());
 
     let mut lab = Lab::flat(sandbox(), 1);
     let script = "place floor 0 0 0\njoin ann 2 3\nwait 1\ngive ann apple 1\nwait 1\nas ann drop apple 1\nwait 1
         crater 2 2 12 3\nwait 2\nreport\nexpect pieces == 0\nexpect players.ann.position.1 < -2.5";
     lab.run(script).unwrap();
-    let (pos, apple) = lab.realm().world().scene().items().next().unwrap();
+    let (pos, apple) = lab.realm().scene().items().next().unwrap();
     assert!(apple.position(lab.realm().world(), pos).y < -2.5);
 }
 

@@ -184,7 +184,7 @@ fn a_reason_is_cut_and_cannot_move_a_cursor() {
     let mut pair = Pair::new();
     pair.ends[1].send(pair.now, Outgoing::Close(Peer(1), format!("\x1b[2J\n{}", "a".repeat(500))));
     let Some(Arrival::Closed(_, reason)) = pair.flush(1).pop() else { panic!() };
-    assert_eq!(reason, format!("[2J{}", "a".repeat(197)));
+    assert_eq!(reason, format!("[2J {}", "a".repeat(196)));
 }
 
 #[test]
@@ -218,9 +218,12 @@ fn a_client_holds_only_so_many_parts_of_snapshots() {
     let mut rig = Rig::new(1);
     rig.join("ann", address(1, 1));
     rig.run(30);
-    let (playing, early) =
-        (rig.players.pop_first().unwrap().1.client, Client::new(sandbox(), "bob".parse().unwrap()));
-    for (mut client, bytes, most) in [(playing, 1 << 20, 32), (early, 1, 4096)] {
+    let (playing, early) = (rig.players.pop_first().unwrap().1.client, || {
+        Client::new(sandbox(), "bob".parse().unwrap())
+    });
+    for (mut client, bytes, most) in
+        [(playing, 1 << 20, 32), (early(), 1, 4096), (early(), 1 << 20, 0)]
+    {
         let taken = (0..5000).take_while(|_| {
             client.handle(rig.now, Arrival::Message(Peer(1), Channel::Chunks, part(bytes).into()));
             client.ended().is_none()

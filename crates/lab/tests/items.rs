@@ -9,11 +9,11 @@ use ravelin_sim::{Angle, Look, Realm, Refusal, Rng, SlotIndex, Stack, sandbox};
 use std::collections::BTreeMap;
 
 fn session<'a>(lab: &'a mut Lab, name: &str) -> &'a mut Session {
-    lab.seat_mut(name).unwrap().client_mut().session_mut().unwrap()
+    lab.session_mut(name).unwrap()
 }
 
 fn totals(realm: &Realm) -> BTreeMap<ItemId, u32> {
-    let lying = realm.world().scene().items().map(|(_, item)| item.stack);
+    let lying = realm.scene().items().map(|(_, item)| item.stack);
     let stored = realm.world().chunks().flat_map(|chunk| chunk.items().stored());
     let carried =
         realm.characters().flat_map(|(_, it)| it.inventory.stacks().map(|(_, stack)| stack));
@@ -124,7 +124,7 @@ fn emptying_a_chest_as_it_is_destroyed_changes_no_total() {
                      wait 1\nas ann put barrel 0 0 0\nas ann look 0 -30\nas ann use\nas ann stow apple\nwait 1\n\
                      as bob look 180 -30\nas bob swing\nas bob swing\nas bob swing\nwait 0.65";
         lab.run(setup).unwrap();
-        let (pos, _) = lab.realm().world().scene().items().next().unwrap();
+        let (pos, _) = lab.realm().scene().items().next().unwrap();
         (0..delay_ticks).for_each(|_| lab.tick());
         let item = lab.realm().content().item_id("apple").unwrap();
         let take =
@@ -203,7 +203,7 @@ fn items_settle_when_their_floor_goes_and_cannot_be_taken_through_it() {
 #[test]
 fn a_full_chunk_is_sent_whole_and_refuses_more_with_nothing_lost() {
     let mut lab = Lab::flat(sandbox(), 1);
-    lab.server().order(Box::new(|realm| {
+    lab.server().order(|realm| {
         let apple = ravelin_sim::items::Item::loose(Stack::new(
             realm.content().item_id("apple").unwrap(),
             1,
@@ -214,7 +214,7 @@ fn a_full_chunk_is_sent_whole_and_refuses_more_with_nothing_lost() {
             realm.change_item(pos, ravelin_sim::items::ItemEvent::Added(apple));
         }
         Ok(())
-    }));
+    });
     let script = "link 100 0 2\njoin ann 30 30\nwait 4\ngive ann chair 1\nscatter apple 100 10\nwait 1\nreport\n\
                   expect refused == 1\nexpect players.ann.items.apple == 65536\nexpect players.ann.in_sync == true";
     lab.run(script).unwrap();
@@ -263,7 +263,6 @@ fn two_things_put_in_one_place_stay_together_even_at_a_chunks_edge() {
     lab.run(&format!("join ann 62 1\nwait 1\ngive ann chair 5\nwait 1\n{put}wait 1\nreport\nexpect items.chair == 5")).unwrap();
     assert!(
         lab.realm()
-            .world()
             .scene()
             .items()
             .all(|(pos, _)| pos.level().distance(Vec3::new(64.0, 0.0, 1.0)) < 0.05)

@@ -17,18 +17,18 @@ const IN_SYNC: &str =
 
 /// In the next tick, moves the items near some random points of a square, or adds one there.
 fn churn(server: &mut Server, centre_x: f32, half_m: f32, points: usize) {
-    server.order(Box::new(move |realm| {
+    server.order(move |realm| {
         let apple = Item::loose(Stack::new(realm.content().item_id("apple").unwrap(), 1));
         for _ in 0..points {
             let mut coordinate = || realm.rng().between(-half_m, half_m);
             let (point, mut near) =
                 (Vec3::new(centre_x + coordinate(), 0.0, coordinate()), Vec::new());
-            realm.world().scene().items_near(point, point, |pos, _| near.push(pos));
+            realm.scene().items_near(point, point, |pos, _| near.push(pos));
             near.into_iter().take(2).for_each(|pos| realm.change_item(pos, ItemEvent::Removed));
             realm.change_item(ItemPos::under(point), ItemEvent::Added(apple));
         }
         Ok(())
-    }));
+    });
 }
 
 #[test]

@@ -98,10 +98,10 @@ fn spawn_areas_refill_get_harder_further_out_and_sleep_with_nobody_near() {
     lab.run("join ann 0 0\nwait 2\ninvulnerable ann").unwrap();
     let near = awake(&lab);
     let boar = lab.realm().characters().find(|it| it.1.monster.is_some()).unwrap().0;
-    lab.server().order(Box::new(move |realm| {
+    lab.server().order(move |realm| {
         realm.hurt(boar, 9999);
         Ok(())
-    }));
+    });
     lab.wait(5.0);
     assert_eq!(awake(&lab).len(), near.len() - 1);
     lab.wait(300.0);

@@ -181,7 +181,7 @@ fn a_piece_that_only_grazes_a_player_does_not_lift_them() {
     let mut lab = at(2.0, 2.0, "place wall 0 0 0 east");
     lab.run("give ann wood 10\nwait 1\nas ann jump\nwait 0.3\nas ann build floor 0 1 0\nwait 2")
         .unwrap();
-    assert_eq!((feet(&lab).y, lab.realm().world().scene().pieces().count()), (0.0, 2));
+    assert_eq!((feet(&lab).y, lab.realm().scene().pieces().count()), (0.0, 2));
 }
 
 #[test]

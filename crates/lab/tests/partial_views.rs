@@ -46,7 +46,7 @@ fn random_changes_on_a_corner_of_the_view_leave_a_client_equal() {
             lab.server().command(&line).unwrap();
             if step % 10 == 0 {
                 lab.tick();
-                most = most.max(lab.realm().world().scene().pieces().count());
+                most = most.max(lab.realm().scene().pieces().count());
             }
             if step % 400 == 0 {
                 let mut side = || [-40, 30, 90][rng.below(3)];

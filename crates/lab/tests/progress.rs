@@ -11,7 +11,8 @@ use std::collections::BTreeSet;
 /// Flat ground, on which vocations and skills count.
 fn lab(content: &str) -> Lab {
     let mut game = sandbox();
-    game.add_content([ContentFile::new("test", format!("combat.safe_m = 0\n{content}"))]).unwrap();
+    game.add_content([ContentFile::new("test", format!("combat.safe_half_m = 0\n{content}"))])
+        .unwrap();
     Lab::new(game, Settings::flat(1))
 }
 
@@ -86,7 +87,7 @@ fn a_skill_rises_with_use() {
         (3, 50)
     );
     let mut grown: Vec<_> =
-        lab.realm().world().scene().pieces().map(|(slot, it)| (slot.cell.y, it.grown_at)).collect();
+        lab.realm().scene().pieces().map(|(slot, it)| (slot.cell.y, it.grown_at)).collect();
     grown.sort();
     assert!(grown[2].1 < grown[0].1);
 }

@@ -66,10 +66,10 @@ fn hits(lab: &mut Lab) -> u64 {
 /// Changes the server's walls without telling the clients, as if the news were late.
 fn unseen(server: &mut Server, commands: &[&str]) {
     commands.iter().for_each(|line| server.command(line).unwrap());
-    server.order(Box::new(|realm| {
+    server.order(|realm| {
         realm.world_mut().take_events();
         Ok(())
-    }));
+    });
 }
 
 #[test]
@@ -90,9 +90,7 @@ fn a_refused_shot_loses_its_stand_in_and_gets_its_round_back() {
     for ping_ms in PINGS_MS {
         // On the server she has only just taken it out.
         let fumble = |server: &mut Server| {
-            server.order(Box::new(|realm| {
-                realm.named_mut("ann").map(|ann| ann.body.hand = Hand::Pickaxe)
-            }));
+            server.order(|realm| realm.named_mut("ann").map(|ann| ann.body.hand = Hand::Pickaxe));
         };
         let (mut lab, [ann, bob]) = fire(ping_ms, -60.0, "", fumble);
         assert_eq!(
@@ -148,7 +146,7 @@ fn an_outcome_that_comes_before_its_link_is_held_until_then() {
             sandbox().content().shapes.at(spot, Pattern::whole(Kind::Wall)).unwrap(),
             MaterialId(2),
         );
-        server.order(Box::new(move |realm| realm.place(spot.slot(), wall)));
+        server.order(move |realm| realm.place(spot.slot(), wall));
         server.reserve("ann".parse().unwrap(), [2.0, 0.6].into());
         let (peer, mut now, mut travelling, mut bursts) = (Peer(1), Instant::now(), Vec::new(), 0);
         server.handle(Arrival::Connected(peer));

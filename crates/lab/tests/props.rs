@@ -9,12 +9,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 fn props(lab: &Lab) -> Vec<&Placed> {
-    lab.realm().world().scene().props().collect()
+    lab.realm().scene().props().collect()
 }
 
 fn is_open(lab: &Lab, through: [f32; 3]) -> bool {
     let ray = Ray { origin: Vec3::from(through) + Vec3::Z * 0.6, direction: Vec3::NEG_Z };
-    lab.realm().world().scene().raycast(ray, 1.2).is_none()
+    lab.realm().scene().raycast(ray, 1.2).is_none()
 }
 
 #[test]
@@ -94,13 +94,13 @@ fn a_group_that_is_cut_off_falls_as_one_body_hurts_blocks_and_breaks_again() {
     let (id, mass_kg, centre) = (lintel.id, lintel.mass_kg(lab.realm().content()), lintel.centre());
     assert!(!lintel.prop.rooted && mass_kg > 9000.0 && centre.y < 2.5, "{mass_kg} kg at {centre}");
     assert!(landings.load(Ordering::Relaxed) > 0);
-    assert_eq!(lab.realm().world().scene().pieces().count(), 0, "it smashed the floor");
+    assert_eq!(lab.realm().scene().pieces().count(), 0, "it smashed the floor");
     let hurt = |lab: &mut Lab| {
         lab.seat_mut("ann").unwrap().take_news().iter().any(|it| format!("{it:?}").contains("Hurt"))
     };
     assert!(hurt(&mut lab));
     let down = Ray { origin: centre.with_y(9.0), direction: Vec3::NEG_Y };
-    assert!(lab.realm().world().scene().raycast(down, 8.5).is_some());
+    assert!(lab.realm().scene().raycast(down, 8.5).is_some());
 
     let before = props(&lab).len();
     lab.run(&format!("blast {} {} {} 5 700\nwait 6", centre.x, centre.y, centre.z + 0.9)).unwrap();

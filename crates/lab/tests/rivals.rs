@@ -53,7 +53,7 @@ fn a_harder_bot_does_more_harm() {
 #[test]
 fn with_nothing_they_gather_craft_bows_and_go_on_to_build_and_shoot() {
     let mut game = sandbox();
-    let quiet = ravelin_sim::content::ContentFile::new("test", "monsters.areas_percent = 0");
+    let quiet = ravelin_sim::content::ContentFile::new("test", "monsters.dens_percent = 0");
     game.add_content([quiet]).unwrap();
     let mut lab = Lab::rolling(game, 1);
     lab.add_bots(5, 96.0, Habit::Normal);
@@ -69,7 +69,7 @@ fn every_start_has_wood_a_monster_and_a_ruin_within_a_short_walk() {
         let mut lab = Lab::rolling(sandbox(), seed);
         lab.run("join ann\nwait 2").unwrap();
         let (realm, feet) = (lab.realm(), lab.realm().named("ann").unwrap().1.body.position);
-        let (scene, wood) = (realm.world().scene(), realm.content().item_id("wood").unwrap());
+        let (scene, wood) = (realm.scene(), realm.content().item_id("wood").unwrap());
         // Twenty seconds at a walk.
         let is_near = |it: Vec3| it.distance(feet) < 100.0;
         let mut scenery = scene.scenery_near(feet - 100.0, feet + 100.0);

@@ -76,5 +76,5 @@ fn a_script_saved_on_windows_plays_and_a_failed_expectation_is_reported() {
                 expect refused == 1\r\nexpect pieces > 0 # it would float\r\n";
     let failures = play(text, 1).unwrap().failures;
     let cause = "expected pieces > 0, but it is 0".to_owned();
-    assert_eq!(failures, [ScriptError { line: 6, cause }]);
+    assert_eq!(Vec::from_iter(failures.into_iter().map(|it| (it.line, it.cause))), [(6, cause)]);
 }

@@ -18,9 +18,8 @@ fn beside(kind: &str, height_m: f32) -> (Lab, Plot, Vec3) {
     let found = all.min_by_key(|it| it.level.length() as u32).unwrap();
     let (plot, foot) = (found.plot, found.position(world));
     lab.run(&format!("link 150 10 1\njoin ann {} {}\nwait 3", foot.x, foot.z + 2.0)).unwrap();
-    lab.server().order(Box::new(|realm| {
-        realm.named_mut("ann").map(|ann| ann.inventory = Default::default())
-    }));
+    lab.server()
+        .order(|realm| realm.named_mut("ann").map(|ann| ann.inventory = Default::default()));
     let look =
         Look::along(foot + Vec3::Y * height_m - lab.realm().named("ann").unwrap().1.body.eye());
     lab.run(&format!("as ann look 0 {}\nwait 1\nreport", look.pitch().to_degrees())).unwrap();

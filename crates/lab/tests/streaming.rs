@@ -5,12 +5,11 @@ mod fixtures;
 use fixtures::treeless;
 use ravelin_lab::Lab;
 use ravelin_sim::building::{Cell, Kind, MaterialId, Part, Pattern, Piece, Slot};
-use ravelin_sim::console::order;
 use ravelin_sim::{Rng, Tick, sandbox};
 
 /// Floors and pyramids all over the view, with random ages so that they do not compress.
 fn pave(lab: &mut Lab) {
-    let pave = order(|realm| {
+    lab.server().order(|realm| {
         let mut rng = Rng::new(1);
         for (kind, part) in [(Kind::Floor, Part::Floor), (Kind::Pyramid, Part::Inside)] {
             let shape = realm.content().shapes.find(kind, part, Pattern::whole(kind)).unwrap();
@@ -23,7 +22,6 @@ fn pave(lab: &mut Lab) {
         }
         Ok(())
     });
-    lab.server().order(pave.unwrap());
 }
 
 /// The age of the newest snapshot that a client has, at its worst over some seconds.

@@ -28,7 +28,7 @@ impl Player {
 
     fn press(&mut self, intents: &[Intent]) {
         intents.iter().for_each(|&intent| self.tools.push(intent, self.view));
-        let session = self.lab.seat_mut("ann").unwrap().client_mut().session_mut().unwrap();
+        let session = self.lab.session_mut("ann").unwrap();
         self.tools.update(session, self.view);
     }
 
@@ -57,7 +57,7 @@ impl Player {
             self.press(&[]);
         }
         let content = self.lab.realm().content();
-        let pieces = self.lab.realm().world().scene().pieces();
+        let pieces = self.lab.realm().scene().pieces();
         let mut all: Vec<_> =
             pieces.map(|(at, it)| (at.part, content[it.shape].pattern.to_string())).collect();
         all.sort();
@@ -139,7 +139,7 @@ fn a_ramp_is_edited_by_the_order_of_a_drag() {
         (vec![sw, ne, se], "../12"),
     ] {
         let mut ann = Player::new("place ramp 0 0 -1 north");
-        ann.tools.preferences.confirm_on_release = true;
+        ann.tools.preferences.confirm_edit_on_release = true;
         ann.aim([2.0, 1.0, -2.0]);
         ann.press(&[Intent::Edit]);
         ann.drag(&path);

@@ -105,7 +105,7 @@ fn a_bullet_crosses_wooden_walls_slower_after_each_and_stops_in_metal() {
         let report = lab
             .run(&format!("{walls}as ann aim bob\nwait 1\nas ann fire\nwait 1\nreport"))
             .unwrap();
-        assert!(lab.realm().world().scene().pieces().all(|(_, piece)| piece.damage > 0));
+        assert!(lab.realm().scene().pieces().all(|(_, piece)| piece.damage > 0));
         report["players"]["bob"]["health"].as_u64().unwrap()
     };
     let healths = [0, 1, 2, 3].map(|count| health_behind(&["wood"; 3][..count]));
@@ -128,8 +128,7 @@ fn a_blast_reaches_the_nearest_point_of_a_piece_and_cover_blocks_it() {
             "place floor 0 0 -6\n{cover}\nas ann look 0 -5.377\nwait 1\nas ann fire\nwait 2\nreport"
         );
         let health = lab.run(&shot).unwrap()["players"]["bob"]["health"].as_u64().unwrap();
-        let floor =
-            lab.realm().world().scene().pieces().find(|(slot, _)| slot.cell.z == -6).unwrap().1;
+        let floor = lab.realm().scene().pieces().find(|(slot, _)| slot.cell.z == -6).unwrap().1;
         (health < 100, floor.damage > 0)
     };
     assert_eq!(blast(""), (true, true));
@@ -238,7 +237,7 @@ fn a_game_adds_an_ability_that_an_item_grants() {
 
 /// Runs inputs on the server as a modified client could send them, and returns Bob's health after.
 fn cheat(lab: &mut Lab, inputs: usize, from: u8, look: Look, ticks_ago: f64) -> u16 {
-    lab.server().order(Box::new(move |realm| {
+    lab.server().order(move |realm| {
         let cue =
             Cue::new(SlotIndex(from), look, Moment::from_ticks(realm.now().0 as f64 - ticks_ago));
         let actions = vec![realm.game().action(&Granted::<Fire>::new(cue))?; Input::MAX_ACTIONS];
@@ -249,7 +248,7 @@ fn cheat(lab: &mut Lab, inputs: usize, from: u8, look: Look, ticks_ago: f64) -> 
         let (id, _) = realm.named("ann").unwrap();
         (0..inputs).for_each(|_| realm.run_input(id, InputNumber(0), &input));
         Ok(())
-    }));
+    });
     lab.tick();
     lab.realm().named("bob").unwrap().1.health
 }

@@ -13,8 +13,7 @@ fn supplied(more: &str) -> Lab {
 }
 
 fn poses(lab: &Lab) -> Vec<Pose> {
-    let mut props: Vec<_> =
-        lab.realm().world().scene().props().map(|it| (it.id, it.pose)).collect();
+    let mut props: Vec<_> = lab.realm().scene().props().map(|it| (it.id, it.pose)).collect();
     props.sort_by_key(|it| it.0);
     props.into_iter().map(|it| it.1).collect()
 }

@@ -9,7 +9,8 @@ use ravelin_sim::movement::Body;
 use ravelin_sim::weapons::Effect;
 use ravelin_sim::world::{ChunkEvent, ChunkPos, Generator};
 use ravelin_sim::{
-    ActionId, CharacterId, InputNumber, Name, PlayerId, SlotIndex, Stack, Tick, Verdict,
+    ActionId, CharacterId, InputNumber, Name, Parcel, PlayerId, Refusal, SlotIndex, Stack, Tick,
+    Verdict,
 };
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +48,8 @@ pub enum Request {
     LogOut,
     /// A line for everyone in the world.
     Chat(String),
+    /// A game's own message.
+    Message(Parcel),
 }
 
 /// The longest line of chat.
@@ -153,6 +156,12 @@ pub enum Notice {
     Verdict(ActionId, Verdict),
     /// The owner's state. An earlier action that still has no verdict never reached the server.
     Own(OwnState),
+    /// A game's own value for a character, or for the world.
+    State(Option<CharacterId>, Parcel),
+    /// A game's own message.
+    Message(Parcel),
+    /// The game has refused one of the owner's messages.
+    Refused(Refusal),
 }
 
 /// A message of the chunk stream. The parts of one snapshot come one after another.

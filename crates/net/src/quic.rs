@@ -153,10 +153,11 @@ impl Endpoint {
         let mut drained = Vec::new();
         for (handle, link, stats) in due {
             let (bytes, packets) = &mut link.outbox;
-            packets.drain(..).fold(0, |start, (to, length)| {
+            let mut start = 0;
+            for (to, length) in packets.drain(..) {
                 transmit(to, &bytes[start..start + length]);
-                start + length
-            });
+                start += length;
+            }
             bytes.clear();
             measured(link.peer, stats);
             self.arrivals.extend(link.arrivals.drain(..));

@@ -35,7 +35,7 @@ pub struct Sighting {
     pub grounded: bool,
     /// Whether it is dead.
     pub dead: bool,
-    /// Whether it aims down its sights.
+    /// Whether it aims down its sights. Always false from afar.
     pub aiming: bool,
     /// Changes when it teleports.
     pub teleports: u8,

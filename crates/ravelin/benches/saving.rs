@@ -55,9 +55,7 @@ fn main() {
 
     std::fs::write(folder.path().join("keeper"), "test").unwrap();
     let began = Instant::now();
-    let service =
-        Service::start(sandbox(), &Setup::new(folder.path(), "127.0.0.1:0".parse().unwrap()))
-            .unwrap();
+    let service = Service::start(sandbox(), &Setup::new(folder.path())).unwrap();
     let (opened, mut hub) = (began.elapsed(), HubClient::new(service.invite()));
     hub.sign_up("first", PASSWORD).unwrap();
     drop(join(&mut hub));

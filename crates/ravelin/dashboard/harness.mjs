@@ -17,7 +17,7 @@ export async function startServer(bots) {
   if (!binary) throw new Error("set RAVELIN_BIN to the path of the ravelin binary");
   const data = mkdtempSync(join(tmpdir(), "ravelin-dashboard-"));
   const listen = ["--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0"];
-  const words = ["serve", "--data", data, ...listen, "--bots", `${bots}`, "--view", "2"];
+  const words = ["serve", "--data", data, ...listen, "--bots", `${bots}`, "--view-rings", "2"];
   // Standard input is the server's console, so it stays open.
   const server = spawn(binary, words, { stdio: ["pipe", "pipe", "inherit"] });
   const ended = once(server, "exit").then(

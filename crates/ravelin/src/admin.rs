@@ -1,6 +1,8 @@
 //! The admin listener: probes and metrics for anyone who can reach it, and all else for the token.
 
+mod dashboard;
 mod metrics;
+mod probes;
 mod views;
 
 use crate::Error;
@@ -8,15 +10,14 @@ use crate::address::loopback_if_any;
 use crate::host::Remote;
 use crate::service::{ADMIN_ADDRESS, ADMIN_TOKEN, Folder, adopt, listen};
 use axum::extract::{DefaultBodyLimit, Request, State};
-use axum::http::header::{AUTHORIZATION, CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY};
+use axum::http::header::AUTHORIZATION;
 use axum::http::{StatusCode, Uri};
 use axum::middleware::{Next, from_fn_with_state};
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use ravelin_hub::encode_text;
-use ravelin_net::{Fingerprint, random_bytes};
+use ravelin_net::Fingerprint;
 use ravelin_server::Server;
 use ravelin_server::console::{Caller, Console};
 use ravelin_store::Database;
@@ -32,12 +33,6 @@ use tokio::time::timeout;
 const PATIENCE: Duration = Duration::from_secs(3);
 const MAX_BODY_BYTES: usize = 16 * 1024;
 const MIN_TOKEN_BYTES: usize = 16;
-const SCRIPT: &str = concat!(
-    include_str!("../dashboard/api.js"),
-    include_str!("../dashboard/map.js"),
-    include_str!("../dashboard/charts.js"),
-    include_str!("../dashboard/main.js"),
-);
 
 /// What is being watched.
 #[derive(Clone)]
@@ -52,7 +47,7 @@ fn unavailable(cause: impl ToString) -> Refused {
     (StatusCode::SERVICE_UNAVAILABLE, cause.to_string())
 }
 
-/// The admin token for a folder.
+/// A token from the environment, which takes the place of the folder's.
 pub(crate) fn token_override() -> Option<String> {
     std::env::var("RAVELIN_ADMIN_TOKEN").ok().filter(|it| !it.is_empty())
 }
@@ -70,7 +65,7 @@ impl Door {
             (listen(address)?, token_override().map_or_else(|| folder.secret(ADMIN_TOKEN), Ok)?);
         if token.len() < MIN_TOKEN_BYTES {
             let cause = format!("it needs at least {MIN_TOKEN_BYTES} characters");
-            return Err(Error::doing("use the admin token")(std::io::Error::other(cause)));
+            return Err(Error::cannot("use the admin token", cause));
         }
         let address = loopback_if_any(listener.local_addr().map_err(Error::doing("listen"))?);
         folder.write(ADMIN_ADDRESS, address.to_string().as_bytes())?;
@@ -80,15 +75,15 @@ impl Door {
     /// Returns the dashboard's link.
     pub fn serve(self, runtime: &Runtime, subject: Subject) -> Result<String, Error> {
         let router = Router::new()
-            .route("/", get(page))
-            .route("/api/state", get(state))
-            .route("/api/tile", get(tile))
+            .route("/", get(dashboard::page))
+            .route("/api/state", get(dashboard::state))
+            .route("/api/tile", get(dashboard::tile))
             .route("/api/command", post(command))
             // It covers only the routes above, and those that do not exist.
             .layer(from_fn_with_state(self.token.clone(), guard))
-            .route("/healthz", get(health))
-            .route("/readyz", get(readiness))
-            .route("/metrics", get(measure))
+            .route("/healthz", get(probes::health))
+            .route("/readyz", get(probes::readiness))
+            .route("/metrics", get(probes::measure))
             .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
             .with_state(subject);
         runtime.spawn(ravelin_hub::listen(router, adopt(runtime, self.listener)?, None));
@@ -137,73 +132,6 @@ async fn guard(State(token): State<Arc<str>>, request: Request, next: Next) -> R
         )
             .into_response(),
     }
-}
-
-async fn health(State(subject): State<Subject>) -> Result<&'static str, Refused> {
-    if let Subject::World(..) = subject {
-        subject.ask(|_| ()).await?;
-    }
-    Ok("ok")
-}
-
-async fn readiness(State(subject): State<Subject>) -> Result<&'static str, Refused> {
-    let hindrance = match &subject {
-        Subject::World(..) => {
-            subject
-                .ask(|it| {
-                    it.is_stopping()
-                        .then_some("it is stopping")
-                        .or(it.trouble().map(|_| "it cannot save"))
-                })
-                .await?
-        }
-        Subject::Hub(database, _) => match timeout(PATIENCE, database.servers()).await {
-            Ok(Ok(_)) => None,
-            _ => Some("its database does not answer"),
-        },
-    };
-    hindrance.map_or(Ok("ok"), |it| Err(unavailable(it)))
-}
-
-async fn measure(State(subject): State<Subject>) -> Result<String, Refused> {
-    match &subject {
-        Subject::World(..) => subject.ask(|it| metrics::of_world(it)).await,
-        Subject::Hub(database, _) => Ok(metrics::of_hub(
-            timeout(PATIENCE, database.servers()).await.ok().and_then(Result::ok),
-        )),
-    }
-}
-
-async fn page(State(subject): State<Subject>) -> Result<impl IntoResponse, Refused> {
-    subject.ask(|_| ()).await?;
-    let nonce = encode_text(&random_bytes::<18>());
-    let policy = format!(
-        "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; connect-src 'self'; \
-         img-src data:; base-uri 'none'; frame-ancestors 'none'"
-    );
-    let page = include_str!("../dashboard/page.html").replace("NONCE", &nonce);
-    let page = page
-        .replace("/*STYLE*/", include_str!("../dashboard/style.css"))
-        .replace("/*SCRIPT*/", SCRIPT);
-    // Its address has the token in it.
-    Ok((
-        [(CONTENT_SECURITY_POLICY, policy)],
-        [(REFERRER_POLICY, "no-referrer"), (CACHE_CONTROL, "no-store")],
-        Html(page),
-    ))
-}
-
-async fn state(State(subject): State<Subject>) -> Result<Json<Value>, Refused> {
-    let name = if let Subject::World(name, _) = &subject { name.clone() } else { String::new() };
-    subject.ask(move |it| Json(views::state(&name, it))).await
-}
-
-async fn tile(State(subject): State<Subject>, uri: Uri) -> Result<Json<views::Tile>, Refused> {
-    let [x, z, step] =
-        ["x", "z", "step"].map(|it| parameter(&uri, it).and_then(|it| it.parse().ok()));
-    let place = x.zip(z).zip(step).and_then(|((x, z), step)| views::Place::new(x, z, step));
-    let place = place.ok_or((StatusCode::BAD_REQUEST, "There is no such tile".to_owned()))?;
-    subject.ask(move |it| Json(place.tile(it.realm().world()))).await
 }
 
 #[derive(serde::Deserialize)]

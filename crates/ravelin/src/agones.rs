@@ -116,5 +116,5 @@ fn assignment(own: &Value) -> Result<(Name, String), Error> {
     let cause = format!(
         "its GameServer needs an address, a port, and a world's name in the annotation {WORLD_ANNOTATION}"
     );
-    world.zip(address).ok_or_else(|| Error::doing("start")(std::io::Error::other(cause)))
+    world.zip(address).ok_or_else(|| Error::cannot("start", cause))
 }

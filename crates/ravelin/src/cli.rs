@@ -4,14 +4,17 @@ mod admin;
 mod backup;
 mod bots;
 mod check;
+mod completions;
 mod hub;
 mod lab;
 mod range;
 mod serve;
 mod terminal;
 
+pub use completions::print_completions;
+
 use crate::{Error, Setup, add_content_dir, resolve};
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use ravelin_hub::Routes;
 use ravelin_sim::Game;
 use std::path::PathBuf;
@@ -22,7 +25,10 @@ const WRONG_INPUT: u8 = 2;
 
 /// Hosts and tests Ravelin worlds. To play, run `ravelin-game`.
 #[derive(Parser)]
-#[command(version)]
+#[command(
+    version,
+    after_help = "Example: ravelin serve --data my-world\n\nEach command has its own --help."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -39,6 +45,7 @@ enum Command {
     Bots(bots::Bots),
     Check(check::Check),
     Range(range::Range),
+    Completions(completions::Completions),
 }
 
 #[derive(Args)]
@@ -56,6 +63,9 @@ struct DataDir {
     /// Keeps accounts and saves in PostgreSQL [default: $RAVELIN_DATABASE, the settings file, or else SQLite]
     #[arg(long, value_name = "URL")]
     database: Option<String>,
+    /// A settings file in place of the data folder's own
+    #[arg(long, value_name = "FILE")]
+    settings: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -71,25 +81,24 @@ struct Serving {
     /// Where players reach it, as HOST or HOST:PORT [default: from the settings file]
     #[arg(long, value_name = "ADDR")]
     address: Option<String>,
-    /// A settings file in place of the data folder's own
-    #[arg(long, value_name = "FILE")]
-    settings: Option<PathBuf>,
 }
 
 impl Serving {
-    fn setup(self, usual_folder: &str, routes: Routes) -> Result<Setup, Error> {
-        let data = self.data.data.map_or_else(|| crate::usual_data_dir(usual_folder), Ok)?;
-        let mut setup = Setup::new(data, resolve(&self.listen)?);
-        (setup.admin_listen, setup.address) = (Some(resolve(&self.admin_listen)?), self.address);
-        (setup.settings, setup.database, setup.routes) =
-            (self.settings, self.data.database, routes);
-        Ok(setup)
+    fn setup(self, game: &Game, usual_folder: &str, routes: Routes) -> Result<Setup, Error> {
+        Ok(Setup {
+            listen: resolve(&self.listen)?,
+            admin_listen: Some(resolve(&self.admin_listen)?),
+            address: self.address,
+            routes,
+            ..self.data.setup(game, usual_folder)?
+        })
     }
 }
 
 impl DataDir {
-    fn path(&self) -> Result<PathBuf, Error> {
-        self.data.clone().map_or_else(|| crate::usual_data_dir("server"), Ok)
+    fn setup(self, game: &Game, usual_folder: &str) -> Result<Setup, Error> {
+        let data = self.data.map_or_else(|| crate::usual_data_dir(game, usual_folder), Ok)?;
+        Ok(Setup { settings: self.settings, database: self.database, ..Setup::new(data) })
     }
 }
 
@@ -100,6 +109,12 @@ impl ContentDir {
 }
 
 /// Runs the whole `ravelin` command line for a game, with this process's arguments.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     ravelin::run(ravelin::sandbox())
+/// }
+/// ```
 pub fn run(game: Game) -> ExitCode {
     run_with(game, Routes::default())
 }
@@ -109,13 +124,17 @@ pub fn run_with(game: Game, routes: Routes) -> ExitCode {
     let (outcome, failure) = match Cli::parse().command {
         Command::Serve(serve) => (serve.run(game, routes), ExitCode::FAILURE),
         Command::Hub(hub) => (hub.run(game, routes), ExitCode::FAILURE),
-        Command::Admin(admin) => (admin.run(), ExitCode::FAILURE),
-        Command::Backup(backup) => (backup.run(), ExitCode::FAILURE),
-        Command::Restore(restore) => (restore.run(), ExitCode::FAILURE),
+        Command::Admin(admin) => (admin.run(&game), ExitCode::FAILURE),
+        Command::Backup(backup) => (backup.run(&game), ExitCode::FAILURE),
+        Command::Restore(restore) => (restore.run(&game), ExitCode::FAILURE),
         Command::Lab(lab) => (lab.run(game), WRONG_INPUT.into()),
         Command::Check(check) => (check.run(game), WRONG_INPUT.into()),
         Command::Range(range) => (range.run(game), WRONG_INPUT.into()),
         Command::Bots(bots) => (bots.run(&game), ExitCode::FAILURE),
+        Command::Completions(it) => {
+            print_completions(it.shell, Cli::command());
+            return ExitCode::SUCCESS;
+        }
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("{error}");

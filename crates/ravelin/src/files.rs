@@ -1,18 +1,22 @@
 //! Content from a folder, and where files usually are.
 
-use crate::Error;
+use crate::gltf_scene::is_beneath;
+use crate::{Error, model};
 use ravelin_sim::Game;
-use ravelin_sim::content::{ContentFile, MAX_CONTENT_BYTES};
+use ravelin_sim::content::{ContentFile, MAX_CONTENT_BYTES, MAX_TRIANGLES, Triangle};
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 const MAX_DEPTH: u32 = 16;
+const MAX_MODEL_BYTES: u64 = 64 << 20;
 
 /// Room under the limit for the few lines that practice and the lab add afterwards.
 const SPARE_BYTES: usize = 8192;
 
-/// Adds every `.toml` file under a folder to a game, in alphabetical order.
+/// Adds every `.toml` file under a folder to a game, in alphabetical order, with the glTF files
+/// that they name.
 pub fn add_content_dir(game: &mut Game, dir: &Path) -> Result<(), Error> {
     let files = read_content_dir(game, dir)?;
     game.add_content(files)?;
@@ -38,7 +42,28 @@ pub fn read_content_dir(game: &Game, dir: &Path) -> Result<Vec<ContentFile>, Err
         // The name goes to clients, so it leaves out where the folder is.
         Ok(ContentFile::new(path.strip_prefix(dir).unwrap_or(path).display().to_string(), text))
     };
-    paths.iter().map(read).collect()
+    let mut files = paths.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+    let mut triangles = 0;
+    for name in BTreeSet::from_iter(files.iter().flat_map(ContentFile::gltf_names)) {
+        let is_built_in = game.content().files().iter().any(|it| it.name == name);
+        // Past the limit, compiling refuses the content.
+        if triangles <= MAX_TRIANGLES && (!is_built_in || dir.join(&name).exists()) {
+            let file = ContentFile::of_mesh(&name, read_model(dir, &name));
+            triangles += file.triangle_count();
+            files.insert(0, file);
+        }
+    }
+    Ok(files)
+}
+
+fn read_model(dir: &Path, name: &str) -> Result<Vec<Triangle>, String> {
+    let path = dir.join(name);
+    if !is_beneath(name) {
+        return Err("it must be within the content's folder".into());
+    } else if fs::metadata(&path).map_err(|it| it.to_string())?.len() > MAX_MODEL_BYTES {
+        return Err(format!("it is over the limit of {} MB", MAX_MODEL_BYTES >> 20));
+    }
+    model::read(&fs::read(&path).map_err(|it| it.to_string())?, path.parent())
 }
 
 /// Reads a UTF-8 file, or standard input for `-`, of at most `limit_bytes`.
@@ -71,11 +96,9 @@ fn find(dir: &Path, depth: u32, paths: &mut Vec<PathBuf>) -> io::Result<()> {
     Ok(())
 }
 
-/// A folder of some name in the platform's place for Ravelin's data.
-pub fn usual_data_dir(name: &str) -> Result<PathBuf, Error> {
-    let homeless = || Error::doing("find a data folder")(io::Error::other("name one with --data"));
-    Ok(directories::ProjectDirs::from("", "", "Ravelin")
-        .ok_or_else(homeless)?
-        .data_dir()
-        .join(name))
+/// A folder of some name in the platform's place for a game's data.
+pub fn usual_data_dir(game: &Game, name: &str) -> Result<PathBuf, Error> {
+    let folders = directories::ProjectDirs::from("", "", game.name());
+    let homeless = || Error::cannot("find a data folder", "name one with --data");
+    Ok(folders.ok_or_else(homeless)?.data_dir().join(name))
 }

@@ -24,18 +24,18 @@ const SOCKET_BUFFER_BYTES: usize = 4 << 20;
 /// A server that is told to stop tries to save for this long.
 const LAST_SAVE_TIME: Duration = Duration::from_secs(60);
 
-type Job = Box<dyn FnOnce(&mut Server) + Send>;
+type Call = Box<dyn FnOnce(&mut Server) + Send>;
 type Thread = JoinHandle<Result<(), Error>>;
 
 /// A running server. Dropping it tells the players and stops it.
 pub struct Host {
     address: SocketAddr,
-    running: Option<(Arc<Sender<Job>>, Thread)>,
+    running: Option<(Arc<Sender<Call>>, Thread)>,
 }
 
 /// Reaches a server from any thread, without keeping it running.
 #[derive(Clone, Default)]
-pub(crate) struct Remote(Weak<Sender<Job>>);
+pub(crate) struct Remote(Weak<Sender<Call>>);
 
 impl Remote {
     /// A job for a server that has stopped is dropped.
@@ -157,7 +157,7 @@ impl Drop for Host {
 fn serve(
     mut quic: QuicServer,
     mut socket: Socket,
-    inbox: &Receiver<Job>,
+    inbox: &Receiver<Call>,
     clerks: &Clerks,
 ) -> Result<(), Error> {
     let (mut due, mut give_up_at, mut busy) = (Instant::now(), None, Duration::ZERO);

@@ -5,7 +5,6 @@ use ravelin_client::Client;
 use ravelin_hub::HubClient;
 use ravelin_lab::Link;
 use ravelin_sim::Game;
-use std::io;
 use std::time::{Duration, Instant};
 
 const PING_TRIES: u8 = 3;
@@ -23,8 +22,7 @@ impl Connection {
     ) -> Result<Self, Error> {
         let (address, ticket, certificate) = hub.reserve(server)?;
         let name = hub.login.as_ref().and_then(|it| it.name.parse().ok());
-        let name = name
-            .ok_or_else(|| Error::doing("join")(io::Error::other("the hub gave no valid name")))?;
+        let name = name.ok_or_else(|| Error::cannot("join", "the hub gave no valid name"))?;
         Self::open(
             dress(Client::new(game, name).with_ticket(ticket, certificate)),
             resolve(&address)?,

@@ -36,29 +36,40 @@ mod agones;
 mod cli;
 mod connection;
 mod files;
+mod gltf_scene;
 mod host;
 mod joining;
+mod model;
 mod service;
 mod sql_store;
 mod terrain;
 mod troop;
 
+#[doc(inline)]
 pub use ravelin_client as client;
+#[doc(inline)]
 pub use ravelin_hub as hub;
+#[doc(inline)]
 pub use ravelin_lab as lab;
+#[doc(inline)]
 pub use ravelin_sim as sim;
 
 pub use address::resolve;
-pub use cli::{run, run_with};
+pub use cli::{print_completions, run, run_with};
 pub use connection::Connection;
 pub use files::{add_content_dir, read_content_dir, usual_data_dir};
 pub use host::Host;
 pub use joining::ping;
-pub use ravelin_net::LinkStats;
-pub use ravelin_server::{Server, Settings};
-pub use ravelin_sim::{Ability, Change, Game, Happening, Realm, Refusal, practice, sandbox};
-pub use service::{LoneHub, Service, Setup, back_up, restore};
+pub use model::gltf_file;
 #[doc(hidden)]
+pub use ravelin_net::LinkStats;
+#[doc(inline)]
+pub use ravelin_server::{Server, Settings};
+#[doc(inline)]
+pub use ravelin_sim::{
+    Ability, Change, Game, Happening, Message, Realm, Refusal, Sharing, State, practice, sandbox,
+};
+pub use service::{LoneHub, Service, Setup, back_up, restore};
 pub use sql_store::SqlStore;
 pub use terrain::TerrainFile;
 pub use troop::Troop;
@@ -67,12 +78,13 @@ pub use troop::Troop;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The operating system refused something.
+    /// Something could not be done.
+    #[non_exhaustive]
     #[error("cannot {doing}: {cause}")]
     Io {
         /// What was being done.
         doing: String,
-        /// What the system said.
+        /// Why.
         cause: std::io::Error,
     },
     /// Content files have mistakes.
@@ -80,9 +92,14 @@ pub enum Error {
     Content(#[from] ravelin_sim::content::ContentError),
     /// The encrypted transport could not be set up.
     #[error(transparent)]
-    Quic(#[from] ravelin_net::QuicError),
+    Quic(
+        #[doc(hidden)]
+        #[from]
+        ravelin_net::QuicError,
+    ),
     /// The settings file has a mistake.
     #[error("{}:{line}: {cause}", path.display())]
+    #[non_exhaustive]
     Settings {
         /// The file.
         path: std::path::PathBuf,
@@ -93,10 +110,18 @@ pub enum Error {
     },
     /// The save is damaged, newer, or held by another server.
     #[error("cannot open the world: {0}")]
-    Save(#[from] ravelin_server::saves::OpenError),
+    Save(
+        #[doc(hidden)]
+        #[from]
+        ravelin_server::saves::OpenError,
+    ),
     /// The database failed.
     #[error("cannot use the database: {0}")]
-    Database(#[from] ravelin_store::Error),
+    Database(
+        #[doc(hidden)]
+        #[from]
+        ravelin_store::Error,
+    ),
     /// A hub refused, or could not be reached.
     #[error(transparent)]
     Hub(#[from] ravelin_hub::HubError),
@@ -111,5 +136,12 @@ pub enum Error {
 impl Error {
     fn doing(doing: impl Into<String>) -> impl FnOnce(std::io::Error) -> Self {
         |cause| Self::Io { doing: doing.into(), cause }
+    }
+
+    fn cannot(
+        doing: impl Into<String>,
+        cause: impl Into<Box<dyn std::error::Error + Send + Sync>>,
+    ) -> Self {
+        Self::Io { doing: doing.into(), cause: std::io::Error::other(cause) }
     }
 }

@@ -50,9 +50,10 @@ impl Service {
         settings.relief = setup.terrain.as_ref().map(|it| it.read().map(Into::into)).transpose()?;
 
         let runtime = runtime()?;
-        let database = runtime.block_on(folder.database(None, &options))?;
+        let database =
+            runtime.block_on(folder.database(&options, ravelin_store::Schema::Migrate))?;
         Options::keep(&folder, setup)?;
-        let (world, has_run) = (options.world.0.to_string(), folder.file(folder::KEEPER).exists());
+        let (world, has_run) = (options.world.to_string(), folder.file(folder::KEEPER).exists());
         let (mut keeper, is_shared) =
             (folder.secret(folder::KEEPER)?, !options.database.is_empty());
         if is_shared {
@@ -76,10 +77,11 @@ impl Service {
         // Players who come through another hub cannot take this world to be where that hub is.
         let is_elsewhere = !setup.has_hub || is_shared && options.address.0.is_some();
         let listed = if is_elsewhere { invite.address() } else { String::new() };
-        let secret = (!options.open).then(|| folder.secret(folder::INVITE_SECRET)).transpose()?;
+        let secret =
+            (!options.open_signup).then(|| folder.secret(folder::INVITE_SECRET)).transpose()?;
         let rules = options.rules(&game, setup, secret)?;
         let desk =
-            Desk::new((database, rules), (folder, options), invite, runtime.handle(), Some(&world));
+            Desk::new(database, rules, folder, options, invite, runtime.handle(), Some(&world));
         let clerk = Clerk::start(desk)?;
         console::register(quic.server.console(), &clerk, setup.has_hub);
         console::register_for_world(quic.server.console(), &clerk);

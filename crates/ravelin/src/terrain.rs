@@ -2,7 +2,6 @@
 
 mod mesh;
 mod picture;
-mod scene;
 
 use crate::Error;
 use ravelin_sim::world::{Relief, WORLD_HALF_M};
@@ -34,7 +33,7 @@ impl TerrainFile {
     /// Reads it, for [`Settings::relief`](crate::Settings::relief).
     pub fn read(&self) -> Result<Relief, Error> {
         let doing = format!("use {} as terrain", self.path.display());
-        self.import().map_err(|cause| Error::doing(doing)(std::io::Error::other(cause)))
+        self.import().map_err(|cause| Error::cannot(doing, cause))
     }
 
     fn import(&self) -> Result<Relief, String> {
@@ -48,7 +47,7 @@ impl TerrainFile {
         match extension(&self.path).as_str() {
             "png" => picture::read(&self.path, self.scale_m, self.height_m),
             "obj" => mesh::flatten(mesh::read_obj(&self.path)?, self.scale_m),
-            "gltf" | "glb" => mesh::flatten(scene::read(&self.path)?, self.scale_m),
+            "gltf" | "glb" => mesh::flatten(mesh::read_gltf(&self.path)?, self.scale_m),
             _ => Err("its name must end in .png, .gltf, .glb or .obj".into()),
         }
     }

@@ -174,7 +174,7 @@ fn all_but_the_probes_and_the_metrics_needs_the_token() {
         );
     }
     assert_eq!(ask("GET", &format!("/api/state?token={token}"), None).0, 401);
-    assert!(ask("GET", "/metrics", None).1.contains("ravelin_things{kind=\"pieces\"} 0\n"));
+    assert!(ask("GET", "/metrics", None).1.contains("ravelin_loaded_objects{kind=\"pieces\"} 0\n"));
     assert_eq!(routes.map(|it| ask(it.0, it.1, Some(token)).0), [200; 4]);
     assert!(ask("GET", routes[3].1, Some(token)).1.contains("\"built\":[[0,0,\"#"));
     for wrong in ["x=64&z=0&step=1", "x=0&z=0&step=3", "x=32767&z=0&step=128", "x=a"] {
@@ -192,7 +192,7 @@ fn all_but_the_probes_and_the_metrics_needs_the_token() {
         value("ravelin_tick_seconds_bucket{le=\"+Inf\"}"),
         value("ravelin_tick_seconds_count")
     );
-    assert_ne!(value("ravelin_things{kind=\"pieces\"}"), "0");
+    assert_ne!(value("ravelin_loaded_objects{kind=\"pieces\"}"), "0");
 }
 
 #[test]
@@ -232,6 +232,6 @@ fn scheduled_backups_are_thinned_and_others_are_kept() {
     drop(service);
     let (kept, elsewhere) = (Vec::from_iter(files()), tempfile::tempdir().unwrap());
     assert!(kept.len() == 3 && kept[0].to_string_lossy().contains("manual-"), "{kept:?}");
-    ravelin::restore(elsewhere.path(), None, &kept[2]).unwrap();
+    ravelin::restore(&ravelin::Setup::new(elsewhere.path()), &kept[2]).unwrap();
     assert_eq!(start(elsewhere.path(), None, "").command("role ann").unwrap().unwrap(), "player");
 }

@@ -160,7 +160,8 @@ fn quick_play_allocates_a_server_which_reports_its_players_and_shuts_down_when_e
         [&api, &sidecar].map(|it| it.local_addr().unwrap().port().to_string());
     serve(&agones, api, Some(service_account(hub_data.path())), Agones::kubernetes);
 
-    let settings = format!("fleet = \"ravelin\"\nkubernetes_account = {:?}", hub_data.path());
+    let settings =
+        format!("agones_fleet = \"ravelin\"\nkubernetes_account = {:?}", hub_data.path());
     std::fs::write(hub_data.path().join("settings.toml"), settings).unwrap();
     let mut command =
         ravelin("hub", hub_data.path(), &["--listen", "127.0.0.1:0", "--database", &database]);

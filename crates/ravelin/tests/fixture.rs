@@ -19,7 +19,7 @@ fn fixture(name: &str) -> String {
 fn describe(lab: &mut Lab) -> Value {
     let report = lab.run("join Ann\nwait 2\nreport").unwrap();
     let (realm, ann) = (lab.realm(), lab.realm().named("Ann").unwrap().1);
-    let (content, world, scene) = (realm.content(), realm.world(), realm.world().scene());
+    let (content, world, scene) = (realm.content(), realm.world(), realm.scene());
     let sorted = |mut lines: Vec<String>| (lines.sort(), lines).1;
     let pieces = scene.pieces().map(|(slot, it)| {
         let (shape, material) = (&content[it.shape], &content[it.material].id);
@@ -85,9 +85,7 @@ fn format_1_opens_whole() {
     std::fs::copy(fixture("format-1.db"), &copy).unwrap();
     // Whatever the clock says, its worlds are this server's to take over.
     std::fs::write(folder.path().join("keeper"), "test").unwrap();
-    let mut service =
-        Service::start(sandbox(), &Setup::new(folder.path(), "127.0.0.1:0".parse().unwrap()))
-            .unwrap();
+    let mut service = Service::start(sandbox(), &Setup::new(folder.path())).unwrap();
     ravelin::hub::HubClient::new(service.invite()).log_in("ann", PASSWORD).unwrap();
     service.stop().unwrap();
 
@@ -102,9 +100,7 @@ fn format_1_opens_whole() {
 #[ignore = "makes the fixture of a new format"]
 fn make_fixture() {
     let folder = tempfile::tempdir().unwrap();
-    let mut service =
-        Service::start(sandbox(), &Setup::new(folder.path(), "127.0.0.1:0".parse().unwrap()))
-            .unwrap();
+    let mut service = Service::start(sandbox(), &Setup::new(folder.path())).unwrap();
     ravelin::hub::HubClient::new(service.invite()).sign_up("Ann", PASSWORD).unwrap();
     service.stop().unwrap();
     let database = sqlite(&folder.path().join("ravelin.db"));

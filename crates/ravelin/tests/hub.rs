@@ -204,10 +204,14 @@ fn the_host_kicks_bans_and_resets_and_a_player_deletes_their_account() {
 fn a_party_needs_an_invitation() {
     on_each("", |service| {
         let [mut ann, mut bob] = ["ann", "bob"].map(|name| signed_up(service, name));
-        assert_eq!(code(bob.call(&JoinParty { name: "ann".into() })), "no_invitation");
+        assert_eq!(code(bob.call(&AcceptInvitation { name: "ann".into() })), "no_invitation");
         ann.call(&InviteToParty { name: "Bob".into() }).unwrap();
-        assert_eq!(bob.call(&ShowParty {}).unwrap().invited_by, ["ann"]);
-        assert_eq!(bob.call(&JoinParty { name: "ann".into() }).unwrap().members, ["ann"]);
+        let names = |players: Vec<Player>| Vec::from_iter(players.into_iter().map(|it| it.name));
+        assert_eq!(names(bob.call(&ShowParty {}).unwrap().invited_by), ["ann"]);
+        assert_eq!(
+            names(bob.call(&AcceptInvitation { name: "ann".into() }).unwrap().members),
+            ["ann"]
+        );
         assert!(
             bob.call(&LeaveParty {}).unwrap().members.is_empty()
                 && ann.call(&ShowParty {}).unwrap().members.is_empty()
@@ -218,8 +222,8 @@ fn a_party_needs_an_invitation() {
 #[test]
 fn an_unknown_or_changed_certificate_is_sent_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let first = start(folder.path(), None, "open = true").invite();
-    let service = start(folder.path(), None, "open = true");
+    let first = start(folder.path(), None, "open_signup = true").invite();
+    let service = start(folder.path(), None, "open_signup = true");
     let mut bare = HubClient::new(service.invite().address().parse().unwrap());
     let Err(HubError::Unknown(shown)) = bare.sign_up("ann", PASSWORD) else { panic!() };
     assert_eq!(Some(shown), first.fingerprint, "it lasts over a restart");

@@ -18,7 +18,7 @@ fn a_party_is_seated_together_or_not_at_all() {
             [(&mut ann, &mut bob, ["ann", "bob"]), (&mut cyd, &mut dan, ["cyd", "dan"])]
         {
             host.call(&InviteToParty { name: names[1].into() }).unwrap();
-            guest.call(&JoinParty { name: names[0].into() }).unwrap();
+            guest.call(&AcceptInvitation { name: names[0].into() }).unwrap();
         }
         assert_eq!(ann.call(&QuickPlay {}).unwrap().server, "main");
         assert_eq!([code(cyd.reserve("main")), code(dan.call(&QuickPlay {}))], ["full"; 2]);
@@ -36,15 +36,15 @@ fn statistics_unlock_cosmetics_which_others_see() {
 
         service
             .host()
-            .with(|it| {
-                it.order(Box::new(|realm| realm.named_mut("ann").map(|it| it.count("built", 100))))
-            })
+            .with(|it| it.order(|realm| realm.named_mut("ann").map(|it| it.count("built", 100))))
             .unwrap();
         for line in ["hurt bob 10000", "save", "grant bob founder", "grant bob a_pet"] {
             service.command(line).unwrap().unwrap();
         }
-        let leaders =
-            |it: &str| ann.clone().call(&ShowLeaders { statistic: it.into() }).unwrap().leaders;
+        let leaders = |it: &str| {
+            let all = ann.clone().call(&ShowLeaders { statistic: it.into() }).unwrap().leaders;
+            Vec::from_iter(all.into_iter().map(|it| (it.name, it.value)))
+        };
         assert_eq!(
             [leaders("built"), leaders("deaths"), leaders("'\0")],
             [vec![("ann".into(), 100)], vec![("bob".into(), 1)], vec![]]
@@ -84,7 +84,7 @@ impl Call for Redeem {
 #[test]
 fn a_game_adds_a_typed_route_that_needs_a_login() {
     let folder = tempfile::tempdir().unwrap();
-    let mut setup = Setup::new(folder.path(), "127.0.0.1:0".parse().unwrap());
+    let mut setup = Setup::new(folder.path());
     setup.routes = Routes::default().with(|member: Member, request: Redeem| async move {
         if request.code != format!("for {}", member.name()) {
             return Err(Problem::new("wrong_code", "That code is not yours"));

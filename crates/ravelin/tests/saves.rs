@@ -138,7 +138,7 @@ fn a_party_shares_edits_and_positions() {
         let mut lab = database.lab("one");
         let edit = "as bob edit wall 0 0 0 north .../XXX/XXX\nwait 1";
         let script = "join ann 2 2\njoin bob 3 3\nwait 1\ngive ann wood 10\nwait 1\nas ann build wall 0 0 0 north\nwait 1";
-        let shape = |lab: &Lab| lab.realm().world().scene().pieces().next().unwrap().1.shape;
+        let shape = |lab: &Lab| lab.realm().scene().pieces().next().unwrap().1.shape;
         lab.run(script).unwrap();
         let whole = shape(&lab);
         lab.run(edit).unwrap();
@@ -160,7 +160,7 @@ fn what_nobody_is_near_unloads_and_comes_back_with_what_happened_meanwhile() {
         let script = "join ann 9 9\nscatter apple 500 60\nplace floor 5 0 5\nprop crate 10 10\nwait 1\ngive ann bread 1\nwait 1
             as ann drop bread 1\nwait 1\nteleport ann 2000 0 0\nwait 40\nreport\nexpect items.apple == 500\nexpect items.bread == 1";
         lab.run(script).unwrap();
-        let scene = lab.realm().world().scene();
+        let scene = lab.realm().scene();
         assert_eq!(
             [scene.items().count(), scene.props().count(), scene.pieces().count()],
             [0, 0, 1]
@@ -168,7 +168,7 @@ fn what_nobody_is_near_unloads_and_comes_back_with_what_happened_meanwhile() {
 
         lab.run("scatter apple 100 60\ncrater 10 10 8 2\nwait 600\ncrash\njoin ann\nwait 1")
             .unwrap();
-        assert_eq!(lab.realm().world().scene().items().count(), 0);
+        assert_eq!(lab.realm().scene().items().count(), 0);
         let script = "teleport ann 0 0 0\nwait 4\nreport\nexpect players.ann.items.apple == 600\nexpect items.bread == 0
             expect players.ann.props.0.position.1 < -1\nexpect players.ann.in_sync == true";
         lab.run(script).unwrap();

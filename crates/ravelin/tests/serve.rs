@@ -167,7 +167,7 @@ fn a_restore_can_be_undone_and_no_damaged_save_gets_into_a_backup() {
         command
     };
     let has_floor = || {
-        let setup = ravelin::Setup::new(&data, "127.0.0.1:0".parse().unwrap());
+        let setup = ravelin::Setup::new(&data);
         let service = ravelin::Service::start(ravelin::sandbox(), &setup).unwrap();
         service.command("place floor 0 0 0").unwrap().is_err()
     };
@@ -198,7 +198,7 @@ fn a_restore_can_be_undone_and_no_damaged_save_gets_into_a_backup() {
 #[test]
 fn bots_join_a_saved_world_as_ordinary_clients_and_never_take_a_players_name() {
     let data = tempfile::tempdir().unwrap();
-    let setup = ravelin::Setup::new(data.path(), "127.0.0.1:0".parse().unwrap());
+    let setup = ravelin::Setup::new(data.path());
     let service = ravelin::Service::start(ravelin::sandbox(), &setup).unwrap();
     ravelin::hub::HubClient::new(service.invite()).sign_up("bot-2", "twelve-or-more").unwrap();
     let troop = service.troop(ravelin::sandbox());
@@ -215,4 +215,23 @@ fn bots_join_a_saved_world_as_ordinary_clients_and_never_take_a_players_name() {
     assert!(troop.trouble().unwrap().ends_with("a player has that name"));
     troop.set(1, ravelin::lab::Habit::Hard);
     until(1, false);
+}
+
+#[test]
+fn a_backup_leaves_an_older_save_for_the_server_that_runs_on_it() {
+    use sqlx::{Connection, Executor};
+    let folder = tempfile::tempdir().unwrap();
+    drop(ravelin::Service::start(ravelin::sandbox(), &ravelin::Setup::new(folder.path())).unwrap());
+    let url = format!("sqlite://{}", folder.path().join("ravelin.db").display());
+    let forget_migrations = || {
+        databases::RUNTIME.block_on(async {
+            let mut connection = sqlx::SqliteConnection::connect(&url).await.unwrap();
+            connection.execute("DELETE FROM _sqlx_migrations").await.unwrap().rows_affected()
+        })
+    };
+    assert!(forget_migrations() > 0);
+    let output =
+        ravelin("backup", folder.path(), &[]).arg(folder.path().join("b")).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("saved by an older version"));
+    assert_eq!(forget_migrations(), 0);
 }

@@ -187,10 +187,20 @@ impl Server {
         match (claimed, self.lobby.arrivals.get_mut(&player)) {
             (Claimed::Granted(character, place), Some(Arrival { name, .. })) => {
                 let start = self.lobby.starts.remove(name);
-                let id = self.realm.join((player, name.clone()), (character, place), start);
-                append(&mut self.roster_news, &Notice::Joined(id, name.clone()));
-                self.lobby.present.insert(player, id);
-                self.seat(player, id);
+                match self.realm.join(player, name.clone(), character, place, start) {
+                    Ok(id) => {
+                        append(&mut self.roster_news, &Notice::Joined(id, name.clone()));
+                        self.lobby.present.insert(player, id);
+                        self.seat(player, id);
+                    }
+                    Err(cause) => {
+                        tracing::error!("{name}'s character {cause}");
+                        self.finish_claim(
+                            player,
+                            Claimed::Refused(format!("your character {cause}")),
+                        );
+                    }
+                }
             }
             (Claimed::Elsewhere, Some(arrival)) => arrival.ask_at = self.realm.now() + ASK_EVERY,
             (Claimed::Elsewhere, None) => {}
@@ -222,13 +232,14 @@ impl Server {
             own: session.own_state(&self.realm, character),
             content,
         };
-        append(&mut session.greeting, &Notice::Welcome(Box::new(welcome)));
+        append(&mut session.notices, &Notice::Welcome(Box::new(welcome)));
         for (id, other) in self.realm.players() {
-            append(&mut session.greeting, &Notice::Joined(id, other.name.clone()));
+            append(&mut session.notices, &Notice::Joined(id, other.name.clone()));
         }
         for (&id, &jacket) in &self.profiles.jackets {
-            append(&mut session.greeting, &Notice::Dressed(id, Some(jacket)));
+            append(&mut session.notices, &Notice::Dressed(id, Some(jacket)));
         }
+        self.shared_state.write_all(&mut session.notices, self.realm.game());
         self.sessions.insert(arrival.peer, session);
     }
 

@@ -64,9 +64,9 @@ impl Server {
             false => Ok(()),
         };
         if let Err(refusal) = within_limit(&text).and(paced) {
-            // However much it sends, it is answered at most once in a turn.
-            if session.greeting.is_empty() {
-                append(&mut session.greeting, &Notice::Chat(None, refusal));
+            // However much it sends, it is answered at most once in a tick.
+            if session.hushed_at.replace(now) != Some(now) {
+                append(&mut session.notices, &Notice::Chat(None, refusal));
             }
             return;
         }
@@ -87,7 +87,7 @@ impl Server {
             for part in
                 lines.iter().flat_map(|it| it.chunks(MAX_CHAT_CHARS)).take(MOST_ANSWER_LINES)
             {
-                append(&mut session.greeting, &Notice::Chat(None, part.iter().collect()));
+                append(&mut session.notices, &Notice::Chat(None, part.iter().collect()));
             }
         }
     }

@@ -2,8 +2,9 @@
 //! so each is held to its role and written to the audit log in one place.
 
 mod commands;
+mod shutdown;
 
-pub(crate) use commands::Pending;
+pub(crate) use shutdown::Countdown;
 
 use ravelin_sim::console::{SyntaxError, Words};
 use std::collections::BTreeMap;

@@ -4,15 +4,15 @@ use crate::Server;
 use crate::admission::ELSEWHERE;
 use crate::saves::{Eviction, Receipt};
 use ravelin_net::{Notice, Outgoing, Peer, append};
-use ravelin_sim::{Input, InputNumber, Name, PlayerId, Tick};
+use ravelin_sim::{Input, InputNumber, PlayerId, Tick};
 use std::collections::BTreeMap;
 
 #[derive(Default)]
 pub(crate) struct Departures {
     /// Why the server is stopping, once it is.
     pub closing: Option<String>,
-    /// The commit that it stops after.
-    last_commit: u64,
+    /// The commit that it stops after, once that is known.
+    last_commit: Option<u64>,
     halted: bool,
     /// Characters with no connection, and when each leaves the world.
     lingering: BTreeMap<PlayerId, Tick>,
@@ -28,30 +28,16 @@ impl Departures {
 }
 
 impl Server {
-    /// Sends a player away with a reason. False if they are not connected.
-    pub fn kick(&mut self, name: &Name, reason: &str) -> bool {
-        let mut players = self.lobby.present.values().filter_map(|&id| self.realm.character(id));
-        let player = players.find(|it| it.name.key() == name.key()).map(|it| it.player);
-        player.and_then(|it| self.peer_of(it)).map(|peer| self.disconnect(peer, reason)).is_some()
-    }
-
     /// Saves everyone and everything, and sends the players away with a reason. Go on ticking until
     /// it [`has_stopped`](Self::has_stopped).
     pub fn stop(&mut self, reason: &str) {
-        if self.departures.closing.replace(reason.to_owned()).is_none() {
-            self.departures.last_commit = u64::MAX;
+        self.departures.closing = Some(reason.to_owned());
+        for peer in Vec::from_iter(self.lobby.peers()) {
+            self.disconnect(peer, reason);
         }
-        self.lobby
-            .peers()
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|peer| self.disconnect(peer, reason));
-        self.sessions
-            .keys()
-            .copied()
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|peer| self.log_out(peer, reason));
+        for peer in Vec::from_iter(self.sessions.keys().copied()) {
+            self.log_out(peer, reason);
+        }
     }
 
     /// Whether it has begun to stop.
@@ -62,8 +48,7 @@ impl Server {
     /// Whether it has stopped, and will save nothing more.
     pub fn has_stopped(&self) -> bool {
         self.departures.halted
-            || self.departures.closing.is_some()
-                && self.saves.succeeded >= self.departures.last_commit
+            || self.departures.last_commit.is_some_and(|it| self.saves.succeeded >= it)
     }
 
     /// Why it stopped by itself, without a last save.
@@ -116,7 +101,9 @@ impl Server {
                 Eviction::Wanted => ELSEWHERE,
                 Eviction::Barred => "your account has been banned, deleted or reset",
             };
-            self.peer_of(player).into_iter().for_each(|peer| self.disconnect(peer, reason));
+            if let Some(peer) = self.peer_of(player) {
+                self.disconnect(peer, reason);
+            }
             if !self.lobby.present.contains_key(&player) && !self.lobby.is_claiming() {
                 self.saves.unwanted.insert(player);
             }
@@ -138,6 +125,7 @@ impl Server {
             }
             self.departures.lingering.remove(&player);
             self.lobby.present.remove(&player);
+            self.shared_state.forget(id);
             let record =
                 self.realm.leave(id).map(|it| (player, it.likeness(self.realm.content()).into()));
             self.saves.departed.extend(record);
@@ -145,11 +133,11 @@ impl Server {
             append(&mut self.roster_news, &Notice::Left(id));
         }
         if closing
-            && self.departures.last_commit == u64::MAX
+            && self.departures.last_commit.is_none()
             && self.realm.backlog() == 0
             && !self.lobby.is_claiming()
         {
-            (self.departures.last_commit, self.saves.hurried) = (self.saves.begun + 1, true);
+            (self.departures.last_commit, self.saves.hurried) = (Some(self.saves.begun + 1), true);
         }
         let Departures { farewells, lingering, halted, .. } = &mut self.departures;
         let is_saved =

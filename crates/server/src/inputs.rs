@@ -85,7 +85,11 @@ impl InputQueue {
             let input = self.queue.pop_front();
             self.resumed |= self.missing && input.is_some();
             self.missing = input.is_none();
-            *(if self.missing { &mut self.missed } else { &mut self.run }) += 1;
+            if self.missing {
+                self.missed += 1
+            } else {
+                self.run += 1
+            }
             let input = input.unwrap_or_else(|| neutral(self.last));
             run(self.next, &input, count == due);
             (self.next, self.last) = (self.next.next(), input.controls);

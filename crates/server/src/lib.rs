@@ -12,6 +12,7 @@ mod departures;
 mod effects;
 mod inputs;
 mod load;
+mod mail;
 mod meter;
 mod owner;
 mod pacing;
@@ -24,6 +25,7 @@ mod server;
 mod session;
 mod settings;
 mod sightings;
+mod state;
 mod streaming;
 
 pub use meter::{Second, Totals};

@@ -38,7 +38,7 @@ pub struct Totals {
 impl Totals {
     /// The buckets for a tick's time.
     pub const TICK_BOUNDS_S: [f64; 9] =
-        [0.0005, 0.001, 0.002, 0.004, 0.008, 0.0166, 0.033, 0.1, f64::INFINITY];
+        [0.0005, 0.001, 0.002, 0.004, 0.008, 0.0167, 0.033, 0.1, f64::INFINITY];
 }
 
 /// One second of a server's life.

@@ -1,9 +1,12 @@
 //! The end of each frame: what only the owner of a character is told.
 
 use crate::session::Session;
+use crate::state::write_changes;
 use ravelin_net::{Notice, OwnState, append};
 use ravelin_sim::progress::Progress;
-use ravelin_sim::{ActionId, Character, CharacterId, Inventory, Realm, TICK_HZ, Verdict};
+use ravelin_sim::{
+    ActionId, Character, CharacterId, Inventory, OwnStates, Realm, Sharing, TICK_HZ, Verdict,
+};
 
 /// What the owner knows so far.
 #[derive(Default)]
@@ -11,6 +14,14 @@ pub(crate) struct Told {
     inventory: Inventory,
     health: (u16, u16),
     progress: Progress,
+    state: Option<OwnStates>,
+}
+
+impl Told {
+    /// A client keeps only the game's own state when the content changes.
+    pub fn forget_content(&mut self) {
+        *self = Self { state: self.state.take(), ..Self::default() };
+    }
 }
 
 impl Session {
@@ -47,6 +58,17 @@ impl Session {
         let health = (character.health, character.shield);
         if health != std::mem::replace(&mut self.told.health, health) {
             append(frame, &Notice::Health(health.0, health.1));
+        }
+        let blank = realm.game().character_state();
+        if blank.has_any(Sharing::Owner) {
+            let told = self.told.state.replace(character.state.clone());
+            write_changes(
+                frame,
+                Some(self.character),
+                &character.state,
+                told.as_ref().unwrap_or(blank),
+                Sharing::Owner,
+            );
         }
         for (_, action, verdict) in verdicts {
             append(frame, &Notice::Verdict(*action, verdict.clone()));

@@ -1,39 +1,67 @@
-//! The members of a party may alter each other's pieces, and see where each other are.
+//! The members of a party or a team may alter each other's pieces, and see where each other are.
 
 use crate::Server;
 use ravelin_net::{Ally, Notice, append};
-use ravelin_sim::{Name, PlayerId, TICK_HZ};
+use ravelin_sim::{Name, PlayerId, TICK_HZ, Team};
 use std::collections::BTreeMap;
 
 const TELL_EVERY_TICKS: u64 = TICK_HZ as u64 / 2;
+/// Each member is told where each other is, so a larger team is split into groups of this size.
+const MOST_ON_A_TEAM: usize = 50;
+
+type Allies = BTreeMap<PlayerId, Vec<(PlayerId, Name)>>;
 
 #[derive(Default)]
-pub(crate) struct Parties(BTreeMap<PlayerId, Vec<(PlayerId, Name)>>);
+pub(crate) struct Parties {
+    /// As the store last said.
+    stored: Allies,
+    /// For those who are on a team.
+    teamed: Allies,
+}
+
+impl Parties {
+    fn allies_of(&self, player: PlayerId) -> &[(PlayerId, Name)] {
+        self.teamed.get(&player).or(self.stored.get(&player)).map_or(&[], Vec::as_slice)
+    }
+}
 
 impl Server {
     pub(crate) fn update_parties(&mut self, rows: Vec<(PlayerId, PlayerId, Name)>) {
-        self.parties.0.clear();
+        self.parties.stored.clear();
         for (player, ally, name) in rows {
-            self.parties.0.entry(player).or_default().push((ally, name));
+            self.parties.stored.entry(player).or_default().push((ally, name));
         }
-        for (player, &id) in &self.lobby.present {
+        self.update_allies();
+    }
+
+    fn update_allies(&mut self) {
+        let mut teams: BTreeMap<Team, Vec<(PlayerId, Name)>> = BTreeMap::new();
+        for (team, member) in self.realm.players().filter_map(|(_, it)| Some((it.team?, it))) {
+            teams.entry(team).or_default().push((member.player, member.name.clone()));
+        }
+        self.parties.teamed.clear();
+        for group in teams.values().flat_map(|it| it.chunks(MOST_ON_A_TEAM)) {
+            for &(player, _) in group {
+                let others = group.iter().filter(|it| it.0 != player).cloned();
+                self.parties.teamed.insert(player, others.collect());
+            }
+        }
+        for (&player, &id) in &self.lobby.present {
             if let Some(character) = self.realm.character_mut(id) {
-                character.allies =
-                    self.parties.0.get(player).into_iter().flatten().map(|it| it.0).collect();
+                character.allies = self.parties.allies_of(player).iter().map(|it| it.0).collect();
             }
         }
     }
 
-    /// Twice a second, to those whose party has changed or moved.
+    /// Twice a second, to those whose allies have changed or moved.
     pub(crate) fn tell_parties(&mut self) {
         if !self.realm.now().0.is_multiple_of(TELL_EVERY_TICKS) {
             return;
         }
+        self.update_allies();
         for session in self.sessions.values_mut() {
-            let own = self
-                .realm
-                .character(session.character)
-                .and_then(|it| self.parties.0.get(&it.player));
+            let own =
+                self.realm.character(session.character).map(|it| self.parties.allies_of(it.player));
             let describe = |(player, name): &(PlayerId, Name)| {
                 let character =
                     self.lobby.present.get(player).and_then(|&id| self.realm.character(id));
@@ -45,7 +73,7 @@ impl Server {
             };
             let party: Vec<Ally> = own.into_iter().flatten().map(describe).collect();
             if party != session.party {
-                append(&mut session.greeting, &Notice::Party(party.clone()));
+                append(&mut session.notices, &Notice::Party(party.clone()));
                 session.party = party;
             }
         }

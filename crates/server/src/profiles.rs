@@ -28,8 +28,8 @@ impl Server {
         };
         let jackets = BTreeMap::from_iter(rows.iter().filter_map(jacket));
         let before = &self.profiles.jackets;
-        for id in jackets.keys().chain(before.keys()).filter(|it| jackets.get(it) != before.get(it))
-        {
+        let ids = std::collections::BTreeSet::from_iter(jackets.keys().chain(before.keys()));
+        for id in ids.into_iter().filter(|it| jackets.get(it) != before.get(it)) {
             append(&mut self.roster_news, &Notice::Dressed(*id, jackets.get(id).copied()));
         }
         self.profiles =

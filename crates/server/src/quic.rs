@@ -2,7 +2,6 @@
 
 use crate::Server;
 use ravelin_net::{Endpoint, Fingerprint, QuicError};
-use ravelin_sim::Refusal;
 use std::net::SocketAddr;
 use std::time::Instant;
 
@@ -31,15 +30,10 @@ impl QuicServer {
         self.endpoint.receive(now, from, payload);
     }
 
-    /// Runs one tick, hands over its UDP payloads, and returns how each command went.
-    pub fn tick(
-        &mut self,
-        now: Instant,
-        mut transmit: impl FnMut(SocketAddr, &[u8]),
-    ) -> Vec<Result<(), Refusal>> {
+    /// Runs one tick, and hands over its UDP payloads.
+    pub fn tick(&mut self, now: Instant, mut transmit: impl FnMut(SocketAddr, &[u8])) {
         self.deliver();
-
-        let outcomes = self.server.tick();
+        self.server.tick();
         self.server.drain().for_each(|outgoing| self.endpoint.send(now, outgoing));
         let mut sent = 0;
         let transmit = |to, payload: &[u8]| {
@@ -48,7 +42,6 @@ impl QuicServer {
         };
         self.endpoint.flush(now, transmit, |peer, link| self.server.measure(peer, link));
         self.server.totals.bytes_out += sent;
-        outcomes
     }
 
     /// Decrypts what has been received. A host that calls this while it waits has shorter ticks.

@@ -52,7 +52,7 @@ impl Server {
         let (now, mut turns) = (self.realm.now(), Vec::with_capacity(self.sessions.len()));
         let is_due = |it: &Session| (now.0 + u64::from(it.character.0)).is_multiple_of(SENT_EVERY);
         for (&peer, session) in self.sessions.iter_mut().filter(|it| is_due(it.1)) {
-            let mut frame = std::mem::take(&mut session.greeting);
+            let mut frame = std::mem::take(&mut session.notices);
             frame.reserve(512);
             bulletins.iter().for_each(|it| frame.extend_from_slice(&it.roster));
             session.budget.begin_turn(self.load.is_overloaded());

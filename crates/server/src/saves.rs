@@ -151,6 +151,7 @@ impl Server {
         let commit = Commit {
             content,
             world,
+            state: self.realm.states().clone(),
             relief,
             captures,
             characters,

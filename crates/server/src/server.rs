@@ -2,7 +2,7 @@
 
 use crate::admission::Lobby;
 use crate::chat::Chat;
-use crate::console::{Console, Pending};
+use crate::console::{Console, Countdown, Reply};
 use crate::debris::Debris;
 use crate::departures::Departures;
 use crate::load::Load;
@@ -12,15 +12,18 @@ use crate::profiles::Profiles;
 use crate::replication::Replication;
 use crate::saves::{MemoryDatabase, Saves};
 use crate::session::Session;
+use crate::state::SharedState;
 use crate::streaming::Library;
 use crate::{SessionStats, Settings, Totals};
 use ravelin_net::{
     Arrival, LOGGED_OUT, LinkStats, Notice, Outgoing, Packed, Peer, Request, Workers, append,
 };
-use ravelin_sim::console::{Order, SyntaxError};
+use ravelin_sim::console::SyntaxError;
 use ravelin_sim::{CharacterId, Game, Realm, Refusal};
 use std::collections::BTreeMap;
 use std::time::Duration;
+
+type Order = Box<dyn FnOnce(&mut Realm) -> Result<(), Refusal> + Send>;
 
 /// One world and its players.
 pub struct Server {
@@ -32,8 +35,11 @@ pub struct Server {
     pub(crate) parties: Parties,
     pub(crate) profiles: Profiles,
     pub(crate) chat: Chat,
+    pub(crate) shared_state: SharedState,
     pub(crate) console: Console<Self>,
-    pub(crate) pending: Pending,
+    pub(crate) countdown: Countdown,
+    /// Each `save` command waits for the commit of that number.
+    pub(crate) awaited_saves: Vec<(u64, Reply)>,
     pub(crate) meter: Meter,
     pub(crate) saves: Saves,
     /// Whether its store had no world when it started.
@@ -58,7 +64,9 @@ impl Server {
         game.content().prepare();
         let realm = match settings.relief.clone() {
             Some(relief) => Realm::on_relief(game, relief, settings.seed, settings.first_tick),
-            None => Realm::new(game, settings.generator, settings.seed, settings.first_tick),
+            None => {
+                Realm::starting_at(game, settings.generator, settings.seed, settings.first_tick)
+            }
         };
         Self {
             console: Console::of(realm.game()),
@@ -73,7 +81,9 @@ impl Server {
             parties: Parties::default(),
             profiles: Profiles::default(),
             chat: Chat::default(),
-            pending: Pending::default(),
+            shared_state: SharedState::default(),
+            countdown: Countdown::default(),
+            awaited_saves: Vec::new(),
             meter: Meter::default(),
             saves: Saves::inline(MemoryDatabase::default().store("")),
             is_new: true,
@@ -109,7 +119,7 @@ impl Server {
 
     /// The running totals of the connection that plays a character.
     pub fn session_stats(&self, character: CharacterId) -> Option<SessionStats> {
-        self.sessions.values().find(|it| it.character == character).map(Session::stats)
+        self.sessions().find(|it| it.0 == character).map(|it| it.1)
     }
 
     /// The same for every connection that plays one.
@@ -124,19 +134,27 @@ impl Server {
 
     /// Reads a console line, to run at the start of the next tick.
     pub fn command(&mut self, line: &str) -> Result<(), SyntaxError> {
-        self.realm.game().read_command(line).map(|order| self.order(order))
+        let order = self.realm.game().read_command(line)?;
+        self.order(|realm| order.run(realm, None).map(drop));
+        Ok(())
     }
 
     /// Runs any code as a command, at the start of the next tick.
-    pub fn order(&mut self, order: Order) {
-        self.orders.push(order);
+    pub fn order(
+        &mut self,
+        order: impl FnOnce(&mut Realm) -> Result<(), Refusal> + Send + 'static,
+    ) {
+        self.orders.push(Box::new(order));
     }
 
-    /// Takes on another game's content, and sends it to the clients. The abilities must be the same.
-    /// If it lacks something that is in use, nothing changes.
+    /// Takes on another game's content, and sends it to the clients. The abilities and the types
+    /// of state must be the same. If it lacks something that is in use, nothing changes.
     pub fn reload(&mut self, game: Game) -> Result<(), Refusal> {
-        if game.fingerprint() != self.realm.game().fingerprint() {
-            return Err(Refusal::because("Only content can be reloaded, not abilities"));
+        let old = self.realm.game();
+        let same_state = game.world_state().is_like(old.world_state())
+            && game.character_state().is_like(old.character_state());
+        if game.fingerprint() != old.fingerprint() || !same_state {
+            return Err(Refusal::because("Only content can be reloaded, not abilities or state"));
         }
         self.realm.reload(game)?;
         self.realm.content().prepare();
@@ -145,9 +163,9 @@ impl Server {
         self.replication.bulletins.iter_mut().for_each(|it| it.effects.clear());
         let notice = Notice::Content(Packed::new(&self.realm.content().files()));
         for session in self.sessions.values_mut() {
-            append(&mut session.greeting, &notice);
+            append(&mut session.notices, &notice);
             session.stream.restart();
-            session.told = Default::default();
+            session.told.forget_content();
         }
         Ok(())
     }
@@ -164,6 +182,7 @@ impl Server {
                 match outcome {
                     Ok(Some(Request::LogOut)) => self.log_out(peer, LOGGED_OUT),
                     Ok(Some(Request::Chat(text))) => self.chat(peer, &text),
+                    Ok(Some(Request::Message(parcel))) => self.receive_mail(peer, &parcel),
                     Ok(_) => {}
                     Err(reason) => self.disconnect(peer, &reason),
                 }
@@ -176,24 +195,25 @@ impl Server {
     pub fn measure(&mut self, peer: Peer, link: LinkStats) {
         if let Some(session) = self.sessions.get_mut(&peer) {
             session.link = link;
-            self.realm
-                .character_mut(session.character)
-                .into_iter()
-                .for_each(|it| it.rtt = link.rtt);
+            if let Some(character) = self.realm.character_mut(session.character) {
+                character.rtt = link.rtt;
+            }
         }
     }
 
-    /// Runs one tick, and returns how each of its commands went.
-    pub fn tick(&mut self) -> Vec<Result<(), Refusal>> {
+    /// Runs one tick.
+    pub fn tick(&mut self) {
         let mut started = (self.timer)();
         let mut lap = |timer: &dyn Fn() -> Duration| {
             let now = timer();
             now - std::mem::replace(&mut started, now)
         };
         self.realm.begin_tick();
-        let outcomes: Vec<_> = self.orders.drain(..).map(|order| order(&mut self.realm)).collect();
-        self.totals.refused += outcomes.iter().filter(|outcome| outcome.is_err()).count() as u64;
-        self.follow_up();
+        for order in self.orders.drain(..) {
+            self.totals.refused += u64::from(order(&mut self.realm).is_err());
+        }
+        self.answer_saves();
+        self.count_down();
         self.pass_answers_on();
         self.usher();
         self.see_off();
@@ -206,11 +226,12 @@ impl Server {
         self.totals.falling += lap(&self.timer);
         let verdicts = self.realm.end_tick();
         self.totals.simulating += lap(&self.timer);
+        self.share_state();
+        self.send_mail();
         self.replicate(verdicts);
         self.totals.replicating += lap(&self.timer);
         self.save();
         self.totals.saving += lap(&self.timer);
-        outcomes
     }
 
     /// Takes what it has for the network.

@@ -13,6 +13,8 @@ use ravelin_sim::{CharacterId, Realm, Tick};
 /// A client sends one message a tick. It may send this many, and save them up for a burst.
 const MESSAGES_PER_TICK: u32 = 4;
 const MESSAGE_BURST: u32 = 1200;
+/// A game's own message runs a game's own code, so it counts as this many: 15 a second, or 100 at once.
+const MAIL_COST: u32 = 12;
 
 /// Running totals for one connection.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,8 +37,8 @@ pub struct SessionStats {
 pub(crate) struct Session {
     pub character: CharacterId,
     pub link: LinkStats,
-    /// The start of its next frame: the welcome, or new content.
-    pub greeting: Vec<u8>,
+    /// Encoded notices that start its next frame.
+    pub notices: Vec<u8>,
     pub inputs: InputQueue,
     pub stream: Stream,
     pub told: Told,
@@ -49,6 +51,8 @@ pub(crate) struct Session {
     pub party: Vec<Ally>,
     /// When it may again say a whole burst of lines.
     pub quiet_at: Tick,
+    /// When a line of its chat was last refused.
+    pub hushed_at: Option<Tick>,
     allowance: u32,
 }
 
@@ -57,7 +61,7 @@ impl Session {
         Self {
             character,
             link: LinkStats::default(),
-            greeting: Vec::new(),
+            notices: Vec::new(),
             inputs: InputQueue::new(now),
             stream: Stream::new(now, settings),
             told: Told::default(),
@@ -66,6 +70,7 @@ impl Session {
             motion_cursor: PropId(0),
             party: Vec::new(),
             quiet_at: now,
+            hushed_at: None,
             allowance: MESSAGE_BURST,
         }
     }
@@ -81,24 +86,22 @@ impl Session {
         }
     }
 
-    /// Takes a message, and returns any request that is for the server as a whole. An error is the reason to end the
-    /// connection.
+    /// Takes a message, and returns any request. An error is the reason to end the connection.
     pub fn receive(&mut self, channel: Channel, bytes: &[u8]) -> Result<Option<Request>, String> {
-        self.allowance = self.allowance.checked_sub(1).ok_or("too many messages")?;
-        match channel {
+        let request = match channel {
             Channel::Datagram => {
                 decode_inputs(bytes).map(|(first, it)| self.inputs.accept(first, it)).map(|()| None)
             }
-            Channel::Events => decode(bytes).map(|request| match request {
-                Request::Resync(pos) => {
-                    self.stream.resync(pos);
-                    None
-                }
-                other => Some(other),
-            }),
+            Channel::Events => decode(bytes).map(Some),
             Channel::Chunks => Err(Malformed),
+        };
+        let request = request.map_err(|error| error.to_string())?;
+        let cost = if matches!(request, Some(Request::Message(_))) { MAIL_COST } else { 1 };
+        self.allowance = self.allowance.checked_sub(cost).ok_or("too many messages")?;
+        if let Some(Request::Resync(pos)) = request {
+            self.stream.resync(pos);
         }
-        .map_err(|error| error.to_string())
+        Ok(request)
     }
 
     /// Returns the last input if it is only a step, which the caller takes with everyone else's.

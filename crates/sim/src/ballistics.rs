@@ -7,7 +7,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
-const GRAVITY_MPS2: f32 = 9.80665;
+/// The Earth's.
+pub const GRAVITY_MPS2: f32 = 9.80665;
 const SOUND_MPS: f32 = 340.294;
 /// Air's density at sea level, times pi/8, over the kg/m² in one lb/in².
 const DRAG_SCALE: f32 = 1.225 * std::f32::consts::FRAC_PI_8 / 703.0696;
@@ -91,6 +92,11 @@ pub struct Round {
 }
 
 impl Round {
+    /// A round from its fields.
+    pub fn new(calibre_mm: f32, mass_kg: f32, factor: f32) -> Self {
+        Self { calibre_mm, mass_kg, factor }
+    }
+
     /// The steel that it defeats square on, by the simplified De Marre formula.
     pub fn penetration_mm(self, speed_mps: f32) -> f32 {
         let energy =

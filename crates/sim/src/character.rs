@@ -1,7 +1,7 @@
 //! A character, as the server holds it.
 
-use crate::Inventory;
 use crate::movement::{Body, Controls};
+use crate::{Inventory, OwnStates, State};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -17,6 +17,10 @@ impl PlayerId {
     /// The builder of what the console places.
     pub const NOBODY: Self = Self(0);
 }
+
+/// A side that a game puts players on. Its members are allies, in place of their parties.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Team(pub u16);
 
 /// A player's name: 1 to 20 letters, digits, `-` or `_`, so it is one word in any command or log.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -92,7 +96,9 @@ pub struct Character {
     pub rtt: std::time::Duration,
     /// The bed that it respawns at, and that bed's chunk.
     pub home: Option<(crate::world::ChunkPos, crate::props::PropId)>,
-    /// The rest of its player's party.
+    /// Its side, which a game may set. It is not saved.
+    pub team: Option<Team>,
+    /// The rest of its team, or else of its player's party. The server updates this twice a second.
     pub allies: Vec<PlayerId>,
     /// When it last hit another character, or was hit by one.
     pub fought_at: Option<crate::Tick>,
@@ -103,9 +109,27 @@ pub struct Character {
     pub(crate) respawns_at: crate::Tick,
     /// Counts its actions and wraps, so that viewers can animate each.
     pub gestures: u8,
+    /// The game's own values for it.
+    #[doc(hidden)]
+    pub state: OwnStates,
 }
 
 impl Character {
+    /// A game's own value for it.
+    ///
+    /// # Panics
+    /// If the type was not given to [`Game::add_character_state`](crate::Game::add_character_state).
+    #[track_caller]
+    pub fn state<S: State>(&self) -> &S {
+        self.state.get()
+    }
+
+    /// The same, to change.
+    #[track_caller]
+    pub fn state_mut<S: State>(&mut self) -> &mut S {
+        self.state.get_mut()
+    }
+
     /// Works its stats out again. Its speed follows only once its client has taken that up.
     pub(crate) fn restat(&mut self, content: &crate::content::Content) {
         if self.monster.is_none() {

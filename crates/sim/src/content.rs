@@ -1,17 +1,22 @@
 //! The game's data: TOML tables under stable string ids, compiled to tables under small numbers.
 
+mod colour;
+mod cosmetics;
 mod fields;
 mod items;
 mod lookup;
 mod loot;
+mod mesh;
 mod models;
 mod tables;
 mod tuning;
 
-pub use fields::Colour;
+pub use colour::Colour;
+pub use cosmetics::Cosmetic;
 pub(crate) use fields::Fields;
 pub use items::{ItemId, ItemType, Modifiers, Rarity, Wear};
 pub(crate) use loot::Loot;
+pub use mesh::{MAX_TRIANGLES, Mesh, Triangle};
 pub use models::{Form, Model, ModelId, ModelPart};
 pub use tuning::{BuildingRules, CharacterRules, ItemRules, PickaxeRules};
 
@@ -21,7 +26,7 @@ use crate::land::LandRules;
 use crate::monsters::{MonsterRules, MonsterType};
 use crate::progress::{Power, ProgressRules, Recipe, Vocation};
 use crate::props::{DebrisRules, PropType, Ruin};
-use crate::random::mix_text;
+use crate::random::{mix, mix_text};
 use crate::scenery::SceneryType;
 use crate::weapons::{CombatRules, ProjectileType, Weapon};
 use serde::{Deserialize, Serialize};
@@ -31,19 +36,25 @@ use tables::Tables;
 /// The most text that all content files may hold together.
 pub const MAX_CONTENT_BYTES: usize = 2 << 20;
 
-/// One TOML file of content.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// One file of content.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ContentFile {
     /// What error messages call it.
     pub name: String,
-    /// Its text.
+    /// Its TOML, which is empty for a glTF model.
     pub text: String,
+    mesh: Option<Result<std::sync::Arc<[Triangle]>, String>>,
 }
 
 impl ContentFile {
-    /// A file from its name and text.
+    /// A TOML file from its name and text.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into() }
+        Self { name: name.into(), text: text.into(), mesh: None }
+    }
+
+    fn mix_into(&self, hash: u64) -> u64 {
+        let bytes = self.mesh.iter().flat_map(|it| postcard::to_stdvec(it).unwrap_or_default());
+        bytes.fold(mix_text(hash, &self.text), |hash, byte| mix(hash ^ u64::from(byte)))
     }
 }
 
@@ -70,7 +81,7 @@ impl fmt::Display for ContentError {
     }
 }
 
-/// Checked and compiled content. Index it with the id of an item, a material, a model or a shape.
+/// Checked and compiled content. Index it with a number that it gave out, such as an [`ItemId`].
 #[derive(Debug)]
 pub struct Content {
     /// How characters move and start.
@@ -96,7 +107,7 @@ pub struct Content {
     /// Claims and quotas.
     pub land: LandRules,
     /// What players can wear for show.
-    pub cosmetics: Vec<crate::Cosmetic>,
+    pub cosmetics: Vec<Cosmetic>,
     monster_types: Vec<MonsterType>,
     powers: Vec<Power>,
     vocations: Vec<Vocation>,
@@ -122,7 +133,10 @@ impl Content {
         abilities: Option<&[&str]>,
     ) -> Result<Self, ContentError> {
         let tables = Tables::parse(&files);
-        let models = tables.entries("model", ModelId::LIMIT, Model::read);
+        if files.iter().map(ContentFile::triangle_count).sum::<usize>() > MAX_TRIANGLES {
+            tables.complain(format!("models are limited to {MAX_TRIANGLES} triangles in all"));
+        }
+        let models = tables.entries("model", ModelId::LIMIT, |id, it| Model::read(id, it, &files));
         let items = tables
             .entries("item", ItemId::LIMIT, |id, it| ItemType::read(id, it, &models, abilities));
         let mut scenery = Vec::new();
@@ -133,6 +147,9 @@ impl Content {
             tables.entries("material", MaterialId::LIMIT, |id, it| Material::read(id, it, &items));
         let mut shapes = Shapes::default();
         tables.entries("shape", ShapeId::LIMIT, |id, fields| shapes.read(id, fields));
+        if materials.is_empty() && shapes.iter().next().is_some() {
+            tables.complain("there are shapes, but no [material] to build them in".to_owned());
+        }
         for (kind, part) in [
             (Kind::Wall, Part::NorthWall),
             (Kind::Floor, Part::Floor),
@@ -177,12 +194,12 @@ impl Content {
         let monsters = tables.section("monsters", MonsterRules::read);
         let progress = tables.section("progress", ProgressRules::read);
         let land = tables.section("land", LandRules::read);
-        let cosmetics = tables.entries("cosmetic", crate::Cosmetic::LIMIT, crate::Cosmetic::read);
+        let cosmetics = tables.entries("cosmetic", Cosmetic::LIMIT, Cosmetic::read);
         let terrain = tables.section("terrain", TerrainRules::read);
         let debris = tables.section("debris", DebrisRules::read);
         let (item_types, items) = (items, tables.section("items", ItemRules::read));
         tables.finish()?;
-        let fingerprint = files.iter().fold(0, |hash, file| mix_text(hash, &file.text));
+        let fingerprint = files.iter().fold(0, |hash, file| file.mix_into(hash));
         Ok(Self {
             character,
             building,

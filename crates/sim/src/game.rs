@@ -3,98 +3,73 @@
 mod ability;
 mod action;
 mod granted;
+mod happening;
+mod hooks;
+mod message;
 mod refusal;
+mod state;
 
 pub use ability::{Ability, Actor, Attempt, Change, Plan};
 pub use action::{AbilityId, Action, ActionId, Input, Verdict};
 pub use granted::{Cue, Granted, ItemAbility};
+pub use happening::{Damage, Happening};
+pub use message::{Message, Parcel};
 pub use refusal::Refusal;
+pub(crate) use state::SavedStates;
+pub use state::{OwnStates, Sharing, State};
 
-use crate::building::{Piece, Slot};
-use crate::console::{Command, Order, SyntaxError, Words};
+use crate::console::Command;
 use crate::content::{Content, ContentError, ContentFile, ItemType};
 use crate::random::mix_text;
-use crate::{CharacterId, Realm};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 type Check = fn(&[u8], &Actor, &mut Plan) -> Result<(), Refusal>;
-type Guard = Arc<dyn Fn(&Attempt) -> Result<(), Refusal> + Send + Sync>;
-type Listener = Arc<dyn Fn(&mut Realm, &Happening) + Send + Sync>;
-
-/// Something that the server has done, which a game can react to.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Happening {
-    /// A player's character entered the world.
-    Joined(CharacterId),
-    /// A character's action was carried out.
-    Acted {
-        /// Who acted.
-        character: CharacterId,
-        /// The ability's id.
-        ability: &'static str,
-        /// What that did to the world.
-        changes: Vec<Change>,
-    },
-    /// A character took damage, perhaps 0.
-    Hurt {
-        /// Who.
-        victim: CharacterId,
-        /// The other character who did it.
-        by: Option<CharacterId>,
-        /// Dealt, whether or not they had that much left.
-        damage: u16,
-    },
-    /// A character died.
-    Died {
-        /// Who.
-        victim: CharacterId,
-        /// The other character who did it.
-        by: Option<CharacterId>,
-    },
-    /// A player reached a level.
-    Levelled {
-        /// Who.
-        character: CharacterId,
-        /// The new one.
-        level: u8,
-    },
-    /// Pieces lost their way to the ground.
-    Collapsed(Vec<(Slot, Piece)>),
-    /// Debris or a work came down hard on something.
-    Landed {
-        /// What fell.
-        prop: crate::props::PropId,
-        /// Where it struck.
-        point: glam::Vec3,
-        /// The speed that it lost.
-        speed_mps: f32,
-        /// Its weight.
-        mass_kg: f32,
-    },
-}
 
 /// The rules of one game. The server, the client, the lab and the window each take one.
 ///
 /// Start from [`sandbox`](crate::sandbox), which is made with these same calls.
+///
+/// ```
+/// use ravelin_sim::content::ContentFile;
+///
+/// let mut game = ravelin_sim::sandbox();
+/// game.set_name("Glass Cannons")
+///     .add_damage_rule(|_, damage| damage.amount.saturating_mul(3))
+///     .add_content([ContentFile::new("rules", "combat.respawn_s = 1")])?;
+/// # Ok::<(), ravelin_sim::content::ContentError>(())
+/// ```
 #[derive(Clone)]
 pub struct Game {
+    name: &'static str,
     content: Arc<Content>,
     abilities: Vec<(&'static str, Check)>,
     /// The event that each item ability answers.
     events: BTreeMap<&'static str, &'static str>,
-    guards: Vec<Guard>,
-    listeners: Vec<Listener>,
-    commands: BTreeMap<&'static str, Command>,
+    pub(crate) hooks: hooks::Hooks,
+    pub(crate) commands: BTreeMap<&'static str, Command>,
+    world_state: OwnStates,
+    character_state: OwnStates,
 }
 
 impl Game {
     /// A game with content, in which characters can move and nothing else.
-    pub fn new(files: Vec<ContentFile>) -> Result<Self, ContentError> {
-        let content = Arc::new(Content::compile(files, None)?);
-        let (abilities, events, guards, listeners, commands) = Default::default();
-        Ok(Self { content, abilities, events, guards, listeners, commands })
+    pub fn new(files: impl IntoIterator<Item = ContentFile>) -> Result<Self, ContentError> {
+        let content = Arc::new(Content::compile(Vec::from_iter(files), None)?);
+        let (abilities, events, hooks, commands, world_state, character_state) = Default::default();
+        let name = "Ravelin";
+        Ok(Self { name, content, abilities, events, hooks, commands, world_state, character_state })
+    }
+
+    /// Names it. The window shows the name, and settings and saves go to folders of that name.
+    pub fn set_name(&mut self, name: &'static str) -> &mut Self {
+        self.name = name;
+        self
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &'static str {
+        self.name
     }
 
     /// Adds content files, which may override keys of earlier ones. Add the abilities that they
@@ -115,9 +90,8 @@ impl Game {
 
     /// Lets players use an ability. One with the same id is replaced.
     pub fn add_ability<A: Ability>(&mut self) -> &mut Self {
-        let check: Check = |bytes, actor, plan| match postcard::take_from_bytes::<A>(bytes) {
-            Ok((ability, [])) => ability.check(actor, plan),
-            _ => Err(Refusal::Malformed),
+        let check: Check = |bytes, actor, plan| {
+            message::decode::<A>(bytes).ok_or(Refusal::Malformed)?.check(actor, plan)
         };
         match self.ability_id::<A>() {
             Some(id) => self.abilities[usize::from(id.0)].1 = check,
@@ -132,41 +106,40 @@ impl Game {
         self.add_ability::<Granted<A>>()
     }
 
-    /// The action with which an item answers an event, if it does.
+    /// The id of the ability with which an item answers an event, if it does.
+    pub fn answerer(&self, event: &str, item: &ItemType) -> Option<&'static str> {
+        let mut known =
+            item.abilities.iter().filter_map(|id| self.events.get_key_value(id.as_str()));
+        known.find(|it| *it.1 == event).map(|it| *it.0)
+    }
+
+    /// The action with which it does.
     pub fn answer(&self, event: &str, item: &ItemType, cue: Cue) -> Option<Action> {
-        let id = item.abilities.iter().find(|id| self.events.get(id.as_str()) == Some(&event))?;
-        let ability = AbilityId(self.abilities.iter().position(|(known, _)| known == id)? as u16);
+        let id = self.answerer(event, item)?;
+        let ability = AbilityId(self.abilities.iter().position(|it| it.0 == id)? as u16);
         Some(Action { ability, request: postcard::to_stdvec(&cue).ok()?.into() })
     }
 
-    /// Adds a rule that can refuse any action. It runs on the client too, which then shows the
-    /// refusal at once, so it should depend on nothing but the attempt.
-    pub fn add_guard(
-        &mut self,
-        guard: impl Fn(&Attempt) -> Result<(), Refusal> + Send + Sync + 'static,
-    ) -> &mut Self {
-        self.guards.push(Arc::new(guard));
+    /// Gives the world a value of a type. One with the same id is replaced.
+    pub fn add_world_state<S: State>(&mut self) -> &mut Self {
+        self.world_state.add::<S>();
         self
     }
 
-    /// Adds a reaction, which the server runs at the end of the tick.
-    pub fn add_listener(
-        &mut self,
-        listener: impl Fn(&mut Realm, &Happening) + Send + Sync + 'static,
-    ) -> &mut Self {
-        self.listeners.push(Arc::new(listener));
+    /// Gives each character a value of a type. One with the same id is replaced.
+    pub fn add_character_state<S: State>(&mut self) -> &mut Self {
+        self.character_state.add::<S>();
         self
     }
 
-    /// Adds a command for the console and the lab. `read` turns its words into an [`Order`].
-    pub fn add_command(
-        &mut self,
-        name: &'static str,
-        usage: &'static str,
-        read: impl Fn(&mut Words) -> Result<Order, SyntaxError> + Send + Sync + 'static,
-    ) -> &mut Self {
-        self.commands.insert(name, Command { usage, read: Arc::new(read) });
-        self
+    /// The state that a new world has.
+    pub fn world_state(&self) -> &OwnStates {
+        &self.world_state
+    }
+
+    /// The state that a new character has.
+    pub fn character_state(&self) -> &OwnStates {
+        &self.character_state
     }
 
     /// Its content.
@@ -201,32 +174,9 @@ impl Game {
         }
         let mut plan = Plan::new((action.ability, ability), actor);
         check(&action.request, actor, &mut plan)?;
-        let attempt = Attempt { ability, actor, changes: &plan.changes };
-        self.guards.iter().try_for_each(|guard| guard(&attempt))?;
+        let attempt = Attempt { ability, actor, changes: &plan.changes, attacks: &plan.attacks };
+        self.hooks.guards.iter().try_for_each(|guard| guard(&attempt))?;
         // Last, so that this refusal means that waiting will help.
         if actor.body.is_ready(action.ability) { Ok(plan) } else { Err(Refusal::TooSoon) }
-    }
-
-    /// Reads one console line.
-    pub fn read_command(&self, line: &str) -> Result<Order, SyntaxError> {
-        let mut words = Words::new(line);
-        let name = words.word("a command")?;
-        let order = self.read_arguments(name, &mut words);
-        let usage = self.commands.get(name).map(|it| it.usage);
-        order.and_then(|order| words.end().map(|()| order)).map_err(|it| it.with_usage(name, usage))
-    }
-
-    /// Reads the words that follow a command's name.
-    pub fn read_arguments(&self, name: &str, words: &mut Words) -> Result<Order, SyntaxError> {
-        (self.commands.get(name).ok_or_else(|| SyntaxError::unknown(name))?.read)(words)
-    }
-
-    /// Each command's name and usage, in alphabetical order.
-    pub fn commands(&self) -> impl Iterator<Item = (&'static str, &'static str)> + '_ {
-        self.commands.iter().map(|(&name, command)| (name, command.usage))
-    }
-
-    pub(crate) fn notify(&self, realm: &mut Realm, happening: &Happening) {
-        self.listeners.iter().for_each(|listener| listener(realm, happening));
     }
 }

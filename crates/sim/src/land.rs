@@ -55,7 +55,8 @@ pub(crate) enum Trespass {
 
 /// Whether a claim keeps someone from a point. Only the server knows who is offline.
 pub(crate) fn is_barred(
-    (world, realm): (&World, Option<&Realm>),
+    world: &World,
+    realm: Option<&Realm>,
     is_friend: impl Fn(PlayerId) -> bool,
     point: Vec3,
     trespass: Trespass,
@@ -81,10 +82,12 @@ pub(crate) fn is_barred(
 
 impl Actor<'_> {
     pub(crate) fn may_trespass(&self, point: Vec3, trespass: Trespass) -> Result<(), Refusal> {
-        let (known, is_friend) = ((self.scene.world(), self.authority.map(|it| it.0)), |owner| {
-            self.may_alter(owner).is_ok()
-        });
-        if is_barred(known, is_friend, point, trespass) { Err(Refusal::Claimed) } else { Ok(()) }
+        let realm = self.authority.map(|(realm, _)| realm);
+        let is_friend = |owner| self.may_alter(owner).is_ok();
+        if is_barred(self.scene.world(), realm, is_friend, point, trespass) {
+            return Err(Refusal::Claimed);
+        }
+        Ok(())
     }
 }
 

@@ -14,15 +14,19 @@ pub mod craters;
 mod game;
 mod inventory;
 pub mod items;
+#[doc(hidden)]
 pub mod land;
 pub mod monsters;
 pub mod movement;
+#[doc(hidden)]
 pub mod navigation;
 pub mod progress;
 pub mod props;
 mod random;
+mod ray;
 mod realm;
 mod sandbox;
+#[doc(hidden)]
 pub mod saves;
 pub mod scenery;
 mod solid;
@@ -34,17 +38,18 @@ pub mod world;
 
 pub use glam;
 
-pub use angle::{Angle, Look, Ray};
-pub use character::{Character, CharacterId, Name, PlayerId};
+pub use angle::{Angle, Look};
+pub use character::{Character, CharacterId, Name, PlayerId, Team};
 pub use game::{
-    Ability, AbilityId, Action, ActionId, Actor, Attempt, Change, Cue, Game, Granted, Happening,
-    Input, ItemAbility, Plan, Refusal, Verdict,
+    Ability, AbilityId, Action, ActionId, Actor, Attempt, Change, Cue, Damage, Game, Granted,
+    Happening, Input, ItemAbility, Message, OwnStates, Parcel, Plan, Refusal, Sharing, State,
+    Verdict,
 };
 pub use inventory::{Inventory, SlotIndex, Stack};
 pub use random::Rng;
-pub use realm::{Realm, Step};
+pub use ray::Ray;
+pub use realm::{Mail, Realm, Step};
 pub use sandbox::{practice, sandbox};
-pub use statistics::Cosmetic;
 pub use swing::Swing;
 pub use time::{InputNumber, TICK, TICK_HZ, TICK_SECONDS, Tick, Ticks};
 pub use world::{Scene, World};

@@ -1,22 +1,28 @@
 //! One running game, as the authority holds it.
 
 mod acting;
-mod bodies;
 mod bursts;
 mod combat;
+mod death;
 mod dens;
+mod flights;
 mod fracturing;
 mod ground;
-mod growth;
 mod health;
 mod land;
+mod mail;
 mod monsters;
+mod progress;
+mod props;
 mod reload;
 mod roster;
 mod saving;
+mod shelving;
+mod slaying;
 mod upkeep;
 
 pub use acting::Step;
+pub use mail::Mail;
 
 use crate::building::{CELL_M, Contests, Piece, PieceEvent, Slot, check_support};
 use crate::content::Content;
@@ -24,13 +30,28 @@ use crate::movement::within_world;
 use crate::props::PropId;
 use crate::world::{Generator, Relief};
 use crate::{
-    ActionId, Character, CharacterId, Game, Happening, Refusal, Rng, Tick, Verdict, World,
+    ActionId, Character, CharacterId, Game, Happening, OwnStates, Refusal, Rng, Stack, State, Tick,
+    Verdict, World,
 };
 use glam::Vec3;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 /// The world, the characters and the clock of a running game.
+///
+/// A server lends its realm to a game's hooks. A program can also make one and use it alone:
+///
+/// ```
+/// use ravelin_sim::Realm;
+/// use ravelin_sim::world::Generator;
+///
+/// let mut realm = Realm::new(ravelin_sim::sandbox(), Generator::Flat, 1);
+/// realm.command("place wall 0 0 0 north")?;
+/// realm.command("place floor 0 1 0")?;
+/// realm.command("remove wall 0 0 0 north")?;
+/// assert_eq!(realm.scene().pieces().count(), 0, "the floor fell");
+/// # Ok::<(), ravelin_sim::Refusal>(())
+/// ```
 pub struct Realm {
     game: Arc<Game>,
     world: World,
@@ -49,13 +70,22 @@ pub struct Realm {
     awake: BTreeMap<PropId, Vec3>,
     verdicts: Vec<(CharacterId, ActionId, Verdict)>,
     happenings: Vec<Happening>,
+    state: OwnStates,
+    mail: Vec<Mail>,
 }
 
 impl Realm {
     /// An untouched world with nobody in it. `seed` decides everything that is left to chance.
-    pub fn new(game: Game, generator: Generator, seed: u64, now: Tick) -> Self {
+    pub fn new(game: Game, generator: Generator, seed: u64) -> Self {
+        Self::starting_at(game, generator, seed, Tick(0))
+    }
+
+    /// The same, with its clock at some tick.
+    pub fn starting_at(game: Game, generator: Generator, seed: u64, now: Tick) -> Self {
         Self {
             world: World::whole(game.content().clone(), generator, None),
+            state: game.world_state().clone(),
+            mail: Vec::new(),
             game: Arc::new(game),
             now,
             rng: Rng::new(seed),
@@ -79,7 +109,7 @@ impl Realm {
     pub fn on_relief(game: Game, relief: Arc<Relief>, seed: u64, now: Tick) -> Self {
         let generator = Generator::Imported { seed };
         let world = World::whole(game.content().clone(), generator, Some(relief));
-        Self { world, ..Self::new(game, generator, seed, now) }
+        Self { world, ..Self::starting_at(game, generator, seed, now) }
     }
 
     /// Its rules.
@@ -97,6 +127,11 @@ impl Realm {
         &self.world
     }
 
+    /// The same, to ask what stands where.
+    pub fn scene(&self) -> crate::Scene<'_> {
+        self.world.scene()
+    }
+
     /// Its world, to load chunks and take events.
     pub fn world_mut(&mut self) -> &mut World {
         &mut self.world
@@ -110,6 +145,26 @@ impl Realm {
     /// Its seeded generator.
     pub fn rng(&mut self) -> &mut Rng {
         &mut self.rng
+    }
+
+    /// A game's own value for the world.
+    ///
+    /// # Panics
+    /// If the type was not given to [`Game::add_world_state`].
+    #[track_caller]
+    pub fn state<S: State>(&self) -> &S {
+        self.state.get()
+    }
+
+    /// The same, to change.
+    #[track_caller]
+    pub fn state_mut<S: State>(&mut self) -> &mut S {
+        self.state.get_mut()
+    }
+
+    /// All of those values.
+    pub fn states(&self) -> &OwnStates {
+        &self.state
     }
 
     /// Every player's character and every monster that is awake, in order of id.
@@ -132,24 +187,36 @@ impl Realm {
         self.characters.get_mut(&id)
     }
 
-    /// The character in the world that has a name.
+    /// The player in the world who has a name, or a refusal for a command to return.
+    pub fn id_of(&self, name: &str) -> Result<CharacterId, Refusal> {
+        self.named(name).map(|it| it.0).ok_or_else(|| Refusal::unknown("player", name))
+    }
+
+    /// The same, with their character.
     pub fn named(&self, name: &str) -> Option<(CharacterId, &Character)> {
         self.players().find(|(_, character)| character.name.as_str() == name)
     }
 
-    /// The same, to change, or a refusal for a command to return.
+    /// The same, to change.
     pub fn named_mut(&mut self, name: &str) -> Result<&mut Character, Refusal> {
-        let found = self
-            .characters
-            .values_mut()
-            .find(|it| it.monster.is_none() && it.name.as_str() == name);
-        found.ok_or_else(|| Refusal::unknown("player", name))
+        let id = self.id_of(name)?;
+        self.character_mut(id).ok_or(Refusal::Gone)
     }
 
     /// Puts a character at a point, or on the ground above it.
-    pub fn teleport(&mut self, name: &str, point: Vec3) -> Result<(), Refusal> {
-        let point = within_world(self.world.scene(), point);
-        self.named_mut(name).map(|character| character.body.teleport(point))
+    pub fn teleport(&mut self, id: CharacterId, point: Vec3) {
+        if let Some(character) = self.characters.get_mut(&id) {
+            character.body.teleport(within_world(self.world.scene(), point));
+        }
+    }
+
+    /// Gives a character as many of an item as they have room for, and refuses if that is none.
+    pub fn give(&mut self, id: CharacterId, item: &str, count: u16) -> Result<(), Refusal> {
+        let content = self.world.content();
+        let item = content.item_id(item).ok_or_else(|| Refusal::unknown("item", item))?;
+        let inventory = &mut self.characters.get_mut(&id).ok_or(Refusal::Gone)?.inventory;
+        let added = inventory.add(content, Stack::new(item, count));
+        if added > 0 { Ok(()) } else { Err(Refusal::NoRoom) }
     }
 
     /// Places a piece at no cost, if the building rules allow it.
@@ -186,12 +253,24 @@ impl Realm {
         }
     }
 
+    /// Runs one tick for a program that has no server: hooks, monsters, projectiles and listeners.
+    /// What a server would send is dropped, and debris does not move.
+    pub fn tick(&mut self) {
+        self.begin_tick();
+        self.end_tick();
+        self.world.take_events();
+        self.combat.effects.clear();
+        self.mail.clear();
+    }
+
     /// Moves the clock on, and settles what was waiting for this tick.
     pub fn begin_tick(&mut self) {
         self.now.0 += 1;
         self.settle_contests();
         self.keep_up();
         self.respawn_the_dead();
+        let game = self.game.clone();
+        game.hooks.ticks.iter().for_each(|hook| hook(self));
     }
 
     /// Runs the monsters, flies the projectiles, tells the game's listeners what happened, and returns the verdicts.
@@ -201,10 +280,9 @@ impl Realm {
         self.fly_projectiles();
         self.burst_on_the_world();
         self.dig_craters();
-        // What a listener causes is reported on the next tick, so reactions cannot loop.
         let game = self.game.clone();
         for happening in std::mem::take(&mut self.happenings) {
-            game.notify(self, &happening);
+            game.hooks.listeners.iter().for_each(|listener| listener(self, &happening));
         }
         std::mem::take(&mut self.verdicts)
     }

@@ -35,4 +35,12 @@ pub struct SavedWorld {
     /// Its clock.
     pub tick: Tick,
     pub(crate) next_prop: PropId,
+    pub(crate) state: crate::game::SavedStates,
+}
+
+impl SavedWorld {
+    /// The same, with a game's own state. An error names one that cannot be saved.
+    pub fn with_state(self, state: &crate::OwnStates) -> Result<Self, String> {
+        Ok(Self { state: state.saved()?, ..self })
+    }
 }

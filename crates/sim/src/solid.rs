@@ -126,3 +126,8 @@ impl Solid {
             .fold(f32::MAX, f32::min)
     }
 }
+
+/// Whether two upright boxes share a point.
+pub(crate) fn boxes_touch([low, high]: [Vec3; 2], [min, max]: [Vec3; 2]) -> bool {
+    low.cmple(max).all() && high.cmpge(min).all()
+}

@@ -1,42 +1,11 @@
-//! What is counted for each player, and the cosmetics that those counts unlock.
+//! What is counted for each player.
 
-use crate::building::PieceEvent;
-use crate::content::{Colour, Fields};
 use crate::saves::Likeness;
-use crate::{Change, Character, Happening, Realm};
+use crate::{Character, Happening, Realm};
 use std::sync::Arc;
 
 /// Sets statistics apart from a character's other counters.
 const PREFIX: &str = "statistic.";
-
-/// A colour for a player's jacket.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Cosmetic {
-    /// Also the name of the entitlement to it.
-    pub id: String,
-    /// For players.
-    pub name: String,
-    /// Of the jacket.
-    pub colour: Colour,
-    /// The statistic that unlocks it, and at what. Without one, only an operator can grant it.
-    pub unlock: Option<(String, u64)>,
-}
-
-impl Cosmetic {
-    pub(crate) const LIMIT: usize = 256;
-
-    pub(crate) fn read(id: &str, fields: &mut Fields) -> Self {
-        let (statistic, at) =
-            (fields.optional("statistic"), fields.number_or("at", 1..=1 << 50, 1));
-        Self {
-            id: id.to_owned(),
-            name: fields.required("name").unwrap_or_default(),
-            colour: fields.required("colour").unwrap_or_default(),
-            unlock: statistic.map(|it| (it, at)),
-        }
-    }
-}
 
 impl Character {
     /// Adds to a statistic. It is saved with the character, and the hub ranks players by it.
@@ -68,11 +37,7 @@ pub(crate) fn count(realm: &mut Realm, happening: &Happening) {
             let is_monster = realm.character(victim).is_some_and(|it| it.monster.is_some());
             [(Some(victim), "deaths"), (by, if is_monster { "monsters" } else { "kills" })]
         }
-        Happening::Acted { character, ref changes, .. }
-            if matches!(changes[..], [Change::Piece(_, PieceEvent::Built(_))]) =>
-        {
-            [(Some(character), "built"), (None, "")]
-        }
+        Happening::Built { by, .. } => [(Some(by), "built"), (None, "")],
         _ => return,
     };
     for (who, statistic) in counts {

@@ -62,7 +62,9 @@ impl Ability for Swing {
             }
             (_, Some(Surface::Piece(slot, _))) => {
                 let event = PieceEvent::of_damage(scene, slot, pickaxe.damage, actor.now);
-                event.into_iter().for_each(|event| plan.change_piece(slot, event));
+                if let Some(event) = event {
+                    plan.change_piece(slot, event);
+                }
                 Ok(())
             }
             (_, Some(target @ Surface::Character(..))) => {

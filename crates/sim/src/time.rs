@@ -38,6 +38,11 @@ impl std::ops::Add<Ticks> for Tick {
 }
 
 impl Tick {
+    /// The time since an earlier tick, or 0 if that is later.
+    pub fn seconds_since(self, earlier: Self) -> f32 {
+        self.0.saturating_sub(earlier.0) as f32 / TICK_HZ as f32
+    }
+
     /// The second of the clock that it is in.
     pub(crate) fn second(self) -> u32 {
         (self.0 / u64::from(TICK_HZ)).try_into().unwrap_or(u32::MAX)

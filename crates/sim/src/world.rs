@@ -2,14 +2,16 @@
 
 mod casts;
 mod chunk;
+mod grid;
 mod heights;
 mod relief;
 mod scene;
 mod terrain;
 
 pub use casts::{Hit, Surface};
-pub(crate) use chunk::floor;
-pub use chunk::{CHUNK_M, Chunk, ChunkEvent, ChunkPos, ChunkSnapshot, WORLD_HALF_M};
+pub use chunk::{Chunk, ChunkEvent, ChunkSnapshot};
+pub(crate) use grid::floor;
+pub use grid::{CHUNK_M, ChunkPos, WORLD_HALF_M};
 pub use heights::Heights;
 pub(crate) use heights::Residuals;
 pub use relief::Relief;
@@ -190,9 +192,13 @@ impl World {
         let index = self.chunks.index(pos).ok_or(Misfit)?;
         let chunk = &mut self.chunks.list[index];
         let prop = if let ChunkEvent::Prop(id, _) = event { Some(id) } else { None };
-        prop.and_then(|id| chunk.props.all.get(id)).inspect(|it| self.prop_index.remove(pos, it));
+        if let Some(it) = prop.and_then(|id| chunk.props.all.get(id)) {
+            self.prop_index.remove(pos, it);
+        }
         let outcome = chunk.apply(event, &self.content, fallen);
-        prop.and_then(|id| chunk.props.all.get(id)).inspect(|it| self.prop_index.add(pos, it));
+        if let Some(it) = prop.and_then(|id| chunk.props.all.get(id)) {
+            self.prop_index.add(pos, it);
+        }
         outcome?;
         if let ChunkEvent::Piece(slot, PieceEvent::Built(_) | PieceEvent::Reshaped(_)) = event {
             self.link(slot.within(pos));
@@ -206,25 +212,30 @@ impl World {
     }
 
     /// Applies an event as the authority and keeps it for the clients. False if it does not fit.
-    pub(crate) fn record(
+    pub(crate) fn record(&mut self, pos: ChunkPos, event: ChunkEvent) -> bool {
+        self.record_falling(pos, event, &mut Vec::new())
+    }
+
+    /// The same, and adds the pieces that it brings down to `fallen`.
+    pub(crate) fn record_falling(
         &mut self,
         pos: ChunkPos,
         event: ChunkEvent,
         fallen: &mut Vec<(Slot, Piece)>,
     ) -> bool {
         // Once a generated ruin's chunk is saved at all, the ruin has to be saved with it.
-        let sown = Some(self.open(pos))
-            .filter(|it| it.pristine && it.has_ruin())
-            .map_or(0, |_| Layers::LOOSE.0);
-        let slot = if let ChunkEvent::Piece(slot, _) = event { Some(slot) } else { None };
-        let (was, earlier) = (slot.and_then(|it| self.open(pos).pieces.get(it)), fallen.len());
-        let fits = self.apply(pos, &event, fallen).is_ok();
-        if fits {
-            self.keep_tenure(pos, &event, was, &fallen[earlier..]);
-            self.unsaved.entry(pos).or_default().0 |= Layers::of(&event).0 | sown;
+        let chunk = self.open(pos);
+        let sown = if chunk.pristine && chunk.has_ruin() { Layers::LOOSE.0 } else { 0 };
+        let was =
+            if let ChunkEvent::Piece(slot, _) = event { chunk.pieces.get(slot) } else { None };
+        let earlier = fallen.len();
+        if self.apply(pos, &event, fallen).is_err() {
+            return false;
         }
-        self.journal.extend(fits.then_some((pos, event)));
-        fits
+        self.keep_tenure(pos, &event, was, &fallen[earlier..]);
+        self.unsaved.entry(pos).or_default().0 |= Layers::of(&event).0 | sown;
+        self.journal.push((pos, event));
+        true
     }
 
     pub(crate) fn ground_in(&self, pos: ChunkPos) -> Ground<'_> {

@@ -74,14 +74,14 @@ fn penetration_follows_de_marre() {
         (12.7, 0.046, 887.0, 0.9, 30.95),
         (9.0, 0.008, 360.0, 0.9, 3.56),
     ] {
-        let found = Round { calibre_mm, mass_kg, factor }.penetration_mm(speed_mps);
+        let found = Round::new(calibre_mm, mass_kg, factor).penetration_mm(speed_mps);
         assert!((found - steel_mm).abs() < 0.006, "{found} against {steel_mm}");
     }
 }
 
 #[test]
 fn two_thin_plates_equal_one_thick_plate() {
-    let round = Round { calibre_mm: 12.7, mass_kg: 0.046, factor: 0.9 };
+    let round = Round::new(12.7, 0.046, 0.9);
     let through = |speed_mps, steel_mm| exit_speed(round, speed_mps, steel_mm);
     let (twice, once) = (through(through(887.0, 8.0).unwrap(), 12.0), through(887.0, 20.0));
     assert!((twice.unwrap() - once.unwrap()).abs() < 0.01 && once < Some(500.0));

@@ -5,7 +5,7 @@ use ravelin_sim::console::Words;
 use ravelin_sim::content::ContentFile;
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::world::Generator;
-use ravelin_sim::{Game, Ray, Realm, Tick, sandbox};
+use ravelin_sim::{Game, Ray, Realm, sandbox};
 
 /// A piece written as in commands, with a pattern after it if it is edited.
 fn piece(game: &Game, text: &str) -> (Slot, ShapeId) {
@@ -107,12 +107,12 @@ fn each_wall_has_the_solid_edges_that_it_should() {
 #[test]
 fn a_ray_passes_through_a_window_and_not_beside_it() {
     let game = sandbox();
-    let mut realm = Realm::new(game.clone(), Generator::Flat, 1, Tick(0));
+    let mut realm = Realm::new(game.clone(), Generator::Flat, 1);
     for line in ["place wall 0 0 0 north", "reshape wall 0 0 0 north XXX/.XX/XXX"] {
-        game.read_command(line).unwrap()(&mut realm).unwrap();
+        realm.command(line).unwrap();
     }
     let ray = |x| Ray { origin: Vec3::new(x, 1.5, 3.0), direction: Vec3::NEG_Z };
-    let scene = realm.world().scene();
+    let scene = realm.scene();
     assert_eq!(scene.raycast(ray(0.8), 9.0), None);
     assert!((scene.raycast(ray(2.0), 9.0).unwrap().distance_m - 2.9).abs() < 1e-4);
     assert_eq!(scene.pick(ray(0.8), 9.0).unwrap().0.cell, Cell::ZERO);

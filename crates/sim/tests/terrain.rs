@@ -2,7 +2,7 @@
 
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::world::{ChunkPos, Generator};
-use ravelin_sim::{Realm, Tick, World, sandbox};
+use ravelin_sim::{Realm, World, sandbox};
 
 #[test]
 fn rolling_terrain_matches_its_golden_hashes() {
@@ -17,9 +17,9 @@ fn rolling_terrain_matches_its_golden_hashes() {
 
 #[test]
 fn scenery_and_ruins_match_their_golden_hashes() {
-    let mut realm = Realm::new(sandbox(), Generator::Rolling { seed: 1 }, 1, Tick(0));
+    let mut realm = Realm::new(sandbox(), Generator::Rolling { seed: 1 }, 1);
     ChunkPos { x: 0, z: 0 }.square(6).for_each(|pos| _ = realm.world_mut().open(pos));
-    let (scene, corner) = (realm.world().scene(), Vec3::splat(400.0));
+    let (scene, corner) = (realm.scene(), Vec3::splat(400.0));
     let scenery =
         scene.scenery_near(-corner, corner).map(|it| format!("{} {}", it.kind.id, it.level));
     let props = scene.props().map(|it| format!("{:?} {:?}", it.id, it.pose));

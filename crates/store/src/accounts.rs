@@ -24,7 +24,7 @@ pub struct Account {
     /// As it was first written.
     pub name: String,
     /// A PHC string, or empty if it cannot log in.
-    pub password: String,
+    pub password_hash: String,
     /// Whether it may play.
     pub standing: Standing,
     /// Where it last logged in from.
@@ -34,9 +34,9 @@ pub struct Account {
 pub(crate) type Row = (i64, String, String, i64, String);
 
 impl From<Row> for Account {
-    fn from((id, name, password, standing, known_address): Row) -> Self {
+    fn from((id, name, password_hash, standing, known_address): Row) -> Self {
         let standing = if standing == 0 { Standing::Good } else { Standing::Banned };
-        Self { id: AccountId(id), name, password, standing, known_address }
+        Self { id: AccountId(id), name, password_hash, standing, known_address }
     }
 }
 
@@ -52,16 +52,17 @@ impl Database {
         &self,
         name: &str,
         key: &str,
-        password: &str,
+        password_hash: &str,
     ) -> Result<Option<AccountId>, Error> {
         let mut transaction = self.begin().await?;
         let id = count(&mut transaction, "account").await?;
-        let sql = "INSERT INTO accounts VALUES ($1, $2, $3, $4, 0, 0, '') ON CONFLICT DO NOTHING";
+        let sql = "INSERT INTO accounts (id, name, name_key, password_hash, standing, party, known_address) \
+                   VALUES ($1, $2, $3, $4, 0, 0, '') ON CONFLICT DO NOTHING";
         if query(sql)
             .bind(id)
             .bind(name)
             .bind(key)
-            .bind(password)
+            .bind(password_hash)
             .execute(&mut *transaction)
             .await?
             .rows_affected()
@@ -69,7 +70,7 @@ impl Database {
         {
             return Ok(None);
         }
-        query("INSERT INTO characters VALUES ($1, '', 0, $2)")
+        query("INSERT INTO characters (account, holder, eviction, data) VALUES ($1, '', 0, $2)")
             .bind(id)
             .bind(&[0_u8; 0][..])
             .execute(&mut *transaction)
@@ -80,7 +81,7 @@ impl Database {
 
     /// The account with a key.
     pub async fn account(&self, key: &str) -> Result<Option<Account>, Error> {
-        let sql = "SELECT id, name, password, standing, known_address FROM accounts WHERE name_key = $1 AND standing < 2";
+        let sql = "SELECT id, name, password_hash, standing, known_address FROM accounts WHERE name_key = $1 AND standing < 2";
         Ok(query_as::<_, Row>(sql)
             .bind(key)
             .fetch_optional(&self.readers)
@@ -98,12 +99,12 @@ impl Database {
     pub async fn set_password(
         &self,
         id: AccountId,
-        password: &str,
+        password_hash: &str,
         evicts: bool,
     ) -> Result<(), Error> {
         let mut transaction = self.begin().await?;
-        let sql = "UPDATE accounts SET password = $2 WHERE id = $1 AND standing < 2";
-        query(sql).bind(id.0).bind(password).execute(&mut *transaction).await?;
+        let sql = "UPDATE accounts SET password_hash = $2 WHERE id = $1 AND standing < 2";
+        query(sql).bind(id.0).bind(password_hash).execute(&mut *transaction).await?;
         query("DELETE FROM tokens WHERE account = $1")
             .bind(id.0)
             .execute(&mut *transaction)
@@ -126,7 +127,7 @@ impl Database {
     /// Forgets all about an account and its character, and frees its name. What it built stays.
     pub async fn delete_account(&self, id: AccountId) -> Result<(), Error> {
         let mut transaction = self.begin().await?;
-        let sql = "UPDATE accounts SET name = '', name_key = $2, password = '', standing = 2, party = 0, known_address = '' WHERE id = $1";
+        let sql = "UPDATE accounts SET name = '', name_key = $2, password_hash = '', standing = 2, party = 0, known_address = '' WHERE id = $1";
         query(sql).bind(id.0).bind(format!("#{}", id.0)).execute(&mut *transaction).await?;
         for sql in [
             "DELETE FROM characters WHERE account = $1",

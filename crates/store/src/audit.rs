@@ -12,8 +12,12 @@ impl Database {
     pub async fn audit(&self, entry: [&str; 4]) -> Result<(), Error> {
         let mut transaction = self.begin().await?;
         let number = count(&mut transaction, "audit").await?;
-        let insert =
-            query("INSERT INTO audit VALUES ($1, $2, $3, $4, $5, $6)").bind(number).bind(now_s());
+        let insert = query(
+            "INSERT INTO audit (number, at, world, caller, line, verdict) \
+                   VALUES ($1, $2, $3, $4, $5, $6)",
+        )
+        .bind(number)
+        .bind(now_s());
         entry
             .into_iter()
             .fold(insert, |insert, it| insert.bind(it))
@@ -27,7 +31,7 @@ impl Database {
     /// The last lines, oldest first, each after its age in seconds.
     pub async fn audited(&self, lines: u32) -> Result<Vec<(i64, [String; 4])>, Error> {
         let sql =
-            "SELECT at, place, caller, line, verdict FROM audit ORDER BY number DESC LIMIT $1";
+            "SELECT at, world, caller, line, verdict FROM audit ORDER BY number DESC LIMIT $1";
         let rows: Vec<(i64, _, _, _, _)> =
             query_as(sql).bind(i64::from(lines)).fetch_all(&self.readers).await?;
         Ok(rows.into_iter().rev().map(|it| (now_s() - it.0, [it.1, it.2, it.3, it.4])).collect())

@@ -1,12 +1,12 @@
 //! A backup is one SQLite file, whichever database it came from, and restores into either.
 
-use crate::{Database, Error, create_private};
+use crate::{Database, Error, Schema, create_private};
 use futures_util::TryStreamExt;
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AssertSqlSafe, Executor, Row, query, query_as};
 use std::path::Path;
 
-/// All but seats and tokens: after a restore, everyone logs in again.
+/// All but seats, tokens and allocations: after a restore, everyone logs in again.
 const TABLES: [&str; 13] = [
     "counters",
     "accounts",
@@ -33,7 +33,7 @@ impl Database {
     /// Writes one moment of the database to a new file, while servers go on using it.
     pub async fn back_up(&self, path: &Path, files: &Files, check: Check) -> Result<(), Error> {
         create_private(path)?;
-        let backup = Self::sqlite_file(path, "DELETE").await?;
+        let backup = Self::sqlite_file(path, "DELETE", Schema::Migrate).await?;
         let snapshot = if self.is_sqlite {
             "BEGIN"
         } else {
@@ -43,7 +43,7 @@ impl Database {
         copy(&mut from, &mut to, check).await?;
         to.execute("CREATE TABLE files (name TEXT PRIMARY KEY, data BLOB NOT NULL)").await?;
         for (name, data) in files {
-            query("INSERT INTO files VALUES ($1, $2)")
+            query("INSERT INTO files (name, data) VALUES ($1, $2)")
                 .bind(name)
                 .bind(data)
                 .execute(&mut *to)
@@ -57,7 +57,7 @@ impl Database {
     /// Replaces everything with a backup, in one transaction, and returns the backup's files. An
     /// older backup is migrated where it lies, so pass a copy.
     pub async fn restore(&self, path: &Path, check: Check) -> Result<Files, Error> {
-        let backup = Self::sqlite_file(path, "DELETE").await?;
+        let backup = Self::sqlite_file(path, "DELETE", Schema::Migrate).await?;
         let outcome = self.restore_from(&backup, check).await;
         backup.close().await;
         outcome

@@ -9,16 +9,10 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 /// Each migration for SQLite and for PostgreSQL. A released one never changes.
-const MIGRATIONS: [[&str; 2]; 2] = [
-    [
-        include_str!("../migrations/sqlite/0001_start.sql"),
-        include_str!("../migrations/postgres/0001_start.sql"),
-    ],
-    [
-        include_str!("../migrations/sqlite/0002_hosting.sql"),
-        include_str!("../migrations/postgres/0002_hosting.sql"),
-    ],
-];
+const MIGRATIONS: [[&str; 2]; 1] = [[
+    include_str!("../migrations/sqlite/0001_start.sql"),
+    include_str!("../migrations/postgres/0001_start.sql"),
+]];
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Why the database did not do something.
@@ -34,12 +28,24 @@ pub enum Error {
     /// It has a schema that this version does not know.
     #[error("it was saved by a newer version, and has not been changed")]
     Newer,
+    /// Its schema is behind, and was to be left as it is.
+    #[error("it was saved by an older version; use that version, or first serve it with this one")]
+    Older,
     /// It is not sound.
     #[error("it is damaged ({0}), and has not been changed; restore a backup")]
     Damaged(String),
     /// The world's lease belongs to another server.
     #[error("another server holds this world")]
     Deposed,
+}
+
+/// What opening a database does about a schema that is behind.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Schema {
+    /// Brings it up to date.
+    Migrate,
+    /// Refuses, because an older server may be running on it.
+    Leave,
 }
 
 /// A pool of connections. A clone shares it.
@@ -65,21 +71,25 @@ pub(crate) fn now_s() -> i64 {
 
 impl Database {
     /// Opens a SQLite file, which is made if it is not there.
-    pub async fn sqlite(path: &Path) -> Result<Self, Error> {
+    pub async fn sqlite(path: &Path, schema: Schema) -> Result<Self, Error> {
         if !path.try_exists()? {
             // Under another name, so that an empty file can only be a damaged one.
             let draft = path.with_extension("new");
             let _ = fs::remove_file(&draft);
             create_private(&draft)?;
-            Self::sqlite_file(&draft, "DELETE").await?.close().await;
+            Self::sqlite_file(&draft, "DELETE", Schema::Migrate).await?.close().await;
             fs::rename(draft, path)?;
         } else if fs::metadata(path)?.len() == 0 {
             return Err(Error::Damaged("the file is empty".to_owned()));
         }
-        Self::sqlite_file(path, "WAL").await
+        Self::sqlite_file(path, "WAL", schema).await
     }
 
-    pub(crate) async fn sqlite_file(path: &Path, journal: &'static str) -> Result<Self, Error> {
+    pub(crate) async fn sqlite_file(
+        path: &Path,
+        journal: &'static str,
+        schema: Schema,
+    ) -> Result<Self, Error> {
         let url = SqliteConnectOptions::new().filename(std::path::absolute(path)?).to_url_lossy();
         let pool = |connections| {
             let prepare = "PRAGMA synchronous = FULL; PRAGMA busy_timeout = 10000";
@@ -106,7 +116,7 @@ impl Database {
             }
             Err(other) => return Err(other.into()),
         }
-        database.migrate().await?;
+        database.migrate(schema).await?;
         database
             .writers
             .execute(sqlx::AssertSqlSafe(format!("PRAGMA journal_mode = {journal}")))
@@ -115,7 +125,7 @@ impl Database {
     }
 
     /// Connects to PostgreSQL.
-    pub async fn postgres(url: &str) -> Result<Self, Error> {
+    pub async fn postgres(url: &str, schema: Schema) -> Result<Self, Error> {
         if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
             return Err(
                 sqlx::Error::Configuration("its URL must start with postgres://".into()).into()
@@ -125,7 +135,7 @@ impl Database {
         // A pool would keep trying, and then say only that it timed out.
         pool.connect_options().connect().await?;
         let database = Self { readers: pool.clone(), writers: pool, is_sqlite: false };
-        database.migrate().await.map(|()| database)
+        database.migrate(schema).await.map(|()| database)
     }
 
     /// Waits for every connection to end.
@@ -138,7 +148,13 @@ impl Database {
         self.writers.begin_with(if self.is_sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" }).await
     }
 
-    async fn migrate(&self) -> Result<(), Error> {
+    async fn migrate(&self, schema: Schema) -> Result<(), Error> {
+        if schema == Schema::Leave {
+            let applied = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM _sqlx_migrations");
+            if applied.fetch_one(&self.readers).await? < MIGRATIONS.len() as i64 {
+                return Err(Error::Older);
+            }
+        }
         let migration = |(version, texts): (i64, [&'static str; 2])| {
             // A checkout on Windows may have changed the line ends, which the checksum covers.
             let text = sqlx::AssertSqlSafe(texts[usize::from(!self.is_sqlite)].replace('\r', ""));

@@ -53,7 +53,10 @@ impl Database {
             .bind(MAX_INVITATIONS - 1)
             .execute(&mut *transaction)
             .await?;
-        let insert = query("INSERT INTO invitations VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
+        let insert = query(
+            "INSERT INTO invitations (account, inviter, expires_at) \
+                            VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+        );
         insert
             .bind(guest.0)
             .bind(inviter.0)
@@ -97,8 +100,12 @@ impl Database {
             .bind(Party::LIMIT)
             .execute(&mut *transaction)
             .await?;
+        // If the party is full, the invitation is kept.
+        if joined.rows_affected() == 0 {
+            return Ok(Some(false));
+        }
         transaction.commit().await?;
-        Ok(Some(joined.rows_affected() == 1))
+        Ok(Some(true))
     }
 
     /// Takes an account out of its party, and withdraws its invitations.

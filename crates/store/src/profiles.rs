@@ -63,9 +63,9 @@ impl Database {
             Setting::Cosmetic(it) => {
                 own("UPDATE profiles SET cosmetic = $2 WHERE account = $1").bind(it)
             }
-            Setting::Grant(it) => {
-                own("INSERT INTO entitlements VALUES ($1, $2) ON CONFLICT DO NOTHING").bind(it)
-            }
+            Setting::Grant(it) => own("INSERT INTO entitlements (account, name) \
+                     VALUES ($1, $2) ON CONFLICT DO NOTHING")
+            .bind(it),
             Setting::Revoke(it) => {
                 let undress =
                     own("UPDATE profiles SET cosmetic = '' WHERE account = $1 AND cosmetic = $2");

@@ -51,7 +51,8 @@ impl Database {
     /// Takes on starting a world, unless a hub did so in the last `within_s`. Then it returns how
     /// many seconds ago that was.
     pub async fn begin_allocation(&self, world: &str, within_s: i64) -> Result<Option<i64>, Error> {
-        let sql = "INSERT INTO allocations VALUES ($1, $2) ON CONFLICT (world) DO UPDATE SET asked_at = $2 \
+        let sql = "INSERT INTO allocations (world, asked_at) \
+                   VALUES ($1, $2) ON CONFLICT (world) DO UPDATE SET asked_at = $2 \
                    WHERE allocations.asked_at < $3";
         if query(sql)
             .bind(world)
@@ -128,7 +129,8 @@ impl Database {
             return Ok(Seat::Full);
         }
         for member in members {
-            let sql = "INSERT INTO seats VALUES ($1, $2, $3) ON CONFLICT (world, account) \
+            let sql = "INSERT INTO seats (world, account, expires_at) \
+                       VALUES ($1, $2, $3) ON CONFLICT (world, account) \
                        DO UPDATE SET expires_at = $3 WHERE seats.expires_at < $3";
             let insert = query(sql).bind(world).bind(member).bind(now_s() + i64::from(lasts_s));
             insert.execute(&mut *transaction).await?;

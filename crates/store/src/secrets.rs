@@ -10,14 +10,18 @@ impl Database {
         if let Some(value) = read().fetch_optional(&self.readers).await? {
             return Ok(value);
         }
-        let insert = query("INSERT INTO secrets VALUES ($1, $2) ON CONFLICT DO NOTHING");
+        let insert = query(
+            "INSERT INTO secrets (name, value) \
+                            VALUES ($1, $2) ON CONFLICT DO NOTHING",
+        );
         insert.bind(name).bind(if_new).execute(&self.writers).await?;
         Ok(read().fetch_one(&self.readers).await?)
     }
 
     /// Replaces one.
     pub async fn set_secret(&self, name: &str, value: &str) -> Result<(), Error> {
-        let sql = "INSERT INTO secrets VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2";
+        let sql = "INSERT INTO secrets (name, value) \
+                   VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2";
         Ok(query(sql).bind(name).bind(value).execute(&self.writers).await.map(drop)?)
     }
 }

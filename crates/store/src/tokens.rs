@@ -18,11 +18,11 @@ impl Database {
         tokens: [(&[u8], u32); 2],
     ) -> Result<bool, Error> {
         let (mut transaction, id) = (self.begin().await?, account.id.0);
-        let sql = "UPDATE accounts SET known_address = $2 WHERE id = $1 AND password = $3";
+        let sql = "UPDATE accounts SET known_address = $2 WHERE id = $1 AND password_hash = $3";
         if query(sql)
             .bind(id)
             .bind(address)
-            .bind(&account.password)
+            .bind(&account.password_hash)
             .execute(&mut *transaction)
             .await?
             .rows_affected()
@@ -34,10 +34,13 @@ impl Database {
                    WHERE account = $1 AND hash = family AND expires_at > $2 ORDER BY expires_at DESC LIMIT $3)";
         query(sql).bind(id).bind(now_s()).bind(MAX_LOGINS - 1).execute(&mut *transaction).await?;
         for (hash, lasts_s) in tokens {
-            let insert = query("INSERT INTO tokens VALUES ($1, $2, $3, $4)")
-                .bind(hash)
-                .bind(id)
-                .bind(tokens[1].0);
+            let insert = query(
+                "INSERT INTO tokens (hash, account, family, expires_at) \
+                                VALUES ($1, $2, $3, $4)",
+            )
+            .bind(hash)
+            .bind(id)
+            .bind(tokens[1].0);
             insert.bind(now_s() + i64::from(lasts_s)).execute(&mut *transaction).await?;
         }
         transaction.commit().await?;
@@ -50,7 +53,7 @@ impl Database {
         hash: &[u8],
         is_refresh: bool,
     ) -> Result<Option<Account>, Error> {
-        let sql = "SELECT id, name, password, standing, known_address FROM tokens JOIN accounts ON id = account \
+        let sql = "SELECT id, name, password_hash, standing, known_address FROM tokens JOIN accounts ON id = account \
                    WHERE hash = $1 AND expires_at > $2 AND CASE WHEN hash = family THEN 1 ELSE 0 END = $3";
         let found = query_as::<_, Row>(sql).bind(hash).bind(now_s()).bind(i64::from(is_refresh));
         Ok(found.fetch_optional(&self.readers).await?.map(Account::from))

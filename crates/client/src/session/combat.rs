@@ -1,11 +1,11 @@
-//! Raising events for items to answer, and showing a fight.
+//! Showing a fight.
 
 use super::{News, Session};
 use crate::Flying;
 use ravelin_net::Malformed;
 use ravelin_sim::weapons::{Attack, Effect, Figure, Moment};
 use ravelin_sim::world::Hit;
-use ravelin_sim::{Action, ActionId, CharacterId, Cue, Look, Name, Ray, Refusal, SlotIndex};
+use ravelin_sim::{ActionId, CharacterId, Look, Name, Ray};
 
 impl Session {
     /// The character's shield.
@@ -42,49 +42,6 @@ impl Session {
         )
     }
 
-    /// Raises an event, such as `fire`, for the item in a slot or else for what is worn.
-    /// Returns nothing if none of them answers it.
-    pub fn raise(
-        &mut self,
-        event: &str,
-        held: Option<SlotIndex>,
-        look: Look,
-    ) -> Option<Result<(), Refusal>> {
-        let answer = |from| {
-            let kind = &self.game.content()[self.inventory().get(from)?.item];
-            (!kind.abilities.is_empty())
-                .then(|| self.game.answer(event, kind, Cue::new(from, look, self.seen_at(look))))?
-        };
-        let action =
-            held.into_iter().chain(SlotIndex::EQUIPMENT.map(SlotIndex)).find_map(answer)?;
-        Some(self.perform(action))
-    }
-
-    pub(super) fn perform(&mut self, action: Action) -> Result<(), Refusal> {
-        if !self.is_playing() {
-            return Err(Refusal::TooSoon);
-        }
-        let (id, attacks) = self.prediction.act(&self.game, &self.replica.world, action.clone())?;
-        self.counts.actions += 1;
-        if self.body().channel().is_some_and(|channel| channel.ability == action.ability) {
-            self.channelled = Some(action);
-        }
-        attacks.iter().for_each(|attack| self.show_attack(id, attack));
-        Ok(())
-    }
-
-    /// Repeats the action that began a channel, once its time is up.
-    pub(super) fn complete_channel(&mut self) {
-        let done = self.body().channel().is_some_and(|channel| channel.left.0 == 0);
-        if let Some(action) = self.channelled.clone().filter(|_| done) {
-            // A refusal, such as for ammunition that has gone, just leaves it undone.
-            self.channelled = self
-                .perform(action.clone())
-                .is_err_and(|it| it == Refusal::TooSoon)
-                .then_some(action);
-        }
-    }
-
     pub(super) fn fly_projectiles(&mut self, elapsed: std::time::Duration) {
         let others =
             self.flights.has_stand_ins().then(|| self.others().map(|it| it.figure()).collect());
@@ -119,7 +76,7 @@ impl Session {
         Ok(())
     }
 
-    fn show_attack(&mut self, id: ActionId, attack: &Attack) {
+    pub(super) fn show_attack(&mut self, id: ActionId, attack: &Attack) {
         let content = self.game.content().clone();
         let Attack::Shot(item, rays, _) = attack else { return };
         let Some(weapon) = content.weapon(*item) else { return };

@@ -1,8 +1,7 @@
-//! The player's progress as the server has confirmed it, and chat.
+//! The player's progress as the server has confirmed it.
 
 use super::{News, Session};
-use ravelin_net::{Malformed, Request, plain_text};
-use ravelin_sim::Name;
+use ravelin_net::Malformed;
 use ravelin_sim::progress::{Attune, Progress, Stats};
 
 impl Session {
@@ -21,17 +20,11 @@ impl Session {
         self.jackets.get(&of).copied()
     }
 
-    /// Sends a line of chat. The server says so if it is too long or too soon.
-    pub fn say(&mut self, text: &str) {
-        // One over the limit is enough to be told about it.
-        self.replica
-            .requests
-            .push(Request::Chat(text.chars().take(ravelin_net::MAX_CHAT_CHARS + 1).collect()));
-    }
-
     pub(super) fn receive_progress(&mut self, progress: Progress) -> Result<(), Malformed> {
         let content = self.game.content();
-        progress.vocation.map_or(Some(()), |it| content.vocation(it).map(drop)).ok_or(Malformed)?;
+        if progress.vocation.is_some_and(|it| content.vocation(it).is_none()) {
+            return Err(Malformed);
+        }
         let [before, level] =
             [self.prediction.progress, progress].map(|it| content.progress.level(it.experience));
         self.prediction.progress = progress;
@@ -39,13 +32,6 @@ impl Session {
             self.tell(News::Levelled(level));
         }
         Ok(())
-    }
-
-    pub(super) fn receive_chat(&mut self, from: Option<Name>, text: &str) {
-        self.tell(News::Chat(
-            from,
-            plain_text(text).chars().take(ravelin_net::MAX_CHAT_CHARS).collect(),
-        ));
     }
 
     /// Takes up the speed of a new level.

@@ -39,7 +39,13 @@ impl Session {
             Notice::Joined(id, name) => self.others.join(id, name),
             Notice::Dressed(id, Some(jacket)) => _ = self.jackets.insert(id, jacket),
             Notice::Dressed(id, None) => _ = self.jackets.remove(&id),
-            Notice::Left(id) => self.others.leave(id),
+            Notice::Left(id) => {
+                self.others.leave(id);
+                self.others_state.remove(&id);
+            }
+            Notice::State(of, parcel) => self.receive_state(of, &parcel)?,
+            Notice::Message(parcel) => self.tell(News::Message(parcel)),
+            Notice::Refused(refusal) => self.tell(News::Refused(refusal)),
             Notice::Subscribed(pos, number, inline) => {
                 self.replica.subscribe(pos, number, inline)?
             }

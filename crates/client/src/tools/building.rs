@@ -71,7 +71,7 @@ impl View {
     pub(super) fn door(self, session: &Session) -> Option<Door> {
         let (slot, piece) = self.piece(session)?;
         let door = Door { slot, open: !piece.open };
-        matches!(session.check(&door), Ok(_) | Err(Refusal::TooSoon)).then_some(door)
+        session.refusal(&door).is_none().then_some(door)
     }
 }
 

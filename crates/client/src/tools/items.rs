@@ -85,25 +85,19 @@ impl Tools {
 
     /// How the item in hand would be placed, if it is furniture or the player has asked to place it.
     pub fn placing(&self, session: &Session, view: View) -> Option<Place> {
-        let ((from, stack), content) =
-            (self.hand.stack(session.inventory())?, session.game().content());
-        let furniture = content[stack.item].grants::<Place>();
-        let reach_m = content.items.reach_m - 0.8;
-        let distance_m = session
-            .scene()
-            .raycast(view.ray(), reach_m)
-            .map_or(reach_m, |hit| hit.distance_m - 0.05);
+        let (from, stack) = self.hand.stack(session.inventory())?;
+        let scene = session.scene();
+        if !self.places_anything && !scene.content()[stack.item].grants::<Place>() {
+            return None;
+        }
+        let reach_m = scene.content().items.reach_m - 0.8;
+        let hit = scene.raycast(view.ray(), reach_m);
+        let aimed = view.ray().at(hit.map_or(reach_m, |hit| hit.distance_m - 0.05));
+        let pos = ItemPos::under(aimed);
+        let point = scene.rested(Item::loose(stack), pos, aimed.y).position(scene.world(), pos);
         // It faces the player, until they turn it.
         let facing = Angle(view.look.yaw.0.wrapping_add(self.placing_turn));
-        let (level, probe) = (ItemPos::under(view.ray().at(distance_m)), Item::loose(stack));
-        let rested = session.scene().rested(probe, level, view.ray().at(distance_m).y);
-        let point = rested.position(session.scene().world(), level);
-        (furniture || self.places_anything).then_some(Place {
-            from,
-            item: stack.item,
-            point,
-            facing,
-        })
+        Some(Place { from, item: stack.item, point, facing })
     }
 
     /// Uses the item in hand. `pressed` is false while the button is merely held.

@@ -6,7 +6,7 @@ use crate::{Other, Session};
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::movement::{Controls, Hand};
 use ravelin_sim::navigation::{Map, Route, Search, Seeker};
-use ravelin_sim::{CharacterId, Look, Ray, Swing};
+use ravelin_sim::{CharacterId, Look, Swing};
 
 /// The crosshair marks someone from this far, and this far beside them.
 const MARK_M: f32 = 60.0;
@@ -85,8 +85,7 @@ impl View {
 }
 
 fn is_in_sight(session: &Session, origin: Vec3, other: &Other) -> bool {
-    let (direction, length_m) = (other.figure().chest() - origin).normalize_and_length();
-    session.scene().raycast(Ray { origin, direction }, length_m).is_none()
+    session.scene().is_clear(origin, other.figure().chest())
 }
 
 impl Tools {

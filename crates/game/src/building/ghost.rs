@@ -3,9 +3,10 @@
 use super::Forms;
 use crate::camera::Rig;
 use crate::controls::Pilot;
-use crate::model::{Model, Shown};
+use crate::model::Model;
 use crate::net::Net;
 use crate::paint::Paints;
+use crate::shown::Shown;
 use crate::{Frame, to_bevy};
 use bevy::prelude::*;
 use ravelin::client::Tile;

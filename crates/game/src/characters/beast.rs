@@ -2,7 +2,7 @@
 
 use super::figure::Pose;
 use crate::model::Model;
-use crate::models::add_part;
+use crate::models::{add_mesh, add_part};
 use crate::paint::Paints;
 use crate::to_bevy;
 use bevy::platform::collections::HashMap;
@@ -30,7 +30,11 @@ impl Bestiary {
     ) -> Beast {
         let limbs = self.0.entry((content.fingerprint(), kind.id.clone())).or_insert_with(|| {
             let (mut trunk, mut limbs) = (Model::default(), Vec::new());
-            for part in &content[kind.model].parts {
+            let source = &content[kind.model];
+            if let Some(mesh) = &source.mesh {
+                add_mesh(&mut trunk, mesh, kind.colour);
+            }
+            for part in source.parts.iter().filter(|_| source.mesh.is_none()) {
                 let mut limb = Model::default();
                 add_part(
                     if part.gait == 0.0 { &mut trunk } else { &mut limb },

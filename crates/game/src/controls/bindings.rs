@@ -45,30 +45,39 @@ controls! {
     Crafting "Crafting" ["KeyJ"],
     Map "Map" ["KeyM"],
     Chat "Chat" ["Enter"],
-    Lock "Lock a target" ["KeyL", "MouseMiddle"],
+    LockTarget "Lock a target" ["KeyL", "MouseMiddle"],
     Power1 "Power 1" ["Digit6"],
     Power2 "Power 2" ["Digit7"],
     Power3 "Power 3" ["Digit8"],
     Drop "Drop one" ["KeyY"],
-    Place "Place what is in hand" ["KeyB"],
+    TogglePlacing "Place what is in hand" ["KeyB"],
     Wall "Wall" ["KeyZ", "KeyQ"],
     Floor "Floor" ["KeyX"],
     Ramp "Ramp" ["KeyC"],
     Pyramid "Pyramid" ["KeyV"],
-    Works "Field works" ["KeyN"],
+    NextWork "Field works" ["KeyN"],
     Rotate "Rotate" ["KeyR"],
-    Material "Change material" ["MouseRight"],
+    NextMaterial "Change material" ["MouseRight"],
     Edit "Edit, confirm" ["KeyG"],
     ResetEdit "Reset the edit" ["MouseRight"],
     ResetPiece "Reset a piece at once" ["WheelDown"],
     CancelEdit "Cancel the edit" ["KeyT"],
     Repair "Repair" ["KeyH"],
-    Clear "Clear builds (practice)" ["Backspace"],
+    ClearBuilds "Clear builds (practice)" ["Backspace"],
     Hitboxes "Hitboxes and bullet paths" ["F4"],
     Stats "Network and frame figures" ["F3"],
 }
 
 impl Control {
+    pub const MOVES: [Self; 7] = [
+        Self::Forward,
+        Self::Back,
+        Self::Left,
+        Self::Right,
+        Self::Jump,
+        Self::Sprint,
+        Self::Crouch,
+    ];
     pub const POWERS: [Self; 3] = [Self::Power1, Self::Power2, Self::Power3];
     pub const HOTBAR: [Self; 5] = [Self::Slot1, Self::Slot2, Self::Slot3, Self::Slot4, Self::Slot5];
 }

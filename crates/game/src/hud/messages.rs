@@ -1,17 +1,10 @@
-//! Words on screen: names, hints, refusals and figures.
+//! Words on screen: refusals, problems and figures.
 
 use super::Canvas;
 use super::Lens;
-use crate::controls::{Bindings, Control};
 use crate::theme::{ACCENT, PLATE};
 use bevy_egui::egui::{Align2, Color32, Rect};
-use ravelin::client::{News, Session, Tools, View};
-use ravelin::sim::Granted;
-use ravelin::sim::craters::Dig;
-use ravelin::sim::items::Consume;
-use ravelin::sim::movement::Hand;
-use ravelin::sim::props::Hammer;
-use ravelin::sim::weapons::Fire;
+use ravelin::client::News;
 
 const TOAST_S: f32 = 2.0;
 
@@ -75,101 +68,6 @@ pub(super) fn labels(canvas: &Canvas, labels: &[(bevy::math::Vec3, String, f32)]
         canvas.painter.line_segment([at, words], (0.5, Color32::from_white_alpha(120)));
         canvas.painter.circle_filled(at, 2.5, ACCENT);
         canvas.text(words, Align2::LEFT_CENTER, text, 11.0, Color32::WHITE);
-    }
-}
-
-/// The keys that matter for what is in hand.
-pub(super) fn hints(
-    canvas: &Canvas,
-    session: &Session,
-    tools: &Tools,
-    view: View,
-    keys: &Bindings,
-) {
-    let held =
-        tools.hand().stack(session.inventory()).map(|(_, it)| &session.game().content()[it.item]);
-    let mut hints = match (tools.editing(), tools.hand()) {
-        (Some(_), _) => vec![
-            (Control::Fire, "select"),
-            (Control::Edit, "confirm"),
-            (Control::ResetEdit, "reset"),
-            (Control::CancelEdit, "cancel"),
-        ],
-        (None, Hand::Blueprint(_)) => vec![
-            (Control::Fire, "build"),
-            (Control::Rotate, "rotate"),
-            (Control::Material, "material"),
-            (Control::Edit, "edit"),
-        ],
-        (None, Hand::Work(_)) => {
-            vec![
-                (Control::Fire, "drag to lay"),
-                (Control::Rotate, "rotate"),
-                (Control::Works, "next work"),
-            ]
-        }
-        _ if held.is_some_and(|it| it.grants::<Granted<Dig>>()) => {
-            vec![(Control::Fire, "dig"), (Control::Aim, "fill")]
-        }
-        _ if held.is_some_and(|it| it.grants::<Granted<Hammer>>()) => {
-            vec![
-                (Control::Fire, "build up"),
-                (Control::Aim, "dismantle"),
-                (Control::Works, "field works"),
-            ]
-        }
-        _ if tools.placing(session, view).is_some() => {
-            vec![(Control::Fire, "place"), (Control::Rotate, "rotate")]
-        }
-        _ if held.is_some_and(|it| it.grants::<Granted<Fire>>()) => {
-            vec![(Control::Fire, "fire"), (Control::Aim, "aim"), (Control::Reload, "reload")]
-        }
-        _ if held.is_some() => {
-            let verb = if held.is_some_and(|it| it.grants::<Granted<Consume>>()) {
-                "consume"
-            } else {
-                "swing"
-            };
-            vec![(Control::Fire, verb), (Control::Place, "place"), (Control::Drop, "drop")]
-        }
-        (None, _) => {
-            vec![
-                (Control::Fire, "swing"),
-                (Control::Edit, "edit"),
-                (Control::Repair, "repair"),
-                (Control::Works, "field works"),
-            ]
-        }
-    };
-    let screens = [
-        (Control::Inventory, "bag"),
-        (Control::Crafting, "craft"),
-        (Control::Character, "self"),
-        (Control::Map, "map"),
-    ];
-    let mut at = canvas.at(Align2::LEFT_TOP, 14.0, 15.0);
-    for (key, what) in
-        screens.map(|it| (keys.label(it.0), it.1)).into_iter().chain([("Esc".to_owned(), "menu")])
-    {
-        for (text, colour, gap) in [(key.as_str(), ACCENT, 3.0), (what, Color32::WHITE, 9.0)] {
-            canvas.text(at, Align2::LEFT_CENTER, text, 11.0, colour);
-            at.x += canvas.width(text, 11.0) + gap;
-        }
-    }
-    hints.extend(
-        session.game().content().building.clearing.then_some((Control::Clear, "clear builds")),
-    );
-    let height = 15.0 * hints.len() as f32 + 8.0;
-    canvas.painter.rect_filled(
-        canvas.rect(Align2::LEFT_BOTTOM, [18.0, -70.0 - height], [140.0, height]),
-        4.0,
-        PLATE.gamma_multiply(0.6),
-    );
-    let lines = hints.iter().map(|&(control, what)| (keys.label(control), what));
-    for (row, (key, what)) in (0..).zip(lines.rev()) {
-        let at = |x| canvas.at(Align2::LEFT_BOTTOM, x, -74.0 - 15.0 * row as f32);
-        canvas.text(at(80.0), Align2::RIGHT_BOTTOM, &key, 11.0, ACCENT);
-        canvas.text(at(86.0), Align2::LEFT_BOTTOM, what, 11.0, Color32::WHITE);
     }
 }
 

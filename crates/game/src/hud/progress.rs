@@ -79,7 +79,7 @@ impl Notices {
             self.killer
                 .iter()
                 .for_each(|name| line(-30.0, &format!("Killed by {name}"), 16.0, Color32::WHITE));
-            if rules.drop_on_death {
+            if rules.drop_on_death && rules.remains.is_some() {
                 line(
                     0.0,
                     "What you carried lies where you fell. You keep your level and what you wear.",

@@ -76,7 +76,11 @@ pub(super) fn marks(
         let ring =
             (0..16).chain([0]).filter_map(|step| canvas.project(lens, to_bevy(around(step))));
         canvas.painter.line(ring.collect(), Stroke::new(1.5, Color32::WHITE));
-        canvas.under_crosshair(84.0, &format!("[{}] Lock", keys.label(Control::Lock)), ACCENT);
+        canvas.under_crosshair(
+            84.0,
+            &format!("[{}] Lock", keys.label(Control::LockTarget)),
+            ACCENT,
+        );
     }
     let Some(other) = locked else { return };
     if let [Some(head), Some(feet)] =

@@ -6,7 +6,7 @@ use bevy_egui::egui::{TextEdit, Ui};
 use ravelin::Service;
 use ravelin::hub::HubClient;
 use ravelin::hub::api::{
-    Call, DeleteAccount, InviteToParty, JoinParty, LeaveParty, Party, ShowParty,
+    AcceptInvitation, Call, DeleteAccount, InviteToParty, LeaveParty, Party, ShowParty,
 };
 use std::time::{Duration, Instant};
 
@@ -62,13 +62,14 @@ impl Friends {
                 self.call(account, InviteToParty { name: self.name.clone() }, "Invited");
             }
         });
-        for name in self.party.invited_by.clone() {
+        for name in self.party.invited_by.clone().into_iter().map(|it| it.name) {
             if ui.button(format!("Accept {name}'s invitation")).clicked() {
-                self.call(account, JoinParty { name }, "Joined");
+                self.call(account, AcceptInvitation { name }, "Joined");
             }
         }
         if !self.party.members.is_empty() {
-            ui.label(format!("With you: {}", self.party.members.join(", ")));
+            let names = Vec::from_iter(self.party.members.iter().map(|it| it.name.as_str()));
+            ui.label(format!("With you: {}", names.join(", ")));
             if ui.button("Leave the party").clicked() {
                 self.call(account, LeaveParty {}, "Left");
             }

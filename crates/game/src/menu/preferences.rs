@@ -40,9 +40,9 @@ pub(crate) fn show(ui: &mut Ui, file: &mut SettingsFile, silence: Option<&Silenc
             }
         });
         ui.end_row();
-        slider(ui, "Field of view", &mut settings.field_of_view, "°");
-        slider(ui, "Interface scale", &mut settings.interface_scale, "%");
-        slider(ui, "Volume", &mut settings.volume, "%");
+        slider(ui, "Field of view", &mut settings.vertical_fov_deg, "°");
+        slider(ui, "Interface scale", &mut settings.interface_scale_percent, "%");
+        slider(ui, "Volume", &mut settings.volume_percent, "%");
         for (sensitivity, label) in [
             (&mut settings.look_sensitivity, "Mouse, looking"),
             (&mut settings.build_sensitivity, "Mouse, building"),
@@ -55,10 +55,10 @@ pub(crate) fn show(ui: &mut Ui, file: &mut SettingsFile, silence: Option<&Silenc
     });
     Grid::new("switches").spacing([16.0, 6.0]).show(ui, |ui| {
         for pair in [
-            [(&mut settings.vsync, "Vsync"), (&mut settings.invert_mouse, "Invert the mouse")],
+            [(&mut settings.vsync, "Vsync"), (&mut settings.invert_mouse_y, "Invert the mouse")],
             [
                 (&mut settings.fullscreen, "Full screen"),
-                (&mut settings.confirm_on_release, "Confirm an edit on release"),
+                (&mut settings.confirm_edit_on_release, "Confirm an edit on release"),
             ],
             [
                 (&mut settings.hints, "Hints"),

@@ -53,8 +53,7 @@ impl Book {
                 .or(page.button(rect, index == self.shown).then_some(Intent::Craft(recipe.item)));
             self.shown = if rect.contains(page.pointer) { index } else { self.shown };
             canvas.stack(rect, content, models, Stack::new(recipe.item, recipe.count));
-            if !matches!(session.check(&Craft { item: recipe.item }), Ok(_) | Err(Refusal::TooSoon))
-            {
+            if session.refusal(&Craft { item: recipe.item }).is_some() {
                 canvas.painter.rect_filled(
                     rect.shrink(2.0),
                     3.0,

@@ -3,10 +3,11 @@
 use super::transform;
 use crate::camera::Rig;
 use crate::controls::Pilot;
-use crate::model::{Model, Shown};
+use crate::model::Model;
 use crate::net::Net;
 use crate::paint::Paints;
 use crate::patches::Workshop;
+use crate::shown::Shown;
 use crate::to_bevy;
 use bevy::prelude::*;
 use ravelin::sim::props::{Pose, PropKind};

@@ -5,7 +5,7 @@ use super::screens::{button, pressed};
 use crate::theme::ACCENT;
 use bevy_egui::egui::{self, Button, Color32, Key, RichText, Sense, Ui, vec2};
 use ravelin::hub::HubClient;
-use ravelin::hub::api::Profile;
+use ravelin::hub::api::{Leader, Profile};
 
 const STATISTICS: [&str; 4] = ["built", "monsters", "kills", "deaths"];
 const HEIGHT: f32 = 190.0;
@@ -15,7 +15,7 @@ pub(super) struct Page {
     pub hub: HubClient,
     pub profile: Profile,
     pub statistic: String,
-    pub leaders: Vec<(String, u64)>,
+    pub leaders: Vec<Leader>,
 }
 
 impl Page {
@@ -60,7 +60,7 @@ impl Page {
 
     fn leaders(&self, ui: &mut Ui) {
         ui.weak(if self.leaders.is_empty() { "Nobody leads yet" } else { "Leaders" });
-        for (rank, (name, value)) in (1..).zip(&self.leaders) {
+        for (rank, Leader { name, value, .. }) in (1..).zip(&self.leaders) {
             let line = RichText::new(format!("{rank}. {name}   {value}"));
             let is_own = self.hub.login.as_ref().is_some_and(|it| it.name == *name);
             ui.label(if is_own { line.color(ACCENT) } else { line });
@@ -72,11 +72,13 @@ impl Page {
         for jacket in &self.profile.cosmetics {
             let (is_owned, is_worn) =
                 (self.profile.entitlements.contains(&jacket.id), self.profile.wearing == jacket.id);
-            let state = match jacket.statistic.as_str() {
+            let state = match &jacket.unlock {
                 _ if is_worn => "worn; click to take off".to_owned(),
                 _ if is_owned => "click to wear".to_owned(),
-                "" => "given by the host".to_owned(),
-                statistic => format!("{} of {} {statistic}", self.count(statistic), jacket.at),
+                None => "given by the host".to_owned(),
+                Some(it) => {
+                    format!("{} of {} {}", self.count(&it.statistic), it.value, it.statistic)
+                }
             };
             ui.horizontal(|ui| {
                 let ([red, green, blue], swatch) =

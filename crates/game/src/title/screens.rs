@@ -15,7 +15,7 @@ pub(super) fn show(context: &Context, title: &mut Title, settings: impl FnOnce(&
     let (canvas, is_settings) = (Canvas::new(context), matches!(title.screen, Screen::Settings));
     let corner = canvas.at(Align2::LEFT_CENTER, 56.0, -232.0);
     if !is_settings {
-        super::backdrop::name(&canvas, corner);
+        super::logo::show(&canvas, corner, title.game.name());
     }
     let area = egui::Area::new("title".into())
         .fixed_pos(corner + vec2(0.0, if is_settings { 0.0 } else { 108.0 }));
@@ -44,7 +44,7 @@ fn page(ui: &mut Ui, title: &mut Title) -> bool {
             if first_button(ui, "Play") {
                 title.play(None);
             }
-            if button(ui, "Practice") {
+            if title.can_practise && button(ui, "Practice") {
                 title.practise();
             }
             for (label, screen) in
@@ -114,7 +114,7 @@ fn account(
         TextEdit::singleline(&mut title.known.name),
         is_fresh && !has_name,
     );
-    let hint = format!("{} characters or more", description.min_password);
+    let hint = format!("{} characters or more", description.min_password_chars);
     field(
         ui,
         "Password",

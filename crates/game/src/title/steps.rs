@@ -111,6 +111,7 @@ fn describe(mut hub: HubClient) -> Result<Step, Failure> {
 
 fn list(mut hub: HubClient) -> Result<Step, Failure> {
     let (servers, party) = (hub.call(&ListServers {})?.servers, hub.call(&ShowParty {})?.members);
+    let party = party.into_iter().map(|it| it.name).collect();
     let ping = |address: String| std::thread::spawn(move || ravelin::ping(&address));
     let pings: Vec<_> =
         servers.iter().take(MOST_PINGS).map(|it| ping(hub.locate(&it.address))).collect();

@@ -176,7 +176,7 @@ impl Stage {
         let window = Window::with_settings(
             size,
             file,
-            &[&["--connect", &address, "--name", "ann"], arguments].concat(),
+            &[&["--guest", &address, "--name", "ann"], arguments].concat(),
         );
         // By the third second the shaders are compiled and the pointer is held.
         (0..3).for_each(|_| drop(window.next_stats()));

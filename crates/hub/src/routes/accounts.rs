@@ -1,144 +1,24 @@
 //! Signing up, logging in and out, and passwords.
 
+use super::logins::{expired, hashed, in_good_standing};
 use crate::api::{
-    ChangePassword, DeleteAccount, Describe, Description, Done, LogIn, LogOut, Login, Problem,
-    Refresh, SignUp,
+    ChangePassword, DeleteAccount, Describe, Description, Done, LogIn, LogOut, Login, Refresh,
+    SignUp,
 };
-use crate::passwords::Turn;
 use crate::router::{Caller, Refusal};
 use crate::throttle::Bucket;
-use crate::{Hub, encode_text};
 use hyper::StatusCode;
-use ravelin_net::random_bytes;
 use ravelin_sim::Name;
-use ravelin_store::{Account, Standing};
-use ring::digest::{SHA256, digest};
 use std::time::Instant;
 
 const MIN_NAME: usize = 3;
-const MAX_PASSWORD: usize = 1024;
-
-fn hashed(secret: &str) -> Vec<u8> {
-    digest(&SHA256, secret.as_bytes()).as_ref().to_vec()
-}
-
-fn expired() -> Refusal {
-    Refusal::new(StatusCode::UNAUTHORIZED, "expired", "That login has ended; log in again")
-}
-
-fn in_good_standing(account: Account) -> Result<Account, Refusal> {
-    match account.standing {
-        Standing::Good => Ok(account),
-        Standing::Banned => {
-            Err(Refusal::new(StatusCode::FORBIDDEN, "banned", "This account is banned"))
-        }
-    }
-}
-
-impl Hub {
-    /// Gives an account a new, random password, ends its logins, and returns that password.
-    pub async fn reset_password(&self, account: &Account) -> Result<String, Problem> {
-        let password = encode_text(&random_bytes::<15>());
-        let reset = async {
-            let hash = self.passwords.turn().await?.hash(&password).await?;
-            Ok(self.database.set_password(account.id, &hash, true).await?)
-        };
-        reset.await.map(|()| password.clone()).map_err(|it: Refusal| it.1)
-    }
-
-    /// Logs an account in with no password, for the host who plays on their own machine.
-    pub async fn vouch_for(&self, account: Account) -> Result<Login, Problem> {
-        let caller = Caller {
-            hub: self.clone(),
-            address: std::net::Ipv4Addr::LOCALHOST.into(),
-            token: String::new(),
-        };
-        caller.start_login(account).await.map_err(|it| it.1)
-    }
-
-    pub(super) async fn named(&self, name: &str) -> Result<Option<Account>, Refusal> {
-        let Ok(name) = name.trim().parse::<Name>() else { return Ok(None) };
-        Ok(self.database.account(&name.key()).await?)
-    }
-}
-
-impl Caller {
-    /// The account of the access token.
-    pub(crate) async fn account(&self) -> Result<Account, Refusal> {
-        in_good_standing(
-            self.hub
-                .database
-                .token_owner(&hashed(&self.token), false)
-                .await?
-                .ok_or_else(expired)?,
-        )
-    }
-
-    fn pace(&self, buckets: &[Bucket]) -> Result<(), Refusal> {
-        let wait = self.hub.throttle().wait(buckets, Instant::now());
-        let message = format!("Too many tries; wait {} seconds", wait.as_secs() + 1);
-        if wait.is_zero() {
-            Ok(())
-        } else {
-            Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, "throttled", message))
-        }
-    }
-
-    /// Checks again once it is this caller's turn, since many guesses may have queued at once.
-    async fn turn(&self, buckets: &[Bucket]) -> Result<Turn, Refusal> {
-        self.pace(buckets)?;
-        let turn = self.hub.passwords.turn().await?;
-        self.pace(buckets).map(|()| turn)
-    }
-
-    async fn prove(
-        &self,
-        name: &str,
-        account: Option<Account>,
-        password: &str,
-    ) -> Result<(Account, Turn), Refusal> {
-        let key = name.trim().parse::<Name>().map(|it| it.key()).unwrap_or_default();
-        let mut buckets =
-            vec![Bucket::Both(self.address, key.clone()), Bucket::Address(self.address)];
-        if account.as_ref().is_none_or(|it| it.known_address != self.address.to_string()) {
-            buckets.push(Bucket::Account(key));
-        }
-        let turn = self.turn(&buckets).await?;
-        if turn.verify(password, account.as_ref().map_or("", |it| &it.password)).await?
-            && let Some(account) = account
-        {
-            return Ok((in_good_standing(account)?, turn));
-        }
-        self.hub.throttle().charge(&buckets, Instant::now());
-        Err(Refusal::new(StatusCode::FORBIDDEN, "wrong_password", "That name or password is wrong"))
-    }
-
-    fn check_password(&self, password: &str) -> Result<(), Refusal> {
-        let least = usize::from(self.hub.rules().min_password);
-        let message = format!("A password needs {least} to {MAX_PASSWORD} characters");
-        let fits = (least..=MAX_PASSWORD).contains(&password.chars().count());
-        if fits {
-            Ok(())
-        } else {
-            Err(Refusal::new(StatusCode::BAD_REQUEST, "bad_password", message))
-        }
-    }
-
-    async fn start_login(&self, account: Account) -> Result<Login, Refusal> {
-        let [access_token, refresh_token] = [(); 2].map(|()| encode_text(&random_bytes::<32>()));
-        let (rules, hashes) =
-            (self.hub.rules().clone(), [hashed(&access_token), hashed(&refresh_token)]);
-        let tokens = [(&hashes[0][..], rules.access_s), (&hashes[1][..], rules.refresh_s)];
-        if !self.hub.database.add_login(&account, &self.address.to_string(), tokens).await? {
-            return Err(expired());
-        }
-        Ok(Login { name: account.name, access_token, expires_in_s: rules.access_s, refresh_token })
-    }
-}
 
 pub(super) async fn describe(caller: Caller, _: Describe) -> Result<Description, Refusal> {
     let rules = caller.hub.rules();
-    Ok(Description { needs_secret: rules.secret.is_some(), min_password: rules.min_password })
+    Ok(Description {
+        needs_secret: rules.secret.is_some(),
+        min_password_chars: rules.min_password_chars,
+    })
 }
 
 pub(super) async fn sign_up(caller: Caller, request: SignUp) -> Result<Login, Refusal> {
@@ -206,9 +86,9 @@ pub(super) async fn change_password(
     caller.check_password(&request.new_password)?;
     let (mut account, turn) =
         caller.prove(&account.name.clone(), Some(account), &request.password).await?;
-    account.password = turn.hash(&request.new_password).await?;
+    account.password_hash = turn.hash(&request.new_password).await?;
     drop(turn);
-    caller.hub.database.set_password(account.id, &account.password, false).await?;
+    caller.hub.database.set_password(account.id, &account.password_hash, false).await?;
     caller.start_login(account).await
 }
 

@@ -1,7 +1,7 @@
 //! Inviting, accepting and leaving. A world learns of it with its next commit.
 
 use crate::Hub;
-use crate::api::{InviteToParty, JoinParty, LeaveParty, Party, ShowParty};
+use crate::api::{AcceptInvitation, InviteToParty, LeaveParty, Party, Player, ShowParty};
 use crate::router::{Caller, Refusal};
 use hyper::StatusCode;
 use ravelin_store::AccountId;
@@ -9,7 +9,8 @@ use ravelin_store::AccountId;
 impl Hub {
     async fn party(&self, own: AccountId) -> Result<Party, Refusal> {
         let party = self.database.party(own).await?;
-        Ok(Party { members: party.members, invited_by: party.inviters })
+        let players = |names: Vec<String>| names.into_iter().map(|name| Player { name }).collect();
+        Ok(Party { members: players(party.members), invited_by: players(party.inviters) })
     }
 
     async fn other(&self, own: AccountId, name: &str) -> Result<AccountId, Refusal> {
@@ -30,11 +31,11 @@ pub(super) async fn invite(caller: Caller, request: InviteToParty) -> Result<Par
     hub.party(own).await
 }
 
-pub(super) async fn accept(caller: Caller, request: JoinParty) -> Result<Party, Refusal> {
+pub(super) async fn accept(caller: Caller, request: AcceptInvitation) -> Result<Party, Refusal> {
     let (hub, own) = (&caller.hub, caller.account().await?.id);
     match hub.database.accept(own, hub.other(own, &request.name).await?).await? {
         Some(true) => hub.party(own).await,
-        Some(false) => Err(Refusal::new(StatusCode::CONFLICT, "full", "That party is full")),
+        Some(false) => Err(Refusal::new(StatusCode::CONFLICT, "party_full", "That party is full")),
         None => {
             Err(Refusal::new(StatusCode::NOT_FOUND, "no_invitation", "They have not invited you"))
         }

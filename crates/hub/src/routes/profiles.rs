@@ -1,7 +1,7 @@
 //! Statistics, leaders, entitlements and cosmetics. Only game servers write statistics.
 
 use crate::Hub;
-use crate::api::{Cosmetic, Leaders, Profile, ShowLeaders, ShowProfile, Wear};
+use crate::api::{Cosmetic, Leader, Leaders, Profile, ShowLeaders, ShowProfile, Unlock, Wear};
 use crate::router::{Caller, Refusal};
 use hyper::StatusCode;
 use ravelin_store::{AccountId, Setting};
@@ -11,20 +11,15 @@ const MOST_LEADERS: u32 = 100;
 impl Hub {
     pub(crate) async fn profile(&self, id: AccountId) -> Result<Profile, Refusal> {
         let mut kept = self.database.profile(id).await?;
-        let describe = |it: &ravelin_sim::Cosmetic| {
-            let (statistic, at) = it.unlock.clone().unwrap_or_default();
-            Cosmetic {
-                id: it.id.clone(),
-                name: it.name.clone(),
-                colour: it.colour.0,
-                statistic,
-                at,
-            }
+        let describe = |it: &ravelin_sim::content::Cosmetic| Cosmetic {
+            id: it.id.clone(),
+            name: it.name.clone(),
+            colour: it.colour.0,
+            unlock: it.unlock.clone().map(|(statistic, value)| Unlock { statistic, value }),
         };
         let cosmetics = Vec::from_iter(self.rules().cosmetics.iter().map(describe));
-        let unlocked = cosmetics
-            .iter()
-            .filter(|it| kept.statistics.get(&it.statistic).is_some_and(|&count| count >= it.at));
+        let is_met = |it: &Unlock| kept.statistics.get(&it.statistic) >= Some(&it.value);
+        let unlocked = cosmetics.iter().filter(|it| it.unlock.as_ref().is_some_and(is_met));
         kept.entitlements.extend(unlocked.map(|it| it.id.clone()));
         kept.entitlements.sort_unstable();
         kept.entitlements.dedup();
@@ -58,5 +53,10 @@ pub(super) async fn leaders(caller: Caller, request: ShowLeaders) -> Result<Lead
     // PostgreSQL's text cannot hold a NUL, and no statistic's name does.
     let rows =
         caller.hub.database.leaders(&request.statistic.replace('\0', "?"), MOST_LEADERS).await?;
-    Ok(Leaders { leaders: rows.into_iter().map(|it| (it.0, it.1 as u64)).collect() })
+    Ok(Leaders {
+        leaders: rows
+            .into_iter()
+            .map(|(name, value)| Leader { name, value: value as u64 })
+            .collect(),
+    })
 }

@@ -4,6 +4,7 @@ use super::fortify::{Manoeuvre, Moves};
 use super::supplies;
 use crate::puppet::{Puppet, to_hotbar};
 use ravelin_client::{Other, Session};
+use ravelin_sim::ballistics::GRAVITY_MPS2;
 use ravelin_sim::glam::{Vec2, Vec3, Vec3Swizzles};
 use ravelin_sim::movement::{Controls, Hand};
 use ravelin_sim::world::Surface;
@@ -19,7 +20,6 @@ const ALARM_INPUTS: u64 = 600;
 /// With a weapon that shoots, it keeps between these distances.
 const KEEPS_M: [f32; 2] = [7.0, 20.0];
 const THINK_EVERY: u64 = 15;
-const GRAVITY_MPS2: f32 = 9.81;
 
 /// What sets the levels of skill apart. Times are in inputs.
 pub(super) struct Skill {

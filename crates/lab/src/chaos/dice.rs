@@ -140,7 +140,7 @@ impl Dice {
                 spot.replace(' ', &format!(" {:.1} ", feet.y))
             ),
             23 => {
-                let at = realm.world().scene().items().map(|it| it.1.position(realm.world(), it.0));
+                let at = realm.scene().items().map(|it| it.1.position(realm.world(), it.0));
                 let nearest = at.min_by_key(|it| it.distance(feet) as u32).unwrap_or(feet) - feet;
                 let yaw = nearest.x.atan2(-nearest.z).to_degrees();
                 let pitch = (nearest.y - 1.3).atan2(nearest.x.hypot(nearest.z)).to_degrees();
@@ -229,7 +229,7 @@ impl Dice {
     /// A piece in a command's words, and which of the lists of patterns suits it.
     fn piece_near(&mut self, realm: &Realm, feet: Vec3) -> Option<(String, usize)> {
         let mut slots = Vec::new();
-        realm.world().scene().pieces_near(feet - 5.0, feet + 5.0, |slot, _| slots.push(slot));
+        realm.scene().pieces_near(feet - 5.0, feet + 5.0, |slot, _| slots.push(slot));
         let Slot { cell, part } = *slots.get(self.rng.below(slots.len().max(1)))?;
         let (kind, facing, patterns) = match part {
             Part::NorthWall => ("wall", "north", 0),

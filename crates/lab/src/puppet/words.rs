@@ -22,7 +22,7 @@ pub(crate) enum Deed {
     Drop(String, u16),
     Hold(String),
     Wear(String),
-    Raise(&'static str),
+    Raise(String),
     Aim(Name),
     Sights(bool),
     Put(String, Vec3),
@@ -66,8 +66,8 @@ impl Deed {
             "drop" => Self::Drop(words.parse("ITEM")?, words.within("COUNT", 1..=u16::MAX)?),
             "hold" => Self::Hold(words.parse("ITEM")?),
             "wear" => Self::Wear(words.parse("ITEM")?),
-            "fire" => Self::Raise("fire"),
-            "reload" => Self::Raise("reload"),
+            "fire" => Self::Raise("fire".into()),
+            "reload" => Self::Raise("reload".into()),
             "aim" => Self::Aim(words.parse("OTHER")?),
             "sights" => Self::Sights(!words.flag("off")),
             "put" => Self::Put(
@@ -81,7 +81,8 @@ impl Deed {
                     .then(|| Ok(Vec2::new(words.metres("X2")?, words.metres("Z2")?)));
                 Self::Lay(id, [from, to.transpose()?.unwrap_or(from)])
             }
-            "alt" => Self::Raise("aim"),
+            "alt" => Self::Raise("aim".into()),
+            "raise" => Self::Raise(words.parse("EVENT")?),
             "walk" => Self::Walk(Vec2::new(words.metres("X")?, words.metres("Z")?)),
             "gather" => Self::Gather(words.parse("ITEM")?, words.within("COUNT", 1..=u16::MAX)?),
             "craft" => Self::Craft(words.parse("ITEM")?),

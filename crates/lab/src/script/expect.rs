@@ -1,6 +1,7 @@
 //! `expect PATH OP VALUE`.
 
 use ravelin_sim::console::{SyntaxError, Words};
+use ravelin_sim::content::Content;
 use serde_json::Value;
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
@@ -23,8 +24,14 @@ pub(super) struct Expectation {
 }
 
 impl Expectation {
-    pub fn read(words: &mut Words) -> Result<Self, SyntaxError> {
-        let path = words.parse("PATH")?;
+    pub fn read(words: &mut Words, content: &Content) -> Result<Self, SyntaxError> {
+        let path: String = words.parse("PATH")?;
+        if let [tally, id] | ["players", _, tally, id] = Vec::from_iter(path.split('.'))[..]
+            && TALLIES.contains(&tally)
+            && content.item_id(id).is_none()
+        {
+            return Err(SyntaxError::new(format!("there is no item {id:?}")));
+        }
         let operator = words.one_of("OP", OPERATORS, |(word, _)| word)?;
         let word = words.word("VALUE")?;
         let value = word.parse().unwrap_or_else(|_| Value::from(word));

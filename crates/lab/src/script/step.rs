@@ -17,6 +17,7 @@ const MAX_WAIT_S: f32 = 86_400.0;
 
 pub(super) enum Step {
     Do(Box<dyn FnOnce(&mut Lab)>),
+    Wait(Ticks),
     Report,
     Expect(Expectation),
 }
@@ -82,10 +83,10 @@ impl Step {
             }
             "wait" => {
                 let seconds = words.within("SECONDS", 0.0..=MAX_WAIT_S)?;
-                with_lab(move |lab| lab.wait(seconds))
+                Self::Wait(Ticks::from_seconds(seconds).max(Ticks(1)))
             }
             "report" => Self::Report,
-            "expect" => Self::Expect(Expectation::read(&mut words)?),
+            "expect" => Self::Expect(Expectation::read(&mut words, server.realm().content())?),
             "as" => read_player(joined(&mut words, known)?, &mut words)?,
             _ => {
                 let line = server.check_line(line).map(|()| line.to_owned())?;

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 const GAP_M: f32 = 0.2;
 
 pub(super) fn nothing_floats(realm: &Realm) -> Checked {
-    let scene = realm.world().scene();
+    let scene = realm.scene();
     pieces(scene)?;
     // What rests on a body, or beside an unloaded chunk, is settled when that is.
     if realm.backlog() > 0 || scene.props().any(|it| it.prop.moving) {

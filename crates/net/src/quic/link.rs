@@ -1,7 +1,7 @@
 //! One connection, with its streams cut into messages. Each message starts with a 4-byte length.
 
 use crate::queueing::Queueing;
-use crate::{Arrival, Channel, LinkStats, Peer};
+use crate::{Arrival, Channel, LinkStats, Peer, plain_text};
 use bytes::{Buf, BufMut, Bytes, BytesMut};
 use quinn_proto::{
     Connection, ConnectionError, ConnectionEvent, Dir, Event, Side, StreamEvent, StreamId, VarInt,
@@ -10,7 +10,7 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 /// The longest stream message from a client, and from a server.
-const MAX_MESSAGE_BYTES: [usize; 2] = [1024, 4 << 20];
+const MAX_MESSAGE_BYTES: [usize; 2] = [1024, 6 << 20];
 /// A peer that falls this far behind is not reading.
 const MAX_BACKLOG_BYTES: usize = 8 << 20;
 /// A server decrypts no more packets of one client between two of its own to it.
@@ -125,7 +125,7 @@ impl Link {
         buffer.clear();
     }
 
-    /// Hands QUIC what it has room for.
+    /// Runs the timers, hands QUIC what it has room for, and ends a link that is stuck.
     fn tick(&mut self, now: Instant) {
         if self.connection.poll_timeout().is_some_and(|due| due <= now) {
             self.connection.handle_timeout(now);
@@ -209,8 +209,8 @@ impl Link {
     fn end(&mut self, reason: String) {
         if !std::mem::replace(&mut self.ended, true) {
             // The other side wrote the reason, and it goes to logs and terminals.
-            let plain = reason.chars().filter(|it| !it.is_control()).take(MAX_REASON_CHARS);
-            self.arrivals.push(Arrival::Closed(self.peer, plain.collect()));
+            let plain = plain_text(&reason).chars().take(MAX_REASON_CHARS).collect();
+            self.arrivals.push(Arrival::Closed(self.peer, plain));
         }
     }
 }

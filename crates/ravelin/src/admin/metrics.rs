@@ -53,17 +53,21 @@ pub(super) fn of_world(server: &Server) -> String {
     let systems = own
         .into_iter()
         .chain([network])
-        .map(|it| (format!("{{system=\"{}\"}}", it.0), it.1.as_secs_f64()));
-    page.family("system_seconds_total", "counter", "Time in each part of the tick.", systems);
+        .map(|it| (format!("{{phase=\"{}\"}}", it.0), it.1.as_secs_f64()));
+    page.family("tick_phase_seconds_total", "counter", "Time in each part of the tick.", systems);
     let things = server.things().map(|it| (format!("{{kind=\"{}\"}}", it.0), it.1 as f64));
-    page.family("things", "gauge", "What is in memory.", things);
+    page.family("loaded_objects", "gauge", "What is in memory.", things);
 
     page.single("sent_bytes_total", "UDP payload sent.", it.bytes_out as f64);
     page.single("received_bytes_total", "UDP payload received.", it.bytes_in as f64);
-    page.single("refused_total", "Actions and commands refused.", it.refused as f64);
-    page.single("shed_total", "Snapshots that left out someone who was due.", it.shed as f64);
+    page.single("actions_refused_total", "Actions and commands refused.", it.refused as f64);
+    page.single(
+        "snapshots_shed_total",
+        "Snapshots that left out someone who was due.",
+        it.shed as f64,
+    );
     page.single("players", "Players connected.", server.sessions().count() as f64);
-    page.single("seats", "The most players.", server.settings().max_players.into());
+    page.single("max_players", "The most players.", server.settings().max_players.into());
     page.single(
         "save_age_seconds",
         "How much play a crash would lose.",
@@ -82,14 +86,14 @@ pub(super) fn of_hub(servers: Option<Vec<(Listing, i64)>>) -> String {
     let mut page = Page::default();
     page.single("database_up", "1 while the database answers.", u8::from(servers.is_some()).into());
     if let Some(servers) = servers {
-        page.single("fleet_servers", "Servers running.", servers.len() as f64);
+        page.single("hub_servers", "Servers running.", servers.len() as f64);
         page.single(
-            "fleet_players",
+            "hub_players",
             "Players on them.",
             servers.iter().map(|it| it.1 as f64).sum::<f64>() + 0.0,
         );
         page.single(
-            "fleet_seats",
+            "hub_max_players",
             "Seats on them.",
             servers.iter().map(|it| it.0.capacity as f64).sum::<f64>() + 0.0,
         );

@@ -27,8 +27,8 @@ pub(super) struct Admin {
 }
 
 impl Admin {
-    pub fn run(self) -> Result<ExitCode, Error> {
-        let folder = self.data.map_or_else(|| usual_data_dir("server"), Ok)?;
+    pub fn run(self, game: &ravelin_sim::Game) -> Result<ExitCode, Error> {
+        let folder = self.data.map_or_else(|| usual_data_dir(game, "server"), Ok)?;
         let ask = || -> Result<Value, Failure> {
             let read = |name| read_text(&folder.join(name), 1024).map(|it| it.trim().to_owned());
             let (host, token) = (
@@ -50,7 +50,7 @@ impl Admin {
             }
         };
         let doing = format!("reach a server that runs on {}", folder.display());
-        let reply = ask().map_err(|it| Error::doing(doing)(std::io::Error::other(it)))?;
+        let reply = ask().map_err(|it| Error::cannot(doing, it))?;
         let text = reply["text"].as_str().unwrap_or_default();
         if reply["ok"] == true {
             super::terminal::say(text);

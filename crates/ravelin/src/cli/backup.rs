@@ -1,7 +1,9 @@
 //! `ravelin backup` and `ravelin restore`.
 
 use super::DataDir;
+use super::terminal::while_busy;
 use crate::Error;
+use ravelin_sim::Game;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -26,18 +28,22 @@ pub(super) struct Restore {
 }
 
 impl Backup {
-    pub fn run(self) -> Result<ExitCode, Error> {
-        crate::back_up(&self.data.path()?, self.data.database.as_ref(), &self.file)?;
+    pub fn run(self, game: &Game) -> Result<ExitCode, Error> {
+        let setup = self.data.setup(game, "server")?;
+        while_busy("backing up", || crate::back_up(&setup, &self.file))?;
         println!("wrote {}", self.file.display());
         Ok(ExitCode::SUCCESS)
     }
 }
 
 impl Restore {
-    pub fn run(self) -> Result<ExitCode, Error> {
-        let aside = crate::restore(&self.data.path()?, self.data.database.as_ref(), &self.file)?;
+    pub fn run(self, game: &Game) -> Result<ExitCode, Error> {
+        let setup = self.data.setup(game, "server")?;
+        let aside = while_busy("restoring", || crate::restore(&setup, &self.file))?;
         println!("restored {}", self.file.display());
-        aside.inspect(|path| println!("what was there is in {}", path.display()));
+        if let Some(path) = aside {
+            println!("what was there is in {}", path.display());
+        }
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{Connection, Error};
 use clap::value_parser;
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressIterator};
 use ravelin_hub::api::{DeleteAccount, ListServers};
 use ravelin_hub::{HubClient, HubError, Invite, encode_text};
 use ravelin_lab::{Bot, Habit, Link};
@@ -30,8 +30,14 @@ pub(super) struct Bots {
     #[arg(long, value_name = "M", default_value_t = 128, value_parser = value_parser!(u16).range(1..=8192))]
     side: u16,
     /// What they do: walk, or play the whole game as easy, normal or hard
-    #[arg(long, default_value = "walk")]
+    #[arg(long, default_value = "walk", value_parser = habit)]
     habit: Habit,
+}
+
+/// Only the lab can keep a `fight` bot supplied.
+fn habit(word: &str) -> Result<Habit, &'static str> {
+    let habit = word.parse().ok().filter(|&it| it != Habit::Fight);
+    habit.ok_or("it must be walk, easy, normal or hard")
 }
 
 impl Bots {
@@ -44,16 +50,19 @@ impl Bots {
         }
         let mut logins = Vec::new();
         let run = u16::from_le_bytes(random_bytes());
-        let signed_up = (1..=self.count).try_for_each(|number| {
+        let signed_up = (1..self.count + 1).progress().try_for_each(|number| {
             // Names differ between runs, so that two can share a server.
             hub.sign_up(&format!("bot-{run}-{number}"), &password)
                 .map(|()| logins.push(hub.clone()))
         });
         let outcome = signed_up.map_err(Error::from).and_then(|()| self.play(game, &mut logins));
         // One that cannot be deleted only takes up a row.
-        let _ = logins
-            .iter_mut()
-            .try_for_each(|it| it.call(&DeleteAccount { password: password.clone() }).map(drop));
+        for login in &mut logins {
+            let deleted = login.call(&DeleteAccount { password: password.clone() });
+            if matches!(deleted, Err(HubError::Unreachable { .. })) {
+                break;
+            }
+        }
         outcome
     }
 

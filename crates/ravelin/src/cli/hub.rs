@@ -22,7 +22,8 @@ pub(super) struct Hub {
 impl Hub {
     pub fn run(self, game: Game, routes: Routes) -> Result<ExitCode, Error> {
         let terminal = Terminal::open()?;
-        let hub = LoneHub::start(&self.content.add_to(game)?, &self.serving.setup("hub", routes)?)?;
+        let setup = self.serving.setup(&game, "hub", routes)?;
+        let hub = LoneHub::start(&self.content.add_to(game)?, &setup)?;
         say(&format!("listening on {}", hub.address()));
         hub.admin().inspect(|it| say(&format!("probes and metrics: {it}")));
         say(&format!("invite: {}", hub.invite()));

@@ -17,7 +17,7 @@ const MAX_SCRIPT_BYTES: usize = 64 << 20;
 /// Prints each report as a line of JSON. Exits with 0 if every `expect` held, 1 if one failed, and
 /// 2 if the script is wrong. With --chaos it makes up scenarios, and exits with 1 if one fails.
 #[derive(clap::Args)]
-#[command(after_help = "Example: ravelin lab crates/lab/scenarios/nineties.lab --seed 7")]
+#[command(after_help = "Example: ravelin lab my-scenario.lab --seed 7")]
 pub(super) struct Lab {
     /// The scenario, or - for standard input
     #[arg(required_unless_present = "chaos")]
@@ -41,8 +41,15 @@ impl Lab {
         let Some(file) = &self.file else { return hunt(&game, self.seed, self.runs) };
         let text = read_text(file, MAX_SCRIPT_BYTES)?;
         // A reader that has gone, such as `head`, does not change the outcome.
-        let print = |report: &_| _ = writeln!(std::io::stdout(), "{report}");
-        let (errors, code) = match Script::play(&text, game, self.seed, print) {
+        let progress = ProgressBar::no_length();
+        let print = |report: &_| _ = progress.suspend(|| writeln!(std::io::stdout(), "{report}"));
+        let show = |done_s: f32, all_s: f32| {
+            progress.set_length(all_s as u64);
+            progress.set_position(done_s as u64);
+        };
+        let played = Script::play_with_progress(&text, game, self.seed, print, show);
+        progress.finish_and_clear();
+        let (errors, code) = match played {
             Ok(outcome) if outcome.failures.is_empty() => return Ok(ExitCode::SUCCESS),
             Ok(outcome) => (outcome.failures, ExitCode::FAILURE),
             Err(error) => (vec![error], WRONG_INPUT.into()),

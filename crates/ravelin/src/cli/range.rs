@@ -18,7 +18,7 @@ use std::process::ExitCode;
 pub(super) struct Range {
     /// A projectile in the content. Its table also shows how much of each material it goes through
     #[arg(required_unless_present = "drag", conflicts_with_all = ["drag", "bc", "speed"])]
-    ammo: Option<String>,
+    projectile: Option<String>,
     /// The drag curve
     #[arg(long, requires_all = ["bc", "speed"], ignore_case = true, value_parser = PossibleValuesParser::new(["g1", "g7"]).map(curve))]
     drag: Option<Drag>,
@@ -53,7 +53,7 @@ impl Range {
     pub fn run(self, game: Game) -> Result<ExitCode, Error> {
         let game = self.content.add_to(game)?;
         let content = game.content();
-        let named = content.projectiles().find(|it| Some(&it.id) == self.ammo.as_ref());
+        let named = content.projectiles().find(|it| Some(&it.id) == self.projectile.as_ref());
         let given = self
             .drag
             .zip(self.bc)
@@ -65,7 +65,7 @@ impl Range {
             let known: Vec<&str> = content.projectiles().map(|it| it.id.as_str()).collect();
             eprintln!(
                 "there is no projectile {:?}; there are {}",
-                self.ammo.unwrap_or_default(),
+                self.projectile.unwrap_or_default(),
                 known.join(", ")
             );
             return Ok(WRONG_INPUT.into());

@@ -1,6 +1,6 @@
 //! `ravelin serve`.
 
-use super::terminal::{Terminal, say};
+use super::terminal::{Terminal, say, while_busy};
 use super::{ContentDir, Serving};
 use crate::agones::Sidecar;
 use crate::{Error, Service, TerrainFile};
@@ -27,13 +27,13 @@ pub(super) struct Serve {
     seed: Option<u64>,
     /// How many rings of 64 m chunks each player sees [default: from the settings file]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=8))]
-    view: Option<u8>,
+    view_rings: Option<u8>,
     /// Adds bots that gather, build and fight
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u16).range(..=200))]
     bots: u16,
     /// How well they play: easy, normal or hard
-    #[arg(long, default_value = "normal", value_parser = ravelin_lab::Habit::of_skill)]
-    skill: ravelin_lab::Habit,
+    #[arg(long, value_name = "SKILL", default_value = "normal", value_parser = ravelin_lab::Habit::of_skill)]
+    bot_skill: ravelin_lab::Habit,
     #[command(flatten)]
     content: ContentDir,
     #[command(flatten)]
@@ -55,8 +55,10 @@ impl Serve {
         terminal: Terminal,
         sidecar: Option<Sidecar>,
     ) -> Result<(), Error> {
-        let (game, mut setup) = (self.content.add_to(game)?, self.serving.setup("server", routes)?);
-        (setup.world, setup.has_hub, setup.view_rings) = (self.world, !self.no_hub, self.view);
+        let game = self.content.add_to(game)?;
+        let mut setup = self.serving.setup(&game, "server", routes)?;
+        (setup.world, setup.has_hub, setup.view_rings) =
+            (self.world, !self.no_hub, self.view_rings);
         (setup.seed, setup.terrain) = (self.seed, self.terrain);
         if let Some(sidecar) = &sidecar {
             say("waiting to be allocated");
@@ -66,10 +68,10 @@ impl Serve {
             (setup.world, setup.address) = (Some(world), Some(address));
             (setup.has_hub, setup.seeds_by_name) = (false, true);
         }
-        let mut service = Service::start(game.clone(), &setup)?;
+        let mut service = while_busy("opening the world", || Service::start(game.clone(), &setup))?;
         let (troop, remote, address) =
             (service.troop(game), service.host().remote(), service.host().address());
-        troop.set(self.bots, self.skill);
+        troop.set(self.bots, self.bot_skill);
         let _ = sidecar.map(|it| std::thread::spawn(move || it.attend(remote)));
 
         say(&format!("listening on {address}"));
@@ -85,6 +87,6 @@ impl Serve {
         terminal.attend(|line| service.command(line), || service.host().with(|_| ()).is_ok());
         say("saving; if the database is away, this gives up after a minute");
         drop(troop);
-        service.stop().map(|()| say("saved"))
+        while_busy("saving", || service.stop()).map(|()| say("saved"))
     }
 }

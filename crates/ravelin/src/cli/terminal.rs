@@ -1,6 +1,7 @@
 //! The log, the signals and the typed commands of a process that serves.
 
 use crate::Error;
+use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
@@ -17,6 +18,16 @@ pub(super) struct Terminal(Sender<Event>, Receiver<Event>);
 /// A terminal that has gone must not stop the server before its last save.
 pub(super) fn say(text: &str) {
     let _ = writeln!(io::stdout(), "{text}");
+}
+
+/// Shows a spinner and the time so far, if standard error is a terminal.
+pub(super) fn while_busy<T>(doing: &'static str, job: impl FnOnce() -> T) -> T {
+    let style = ProgressStyle::with_template("{spinner} {msg} {elapsed}").expect("it is sound");
+    let spinner = ProgressBar::new_spinner().with_style(style).with_message(doing);
+    spinner.enable_steady_tick(WATCH_EVERY);
+    let outcome = job();
+    spinner.finish_and_clear();
+    outcome
 }
 
 impl Terminal {
@@ -38,8 +49,7 @@ impl Terminal {
             }
             let _ = signals.send(Event::Stop);
         };
-        ctrlc::set_handler(on_signal)
-            .map_err(|cause| Error::doing("catch Ctrl-C")(io::Error::other(cause)))?;
+        ctrlc::set_handler(on_signal).map_err(|cause| Error::cannot("catch Ctrl-C", cause))?;
         Ok(Self(lines, events))
     }
 

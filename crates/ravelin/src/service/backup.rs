@@ -1,11 +1,15 @@
 //! Backups of a data folder: its database, its settings and its keys, in one file.
 
+mod schedule;
+
+pub(super) use schedule::Schedule;
+
 use super::folder::{DATABASE, Folder, IDENTITY, INVITE_SECRET};
 use super::options::{self, Options};
-use super::runtime;
+use super::{Setup, runtime};
 use crate::Error;
 use ravelin_server::saves::check_saved;
-use ravelin_store::{Database, create_private};
+use ravelin_store::{Database, Schema, create_private};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
@@ -18,7 +22,7 @@ fn failed<E: Into<Box<dyn std::error::Error + Send + Sync>>>(
     path: &Path,
 ) -> impl FnOnce(E) -> Error {
     let doing = format!("{doing} {}", path.display());
-    |cause| Error::doing(doing)(io::Error::other(cause))
+    |cause| Error::cannot(doing, cause)
 }
 
 fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
@@ -27,13 +31,15 @@ fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     path.into()
 }
 
-/// Writes a backup of a data folder to a new file. Its server may be running. `database` overrides
-/// the PostgreSQL URL in its settings.
-pub fn back_up(data: &Path, database: Option<&String>, file: &Path) -> Result<(), Error> {
-    let folder = Folder::unlocked(data);
-    let options = Options::read(&folder)?;
-    if Folder::url(database, &options).is_none() && !folder.file(DATABASE).exists() {
-        return Err(failed("back up", data)("there is no save in it"));
+/// Writes a backup of a data folder to a new file. Its server may be running.
+pub fn back_up(setup: &Setup, file: &Path) -> Result<(), Error> {
+    let folder = Folder::unlocked(&setup.data);
+    write(&folder, &Options::of(&folder, setup)?, file)
+}
+
+fn write(folder: &Folder, options: &Options, file: &Path) -> Result<(), Error> {
+    if options.database.is_empty() && !folder.file(DATABASE).exists() {
+        return Err(failed("back up", &folder.file(""))("there is no save in it"));
     } else if file.exists() {
         return Err(failed("write", file)("it exists already"));
     }
@@ -44,7 +50,7 @@ pub fn back_up(data: &Path, database: Option<&String>, file: &Path) -> Result<()
     let draft = with_suffix(file, ".unfinished");
     let _ = fs::remove_file(&draft);
     let outcome = runtime()?.block_on(async {
-        let database = folder.database(database, &options).await?;
+        let database = folder.database(options, Schema::Leave).await?;
         let outcome = database.back_up(&draft, &files, check_saved).await;
         database.close().await;
         outcome.map_err(failed("write", file))
@@ -57,17 +63,13 @@ pub fn back_up(data: &Path, database: Option<&String>, file: &Path) -> Result<()
 /// Brings a backup back into a data folder, whose server must be stopped. What was there is kept,
 /// at the path that is returned. The settings and the invite's secret are restored only where they are
 /// missing. The certificate always is, because players have pinned it.
-pub fn restore(
-    data: &Path,
-    database: Option<&String>,
-    file: &Path,
-) -> Result<Option<PathBuf>, Error> {
+pub fn restore(setup: &Setup, file: &Path) -> Result<Option<PathBuf>, Error> {
     let mut source = fs::File::open(file).map_err(failed("read", file))?;
     if fs::metadata(with_suffix(file, "-wal")).is_ok_and(|it| it.len() > 0) {
         return Err(failed("restore", file)("its last changes are in the -wal file beside it"));
     }
-    let folder = Folder::lock(data)?;
-    let options = Options::read(&folder)?;
+    let folder = Folder::lock(&setup.data)?;
+    let options = Options::of(&folder, setup)?;
     let (copy, fresh) = (folder.file("restoring-from.db"), folder.file("restoring-to.db"));
     let tidy = || [&copy, &fresh].map(|path| _ = fs::remove_file(path));
     tidy();
@@ -77,12 +79,14 @@ pub fn restore(
     let stamp = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
     let aside = folder.file(format!("before-restore-{stamp}.db"));
 
-    let is_sqlite = Folder::url(database, &options).is_none();
+    let is_sqlite = options.database.is_empty();
     let restored = runtime()?.block_on(async {
         // A SQLite file may be damaged, so a new one is made and the old one is only moved.
         let target = match is_sqlite {
-            true => Database::sqlite(&fresh).await.map_err(failed("write", &fresh))?,
-            false => folder.database(database, &options).await?,
+            true => {
+                Database::sqlite(&fresh, Schema::Migrate).await.map_err(failed("write", &fresh))?
+            }
+            false => folder.database(&options, Schema::Migrate).await?,
         };
         if !is_sqlite {
             target
@@ -104,7 +108,7 @@ pub fn restore(
     for (name, bytes) in swapped? {
         match name.as_str() {
             options::FILE => folder.keep(&name, || {
-                options::with_database(&String::from_utf8_lossy(&bytes), database)
+                options::with_database(&String::from_utf8_lossy(&bytes), setup.database.as_ref())
             })?,
             INVITE_SECRET => folder.keep(&name, || bytes)?,
             IDENTITY => {

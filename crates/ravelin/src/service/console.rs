@@ -112,10 +112,26 @@ pub(super) fn register_for_world(console: &mut Console<Server>, clerk: &Clerk) {
     });
 }
 
-fn hand_over(tray: &Tray, deed: Deed, caller: Caller, reply: Reply) {
-    if !tray.give(move |desk| reply(deed(desk, &caller).map_err(|it| it.to_string()))) {
-        tracing::error!("a command was dropped, because too many wait for the database");
+/// An answer that is given even if its errand is dropped.
+struct Owed(Option<Reply>);
+
+impl Owed {
+    fn answer(&mut self, outcome: Result<String, String>) {
+        if let Some(reply) = self.0.take() {
+            reply(outcome);
+        }
     }
+}
+
+impl Drop for Owed {
+    fn drop(&mut self) {
+        self.answer(Err("That was not done, because the database is not keeping up".to_owned()));
+    }
+}
+
+fn hand_over(tray: &Tray, deed: Deed, caller: Caller, reply: Reply) {
+    let mut owed = Owed(Some(reply));
+    tray.give(move |desk| owed.answer(deed(desk, &caller).map_err(|it| it.to_string())));
 }
 
 fn deed(deed: impl FnOnce(&Desk, &Caller) -> Outcome + Send + 'static) -> Read {
@@ -235,7 +251,9 @@ fn audit(words: &mut Words) -> Read {
 fn revoke_invite(_: &mut Words) -> Read {
     deed(|desk, _| {
         if desk.hub.rules().secret.is_none() {
-            return Err("This server is open to all; set `open = false` in its settings".into());
+            return Err(
+                "This server is open to all; set `open_signup = false` in its settings".into()
+            );
         }
         Ok(desk.renew_invite().map(|()| desk.invite().to_string())?)
     })

@@ -1,6 +1,6 @@
 //! The thread for what may block: commands on the database, the audit log and backups.
 
-use super::back_up;
+use super::backup::Schedule;
 use super::folder::{Folder, INVITE_SECRET, new_secret};
 use super::options::Options;
 use crate::Error;
@@ -9,23 +9,18 @@ use ravelin_server::console::Role;
 use ravelin_sim::Name;
 use ravelin_store::{Database, Setting};
 use std::net::SocketAddr;
-use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant, SystemTime};
-use std::{fs, io};
+use std::time::{Duration, Instant};
 use tokio::runtime::Handle;
 
 const ROUND: Duration = Duration::from_secs(1);
 const MOST_ERRANDS: usize = 1024;
-const RETRY_BACKUP: Duration = Duration::from_secs(600);
 /// Errands that still wait this long after a stop are dropped.
 const LAST_ERRANDS: Duration = Duration::from_secs(2);
 /// After a line of the audit log has failed, the next ones go only to the log for this long.
 const AUDIT_PAUSE: Duration = Duration::from_secs(30);
-const BACKUPS: &str = "backups";
-const SCHEDULED: &str = "scheduled";
 
 pub(super) struct Desk {
     pub database: Database,
@@ -34,7 +29,7 @@ pub(super) struct Desk {
     pub runtime: Handle,
     /// Without one this is a hub alone, whose secret is in the database.
     pub world: Option<String>,
-    options: Options,
+    pub options: Options,
     invite: Invite,
     audit_from: Mutex<Instant>,
     stop_by: OnceLock<Instant>,
@@ -42,8 +37,10 @@ pub(super) struct Desk {
 
 impl Desk {
     pub fn new(
-        (database, rules): (Database, Rules),
-        (folder, options): (Folder, Options),
+        database: Database,
+        rules: Rules,
+        folder: Folder,
+        options: Options,
         invite: Invite,
         runtime: &Handle,
         world: Option<&str>,
@@ -102,13 +99,9 @@ impl Desk {
         self.runtime.block_on(async {
             self.database.add_account(name.as_str(), &name.key(), "").await?;
             let account = self.database.account(&name.key()).await?;
-            let taken = || {
-                Error::doing(format!("log in as {name}"))(io::Error::other(
-                    "a player has that name",
-                ))
-            };
+            let taken = || Error::cannot(format!("log in as {name}"), "a player has that name");
             let account =
-                account.filter(|it| is_person || it.password.is_empty()).ok_or_else(taken)?;
+                account.filter(|it| is_person || it.password_hash.is_empty()).ok_or_else(taken)?;
             if is_person {
                 self.database.set(account.id, Setting::Role(Role::Admin as i64)).await?;
             }
@@ -117,73 +110,26 @@ impl Desk {
         })
     }
 
-    /// Its name is `kind` and the milliseconds since 1970.
-    pub fn back_up(&self, kind: &str) -> Result<PathBuf, Error> {
-        let folder = self.folder.file(BACKUPS);
-        fs::create_dir_all(&folder).map_err(Error::doing(format!("make {}", folder.display())))?;
-        let file = folder.join(format!("{kind}-{}.backup", since_1970().as_millis()));
-        back_up(&self.folder.file(""), Some(&self.options.database), &file).map(|()| file)
-    }
-
-    /// When each was made, oldest first.
-    fn scheduled_backups(&self) -> Vec<(Duration, PathBuf)> {
-        let dated = |path: PathBuf| {
-            let name = path.file_name()?.to_str()?.strip_suffix(".backup")?;
-            Some((
-                Duration::from_millis(
-                    name.strip_prefix(SCHEDULED)?.strip_prefix('-')?.parse().ok()?,
-                ),
-                path,
-            ))
-        };
-        let files = fs::read_dir(self.folder.file(BACKUPS)).into_iter().flatten().flatten();
-        let mut all = Vec::from_iter(files.filter_map(|it| dated(it.path())));
-        all.sort_unstable();
-        all
-    }
-
-    /// An old one goes only once a new one is whole.
-    fn back_up_on_schedule(&self) -> Result<(), Error> {
-        let file = self.back_up(SCHEDULED)?;
-        tracing::info!("wrote {}", file.display());
-        let spare =
-            self.scheduled_backups().into_iter().rev().skip(self.options.backups_kept.0 as usize);
-        spare
-            .map(|it| it.1)
-            .try_for_each(fs::remove_file)
-            .map_err(Error::doing("remove an old backup"))
-    }
-
     fn work(&self, errands: &mpsc::Receiver<Option<Errand>>) {
-        let (every, mut next_round) = (self.options.backup_every_h.0, Instant::now());
-        // The first comes soon, or a server that never runs for long would have none.
-        let first = since_1970() + every.min(RETRY_BACKUP);
-        let mut backup_due = self.scheduled_backups().last().map_or(first, |it| it.0 + every);
+        let (mut backups, mut next_round) = (Schedule::new(self), Instant::now());
         while self.stop_by.get().is_none_or(|&it| Instant::now() < it) {
             match errands.recv_timeout(ROUND) {
                 Ok(Some(errand)) => errand(self),
                 Err(RecvTimeoutError::Timeout) => {}
                 Ok(None) | Err(RecvTimeoutError::Disconnected) => return,
             }
-            if !every.is_zero() && since_1970() >= backup_due {
-                let made = self
-                    .back_up_on_schedule()
-                    .inspect_err(|it| tracing::error!("CANNOT BACK UP: {it}"));
-                backup_due = since_1970() + made.map_or(every.min(RETRY_BACKUP), |()| every);
-            }
-            if self.world.is_none() && !self.options.open && Instant::now() >= next_round {
+            backups.keep(self);
+            if self.world.is_none() && !self.options.open_signup && Instant::now() >= next_round {
                 // Another hub may have revoked the invite.
                 let secret =
                     self.runtime.block_on(self.database.secret(INVITE_SECRET, &new_secret()));
-                secret.into_iter().for_each(|it| self.hub.rules().secret = Some(it));
+                if let Ok(secret) = secret {
+                    self.hub.rules().secret = Some(secret);
+                }
                 next_round = Instant::now() + ROUND;
             }
         }
     }
-}
-
-fn since_1970() -> Duration {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 
 pub(super) type Errand = Box<dyn FnOnce(&Desk) + Send>;
@@ -193,9 +139,11 @@ pub(super) type Errand = Box<dyn FnOnce(&Desk) + Send>;
 pub(super) struct Tray(SyncSender<Option<Errand>>);
 
 impl Tray {
-    /// False if too many are waiting.
-    pub fn give(&self, errand: impl FnOnce(&Desk) + Send + 'static) -> bool {
-        self.0.try_send(Some(Box::new(errand))).is_ok()
+    /// It is dropped if too many are waiting.
+    pub fn give(&self, errand: impl FnOnce(&Desk) + Send + 'static) {
+        if self.0.try_send(Some(Box::new(errand))).is_err() {
+            tracing::error!("an errand was dropped, because too many wait for the database");
+        }
     }
 }
 

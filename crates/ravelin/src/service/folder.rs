@@ -5,7 +5,7 @@ use crate::Error;
 use crate::files::read_text;
 use ravelin_hub::encode_text;
 use ravelin_net::{Fingerprint, provider, random_bytes};
-use ravelin_store::{Database, create_private};
+use ravelin_store::{Database, Schema, create_private};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use std::fs::{self, File, TryLockError};
@@ -80,11 +80,7 @@ impl Folder {
         let secret = read_text(&self.file(name), 1024)?
             .trim_matches(|it: char| !it.is_ascii_graphic())
             .to_owned();
-        let empty = || {
-            Error::doing(format!("read {}", self.file(name).display()))(io::Error::other(
-                "it is empty",
-            ))
-        };
+        let empty = || Error::cannot(format!("read {}", self.file(name).display()), "it is empty");
         Some(secret).filter(|it| !it.is_empty()).ok_or_else(empty)
     }
 
@@ -119,27 +115,20 @@ impl Folder {
         };
         let doing =
             format!("use the certificate {} with the key {}", certificate.display(), key.display());
-        read().map_err(|cause| Error::doing(doing)(io::Error::other(cause)))
-    }
-
-    /// PostgreSQL's URL, from a flag or the settings, or nothing for SQLite.
-    pub(super) fn url<'a>(flag: Option<&'a String>, options: &'a Options) -> Option<&'a String> {
-        Some(flag.unwrap_or(&options.database)).filter(|it| !it.is_empty())
+        read().map_err(|cause| Error::cannot(doing, cause))
     }
 
     pub(super) async fn database(
         &self,
-        flag: Option<&String>,
         options: &Options,
+        schema: Schema,
     ) -> Result<Database, Error> {
-        let (what, outcome) = match Self::url(flag, options) {
-            Some(url) => ("PostgreSQL".to_owned(), Database::postgres(url).await),
-            None => (
-                self.file(DATABASE).display().to_string(),
-                Database::sqlite(&self.file(DATABASE)).await,
-            ),
+        let file = self.file(DATABASE);
+        let (what, outcome) = match options.database.as_str() {
+            "" => (file.display().to_string(), Database::sqlite(&file, schema).await),
+            url => ("PostgreSQL".to_owned(), Database::postgres(url, schema).await),
         };
-        outcome.map_err(|cause| Error::doing(format!("open {what}"))(io::Error::other(cause)))
+        outcome.map_err(|cause| Error::cannot(format!("open {what}"), cause))
     }
 }
 
@@ -150,6 +139,6 @@ pub(super) fn new_secret() -> String {
 /// A self-signed certificate and its key, as PEM.
 pub(super) fn new_identity() -> Result<String, Error> {
     let made = rcgen::generate_simple_self_signed(["ravelin".to_owned()]);
-    let made = made.map_err(|it| Error::doing("make a certificate")(io::Error::other(it)))?;
+    let made = made.map_err(|it| Error::cannot("make a certificate", it))?;
     Ok(made.cert.pem() + &made.signing_key.serialize_pem())
 }

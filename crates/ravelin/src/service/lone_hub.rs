@@ -30,7 +30,8 @@ impl LoneHub {
         let options = Options::of(&folder, &Setup { has_hub: false, ..setup.clone() })?;
         let (listener, runtime) = (listen(setup.listen)?, runtime()?);
         let address = listener.local_addr().map_err(Error::doing("listen"))?;
-        let database = runtime.block_on(folder.database(None, &options))?;
+        let database =
+            runtime.block_on(folder.database(&options, ravelin_store::Schema::Migrate))?;
         Options::keep(&folder, setup)?;
         // The first hub brings those of its folder, so that players of one box need no new invite.
         let own = |name| std::fs::read_to_string(folder.file(name)).ok();
@@ -41,7 +42,7 @@ impl LoneHub {
         }
         folder.write(IDENTITY, identity.as_bytes())?;
         let (tls, fingerprint) = folder.tls(&options)?;
-        let secret = (!options.open)
+        let secret = (!options.open_signup)
             .then(|| {
                 shared(
                     INVITE_SECRET,
@@ -53,8 +54,10 @@ impl LoneHub {
         let (rules, invite) =
             (options.rules(game, setup, secret)?, options.invite(address, fingerprint));
         let clerk = Clerk::start(Desk::new(
-            (database.clone(), rules),
-            (folder, options),
+            database.clone(),
+            rules,
+            folder,
+            options,
             invite,
             runtime.handle(),
             None,

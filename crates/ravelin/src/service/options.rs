@@ -1,5 +1,7 @@
 //! The settings file. A mistake in it names its line.
 
+mod values;
+
 use super::Setup;
 use super::folder::Folder;
 use crate::address::outward;
@@ -13,6 +15,7 @@ use serde::Deserialize;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use values::{Address, Hours, Within};
 
 pub(super) const FILE: &str = "settings.toml";
 const TEMPLATE: &str = include_str!("settings.toml");
@@ -22,17 +25,17 @@ const MAX_BYTES: usize = 1 << 20;
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Options {
     pub address: Address,
-    pub open: bool,
-    pub world: World,
+    pub open_signup: bool,
+    pub world: Name,
     seed: u64,
     max_players: Within<1, 8000>,
     view_rings: Within<1, 8>,
-    bytes_per_s: Within<8000, 1_000_000>,
+    player_bytes_per_s: Within<8000, 1_000_000>,
     threads: Within<0, 64>,
     idle_stop_s: Within<0, 604_800>,
     pub backup_every_h: Hours,
     pub backups_kept: Within<1, 10_000>,
-    fleet: String,
+    agones_fleet: String,
     kubernetes_account: PathBuf,
     claims_each: Option<Within<0, 1000>>,
     claims_stop_damage: Option<bool>,
@@ -41,7 +44,7 @@ pub(super) struct Options {
     claims_protect_offline: Option<bool>,
     pieces_each: Option<Within<0, 100_000_000>>,
     placed_each: Option<Within<0, 100_000_000>>,
-    min_password: Within<8, 128>,
+    min_password_chars: Within<8, 128>,
     signups_per_hour: Within<1, 1_000_000>,
     seat_timeout_s: Within<1, 3600>,
     pub database: String,
@@ -54,17 +57,17 @@ impl Default for Options {
         let rules = Rules::default();
         Self {
             address: Address(None),
-            open: false,
-            world: World("main".parse().expect("it is a name")),
+            open_signup: false,
+            world: "main".parse().expect("it is a name"),
             seed: 1,
             max_players: Within(2000),
             view_rings: Within(4),
-            bytes_per_s: Within(Settings::flat(0).bytes_per_s),
+            player_bytes_per_s: Within(Settings::flat(0).bytes_per_s),
             threads: Within(0),
             idle_stop_s: Within(0),
             backup_every_h: Hours(Duration::from_secs(6 * 3600)),
             backups_kept: Within(28),
-            fleet: String::new(),
+            agones_fleet: String::new(),
             kubernetes_account: "/var/run/secrets/kubernetes.io/serviceaccount".into(),
             claims_each: None,
             claims_stop_damage: None,
@@ -73,61 +76,13 @@ impl Default for Options {
             claims_protect_offline: None,
             pieces_each: None,
             placed_each: None,
-            min_password: Within(rules.min_password.into()),
+            min_password_chars: Within(rules.min_password_chars.into()),
             signups_per_hour: Within(rules.signups_per_hour),
             seat_timeout_s: Within(rules.seat_s),
             database: String::new(),
             certificate: PathBuf::new(),
             private_key: PathBuf::new(),
         }
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(try_from = "i64")]
-pub(super) struct Within<const LEAST: u32, const MOST: u32>(pub u32);
-
-impl<const LEAST: u32, const MOST: u32> TryFrom<i64> for Within<LEAST, MOST> {
-    type Error = String;
-
-    fn try_from(value: i64) -> Result<Self, String> {
-        let fits = u32::try_from(value).ok().filter(|it| (LEAST..=MOST).contains(it));
-        fits.map(Self).ok_or_else(|| format!("{value} is not from {LEAST} to {MOST}"))
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(try_from = "f64")]
-pub(super) struct Hours(pub Duration);
-
-impl TryFrom<f64> for Hours {
-    type Error = String;
-
-    fn try_from(hours: f64) -> Result<Self, String> {
-        let fits = (0.0..=8760.0).contains(&hours).then(|| Duration::from_secs_f64(hours * 3600.0));
-        fits.map(Self).ok_or_else(|| format!("{hours} is not from 0 to 8760"))
-    }
-}
-
-#[derive(Deserialize)]
-pub(super) struct World(pub Name);
-
-/// With whether it names a port.
-#[derive(Deserialize)]
-#[serde(try_from = "String")]
-pub(super) struct Address(pub Option<(Invite, bool)>);
-
-impl TryFrom<String> for Address {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        let read = || {
-            let invite = text.parse::<Invite>().ok().filter(|_| !text.contains('/'));
-            let invite = invite.ok_or("an address is HOST or HOST:PORT")?;
-            let has_port = text.trim().to_lowercase() == invite.address();
-            Ok((invite, has_port))
-        };
-        (!text.trim().is_empty()).then(read).transpose().map(Self)
     }
 }
 
@@ -158,18 +113,17 @@ impl Options {
 
     /// With what a setup overrides.
     pub fn of(folder: &Folder, setup: &Setup) -> Result<Self, Error> {
-        let mut it = Self::read_from(folder, setup.settings.as_deref())?;
-        let wrong = |cause| Error::doing("start")(std::io::Error::other(cause));
+        let mut it = Self::read(folder, setup.settings.as_deref())?;
+        let wrong = |cause| Error::cannot("start", cause);
         it.address =
             setup.address.clone().map_or(Ok(it.address), Address::try_from).map_err(wrong)?;
         it.database = setup.database.clone().unwrap_or(it.database);
-        it.world = setup.world.clone().map_or(it.world, World);
+        it.world = setup.world.clone().unwrap_or(it.world);
         it.view_rings = setup.view_rings.map_or(it.view_rings, |it| Within(it.into()));
         it.seed = setup.seed.unwrap_or(it.seed);
         if setup.seeds_by_name {
             it.seed = it
                 .world
-                .0
                 .as_str()
                 .bytes()
                 .fold(it.seed, |seed, it| Rng::new(seed ^ u64::from(it)).bits());
@@ -183,11 +137,7 @@ impl Options {
     }
 
     /// A folder with no settings file has the defaults.
-    pub fn read(folder: &Folder) -> Result<Self, Error> {
-        Self::read_from(folder, None)
-    }
-
-    fn read_from(folder: &Folder, named: Option<&Path>) -> Result<Self, Error> {
+    fn read(folder: &Folder, named: Option<&Path>) -> Result<Self, Error> {
         let path = named.map_or_else(|| folder.file(FILE), Path::to_owned);
         let text = if path.exists() || named.is_some() {
             read_text(&path, MAX_BYTES)?
@@ -204,7 +154,8 @@ impl Options {
             }
         })?;
         // It is never written to a file.
-        options.database = std::env::var("RAVELIN_DATABASE").unwrap_or(options.database);
+        let given = std::env::var("RAVELIN_DATABASE").ok().filter(|it| !it.is_empty());
+        options.database = given.unwrap_or(options.database);
         Ok(options)
     }
 
@@ -212,7 +163,7 @@ impl Options {
         let mut it = Settings::rolling(self.seed);
         (it.view_rings, it.max_players) = (self.view_rings.0 as u8, self.max_players.0 as u16);
         (it.bytes_per_s, it.threads, it.idle_stop_s) =
-            (self.bytes_per_s.0, self.threads.0 as u8, self.idle_stop_s.0);
+            (self.player_bytes_per_s.0, self.threads.0 as u8, self.idle_stop_s.0);
         it
     }
 
@@ -252,11 +203,11 @@ impl Options {
     fn fleet(&self) -> Result<Fleet, Error> {
         let [host, port] =
             ["HOST", "PORT"].map(|it| std::env::var(format!("KUBERNETES_SERVICE_{it}")).ok());
-        let outside = std::io::Error::other("`fleet` is set, but this is not a Kubernetes pod");
+        let outside = "`agones_fleet` is set, but this is not a Kubernetes pod";
         let api = host
             .zip(port.and_then(|it| it.parse().ok()))
-            .ok_or_else(|| Error::doing("start")(outside))?;
-        Ok(Fleet { name: self.fleet.clone(), api, account: self.kubernetes_account.clone() })
+            .ok_or_else(|| Error::cannot("start", outside))?;
+        Ok(Fleet { name: self.agones_fleet.clone(), api, account: self.kubernetes_account.clone() })
     }
 
     pub fn rules(
@@ -266,10 +217,10 @@ impl Options {
         secret: Option<String>,
     ) -> Result<Rules, Error> {
         let mut rules = Rules::default();
-        (rules.secret, rules.min_password) = (secret, self.min_password.0 as u16);
+        (rules.secret, rules.min_password_chars) = (secret, self.min_password_chars.0 as u16);
         (rules.signups_per_hour, rules.seat_s) = (self.signups_per_hour.0, self.seat_timeout_s.0);
         (rules.cosmetics, rules.routes) = (game.content().cosmetics.clone(), setup.routes.clone());
-        rules.fleet = (!self.fleet.is_empty()).then(|| self.fleet()).transpose()?;
+        rules.fleet = (!self.agones_fleet.is_empty()).then(|| self.fleet()).transpose()?;
         Ok(rules)
     }
 }

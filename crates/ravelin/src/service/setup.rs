@@ -13,7 +13,7 @@ use std::path::PathBuf;
 pub struct Setup {
     /// Its folder, which is made if it is not there.
     pub data: PathBuf,
-    /// For TCP and UDP alike. Port 0 picks a free one.
+    /// For TCP and UDP alike. Port 0 picks a free one, which by default only this machine reaches.
     pub listen: SocketAddr,
     /// For the dashboard, the probes and the metrics. Without one there are none.
     pub admin_listen: Option<SocketAddr>,
@@ -41,22 +41,20 @@ pub struct Setup {
 
 impl Setup {
     /// With all else left to the settings file.
-    pub fn new(data: impl Into<PathBuf>, listen: SocketAddr) -> Self {
-        let (admin_listen, settings, address, database, routes, world, seed, terrain, view_rings) =
-            Default::default();
+    pub fn new(data: impl Into<PathBuf>) -> Self {
         Self {
             data: data.into(),
-            listen,
-            admin_listen,
-            settings,
-            address,
-            database,
+            listen: (std::net::Ipv4Addr::LOCALHOST, 0).into(),
+            admin_listen: None,
+            settings: None,
+            address: None,
+            database: None,
             has_hub: true,
-            routes,
-            world,
-            seed,
-            terrain,
-            view_rings,
+            routes: Routes::default(),
+            world: None,
+            seed: None,
+            terrain: None,
+            view_rings: None,
             seeds_by_name: false,
         }
     }

@@ -1,5 +1,6 @@
 //! A mesh, as it is seen from above. Y is up.
 
+use crate::gltf_scene::GltfScene;
 use ravelin_sim::glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use ravelin_sim::world::Relief;
 use std::path::Path;
@@ -12,11 +13,7 @@ const MAX_TESTS: u64 = 2_000_000_000;
 
 pub(super) type Triangle = [Vec3; 3];
 
-pub(super) fn gather(
-    points: &[Vec3],
-    indices: &[u32],
-    triangles: &mut Vec<Triangle>,
-) -> Result<(), String> {
+fn gather(points: &[Vec3], indices: &[u32], triangles: &mut Vec<Triangle>) -> Result<(), String> {
     for corners in indices.as_chunks::<3>().0 {
         let [Some(&a), Some(&b), Some(&c)] = corners.map(|it| points.get(it as usize)) else {
             return Err("a triangle names a vertex that is not there".into());
@@ -25,6 +22,13 @@ pub(super) fn gather(
     }
     let fits = triangles.len() <= MAX_TRIANGLES;
     fits.then_some(()).ok_or_else(|| format!("it has over {MAX_TRIANGLES} triangles"))
+}
+
+pub(super) fn read_gltf(path: &Path) -> Result<Vec<Triangle>, String> {
+    let scene = GltfScene::read(&std::fs::read(path).map_err(|it| it.to_string())?, path.parent())?;
+    let mut triangles = Vec::new();
+    scene.visit(|it| gather(&it.points, it.triangles.as_flattened(), &mut triangles))?;
+    Ok(triangles)
 }
 
 pub(super) fn read_obj(path: &Path) -> Result<Vec<Triangle>, String> {

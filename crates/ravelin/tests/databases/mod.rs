@@ -7,7 +7,7 @@ use ravelin::sim::content::ContentFile;
 use ravelin::sim::{Name, PlayerId};
 use ravelin::{Game, Settings, SqlStore, sandbox};
 use ravelin_server::saves::{MemoryDatabase, Store};
-use ravelin_store::{AccountId, Database};
+use ravelin_store::{AccountId, Database, Schema};
 use sqlx::Connection;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -36,13 +36,13 @@ pub fn new_postgres() -> Option<String> {
 }
 
 pub fn sqlite(path: &Path) -> Any {
-    Any::Sql(RUNTIME.block_on(Database::sqlite(path)).unwrap())
+    Any::Sql(RUNTIME.block_on(Database::sqlite(path, Schema::Migrate)).unwrap())
 }
 
 pub fn on_each(test: impl Fn(&Any)) {
     let folder = tempfile::tempdir().unwrap();
-    let postgres =
-        new_postgres().map(|url| Any::Sql(RUNTIME.block_on(Database::postgres(&url)).unwrap()));
+    let postgres = new_postgres()
+        .map(|url| Any::Sql(RUNTIME.block_on(Database::postgres(&url, Schema::Migrate)).unwrap()));
     let all = [
         Some(Any::Memory(MemoryDatabase::default())),
         Some(sqlite(&folder.path().join("a b?%.db"))),
@@ -60,7 +60,8 @@ pub fn on_each(test: impl Fn(&Any)) {
 
 /// The sandbox with no starting items and no safe area, and with some more content.
 pub fn game(content: &str) -> Game {
-    let bare = "character.starting_items = {}\ncharacter.respawn_items = {}\ncombat.safe_m = 0";
+    let bare =
+        "character.starting_items = {}\ncharacter.respawn_items = {}\ncombat.safe_half_m = 0";
     let mut game = sandbox();
     game.add_content([ContentFile::new("bare", bare), ContentFile::new("test", content)]).unwrap();
     game

@@ -13,7 +13,7 @@ pub const PASSWORD: &str = "correct horse ß battery";
 
 pub fn start(folder: &Path, database: Option<String>, settings: &str) -> Service {
     std::fs::write(folder.join("settings.toml"), format!("view_rings = 1\n{settings}")).unwrap();
-    let mut setup = Setup::new(folder, "127.0.0.1:0".parse().unwrap());
+    let mut setup = Setup::new(folder);
     (setup.database, setup.admin_listen) = (database, Some(setup.listen));
     Service::start(sandbox(), &setup).unwrap()
 }

@@ -56,7 +56,7 @@ pub struct Served {
 
 impl Served {
     pub fn start(data: &Path, arguments: &[&str]) -> Self {
-        let mut command = ravelin("serve", data, &["--listen", "127.0.0.1:0", "--view", "1"]);
+        let mut command = ravelin("serve", data, &["--listen", "127.0.0.1:0", "--view-rings", "1"]);
         command.args(arguments);
         let mut running = Process::start(command);
         Self { invite: running.line_after("invite: ").parse().unwrap(), running }

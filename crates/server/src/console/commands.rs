@@ -3,43 +3,32 @@
 use super::{Caller, Console, Outcome, Reply, Role, Task};
 use crate::Server;
 use ravelin_sim::console::{SyntaxError, Words};
-use ravelin_sim::{Game, Name, TICK_HZ, Tick, Ticks};
+use ravelin_sim::{Game, Name};
 
-const SHUT_DOWN: &str = "the server has shut down";
-const WARNINGS_S: [u64; 11] = [1800, 600, 300, 60, 30, 10, 5, 4, 3, 2, 1];
+pub(super) type Read = Result<Task<Server>, SyntaxError>;
 
-/// What commands have set going.
-#[derive(Default)]
-pub(crate) struct Pending {
-    /// Each waits for the commit of that number.
-    saves: Vec<(u64, Reply)>,
-    stop_at: Option<Tick>,
-    empty_ticks: u64,
-}
-
-type Read = Result<Task<Server>, SyntaxError>;
-
-fn at_once(deed: impl FnOnce(&mut Server, Caller) -> Outcome + Send + 'static) -> Read {
+pub(super) fn at_once(deed: impl FnOnce(&mut Server, Caller) -> Outcome + Send + 'static) -> Read {
     Ok(Box::new(|server, caller, reply| reply(deed(server, caller))))
 }
 
-fn ok() -> Outcome {
+pub(super) fn ok() -> Outcome {
     Ok("ok".to_owned())
 }
 
 impl Console<Server> {
     pub(crate) fn of(game: &Game) -> Self {
         let mut console = Self::default();
-        for (name, usage) in game.commands() {
-            let game = game.clone();
-            console.add((name, usage, Role::Admin), move |words| {
+        for (name, usage, is_for_players) in game.commands() {
+            let (game, role) =
+                (game.clone(), if is_for_players { Role::Player } else { Role::Admin });
+            console.add((name, usage, role), move |words| {
                 let order = game.read_arguments(name, words)?;
-                Ok(Box::new(|server: &mut Server, _, reply: Reply| {
-                    server.order(Box::new(|realm| {
-                        let outcome = order(realm);
-                        reply(outcome.as_ref().map_err(ToString::to_string).and(ok()));
-                        outcome
-                    }))
+                Ok(Box::new(|server: &mut Server, caller: Caller, reply: Reply| {
+                    server.order(move |realm| {
+                        let outcome = order.run(realm, realm.id_of(&caller.name).ok());
+                        reply(outcome.clone().map_err(|it| it.to_string()));
+                        outcome.map(drop)
+                    })
                 }))
             });
         }
@@ -48,7 +37,7 @@ impl Console<Server> {
         console.add(("say", "TEXT", Role::Moderator), say);
         console.add(("kick", "NAME [REASON]", Role::Moderator), kick);
         console.add(("save", "", Role::Admin), save);
-        console.add(("shutdown", "[SECONDS | cancel]", Role::Admin), shutdown);
+        console.add(("shutdown", "[SECONDS | cancel]", Role::Admin), super::shutdown::shutdown);
         console
     }
 }
@@ -93,35 +82,21 @@ fn say(words: &mut Words) -> Read {
 fn kick(words: &mut Words) -> Read {
     let (name, reason): (Name, _) = (words.parse("NAME")?, words.rest().join(" "));
     at_once(move |server, caller| {
-        let player =
-            server.realm.players().find(|it| it.1.name.key() == name.key()).map(|it| it.1.player);
-        caller.outranks(player.map_or(Role::Player, |it| server.role(it)))?;
-        let reason =
-            ["the host has sent you away", &reason].join(if reason.is_empty() { "" } else { ": " });
-        if server.kick(&name, &reason) { ok() } else { Err("They are not playing".to_owned()) }
+        let named = server.realm.players().map(|it| it.1).find(|it| it.name.key() == name.key());
+        let found = named.and_then(|it| Some((it.player, server.peer_of(it.player)?)));
+        let (player, peer) = found.ok_or("They are not playing")?;
+        caller.outranks(server.role(player))?;
+        let colon = if reason.is_empty() { "" } else { ": " };
+        server.disconnect(peer, &format!("the host has sent you away{colon}{reason}"));
+        ok()
     })
 }
 
 fn save(_: &mut Words) -> Read {
     Ok(Box::new(|server, _, reply| {
         server.saves.hurried = true;
-        server.pending.saves.push((server.saves.begun + 1, reply));
+        server.awaited_saves.push((server.saves.begun + 1, reply));
     }))
-}
-
-fn shutdown(words: &mut Words) -> Read {
-    if words.flag("cancel") {
-        return at_once(|server, _| match server.pending.stop_at.take() {
-            Some(_) => server.announce("The shutdown is off").and(ok()),
-            None => Err("No shutdown is counting down".to_owned()),
-        });
-    }
-    let seconds: u32 = if words.is_empty() { 10 } else { words.within("SECONDS", 0..=86_400)? };
-    at_once(move |server, _| {
-        server.pending.stop_at = Some(server.realm.now() + Ticks(seconds * TICK_HZ));
-        server.warn_of_shutdown(seconds.into());
-        ok()
-    })
 }
 
 impl Server {
@@ -145,27 +120,15 @@ impl Server {
         self.console.admit(caller, line, Box::new(reply))(self);
     }
 
-    fn warn_of_shutdown(&mut self, seconds: u64) {
-        let _ = self.announce(&format!("The server shuts down in {seconds} s"));
-    }
-
-    /// Answers the saves that are done, and stops when it is time to.
-    pub(crate) fn follow_up(&mut self) {
-        let (saves, pending) = (&self.saves, &mut self.pending);
-        for (number, reply) in
-            pending.saves.extract_if(.., |it| it.0 <= saves.succeeded || saves.trouble.is_some())
+    /// Answers the saves that are done.
+    pub(crate) fn answer_saves(&mut self) {
+        let saves = &self.saves;
+        for (number, reply) in self
+            .awaited_saves
+            .extract_if(.., |it| it.0 <= saves.succeeded || saves.trouble.is_some())
         {
             let trouble = saves.trouble.as_ref().filter(|_| number > saves.succeeded);
             reply(trouble.map_or(Ok("saved".to_owned()), |it| Err(format!("Cannot save: {it}"))));
-        }
-        pending.empty_ticks = if self.lobby.is_empty() { pending.empty_ticks + 1 } else { 0 };
-        let (second, idle_s) = (u64::from(TICK_HZ), u64::from(self.settings.idle_stop_s));
-        let left = pending.stop_at.map(|at| at.0.saturating_sub(self.realm.now().0));
-        if left == Some(0) || idle_s > 0 && pending.empty_ticks == idle_s * second {
-            pending.stop_at = None;
-            self.stop(SHUT_DOWN);
-        } else if let Some(seconds) = WARNINGS_S.into_iter().find(|it| Some(it * second) == left) {
-            self.warn_of_shutdown(seconds);
         }
     }
 }

@@ -17,6 +17,7 @@ pub struct Answer(pub(super) Done);
 pub(super) struct Commit {
     pub content: Arc<Content>,
     pub world: SavedWorld,
+    pub state: ravelin_sim::OwnStates,
     pub relief: Option<Arc<Relief>>,
     pub captures: Vec<Capture>,
     /// Each as the store has it and as it is now, and whether it leaves.
@@ -66,7 +67,9 @@ impl Job {
                 Done::Loaded(pos, content, loose)
             }
             Work::Claim(player, force) => Done::Claimed(player, claim(store, player, force)),
-            Work::Commit(commit) => Done::Committed(store.commit(&commit.batch())),
+            Work::Commit(commit) => Done::Committed(
+                commit.batch().map_err(StoreError::Failed).and_then(|it| store.commit(&it)),
+            ),
         })
     }
 }
@@ -117,30 +120,30 @@ fn unclaimed(cause: &str) -> Claimed {
 }
 
 impl Commit {
-    fn batch(self) -> Batch {
+    fn batch(self) -> Result<Batch, String> {
         let layer = |it: Capture| {
             (it.pos, it.layer, it.saved(&self.content).map(|it| pack(&it)).unwrap_or_default())
         };
-        let mut statistics = Vec::new();
-        let character =
-            |(player, before, record, leaves): (PlayerId, Option<Record>, Record, bool)| {
-                statistics.extend(
-                    record
-                        .statistics_since(before.as_deref())
-                        .map(|it| (player, it.0.to_owned(), it.1)),
-                );
-                let (character, place) = record.saved();
-                (player, CharacterRow { character: pack(&character), place: pack(&place) }, leaves)
-            };
-        Batch {
+        let (mut characters, mut statistics) = (Vec::new(), Vec::new());
+        for (player, before, record, leaves) in self.characters {
+            let changed = record.statistics_since(before.as_deref());
+            statistics.extend(changed.map(|(id, count)| (player, id.to_owned(), count)));
+            let (character, place) = record.saved()?;
+            characters.push((
+                player,
+                CharacterRow { character: pack(&character), place: pack(&place) },
+                leaves,
+            ));
+        }
+        Ok(Batch {
             world: WorldRow {
-                world: pack(&self.world),
+                world: pack(&self.world.with_state(&self.state)?),
                 relief: self.relief.map(|it| pack(&it)).unwrap_or_default(),
             },
             layers: self.captures.into_iter().map(layer).collect(),
-            characters: self.characters.into_iter().map(character).collect(),
+            characters,
             unwanted: self.unwanted,
             statistics,
-        }
+        })
     }
 }

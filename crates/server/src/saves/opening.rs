@@ -58,8 +58,8 @@ impl Server {
                 if matches!(saved.generator, Generator::Imported { .. }) == relief.is_some() =>
             {
                 let realm =
-                    Realm::restore(game.clone(), (saved, relief), resident, shelved, settings.seed);
-                Some(realm.map_err(|pos| refused(chunk(pos), "is damaged"))?)
+                    Realm::restore(game.clone(), saved, relief, resident, shelved, settings.seed);
+                Some(realm.map_err(|cause| refused("the save", cause))?)
             }
             None if resident.is_empty() && shelved.is_empty() => None,
             _ => return Err(refused("the save", "is damaged")),
@@ -67,7 +67,9 @@ impl Server {
         store.lease()?;
         let mut server = Self::new(game, settings);
         server.is_new = realm.is_none();
-        realm.into_iter().for_each(|realm| server.realm = realm);
+        if let Some(realm) = realm {
+            server.realm = realm;
+        }
         (server.saves.inline, server.lobby.key) = (None, Some(key));
         (server.saves.due, server.saves.saved_at) = (server.realm.now(), server.realm.now());
         Ok(server)

@@ -96,7 +96,7 @@ fn find_material(realm: &Realm, id: Option<String>) -> Result<MaterialId, Refusa
 
 /// The slot of a spot, if a piece of that kind stands there.
 fn standing(realm: &Realm, spot: Spot) -> Result<Slot, Refusal> {
-    let piece = realm.world().scene().piece(spot.slot());
+    let piece = realm.scene().piece(spot.slot());
     let piece = piece.filter(|piece| realm.content()[piece.shape].kind == spot.kind);
     piece.map(|_| spot.slot()).ok_or(Refusal::NothingThere)
 }

@@ -92,6 +92,19 @@ pub struct Piece {
 }
 
 impl Piece {
+    /// An unedited piece for a spot, in the material of some id.
+    pub fn whole(
+        content: &Content,
+        spot: super::Spot,
+        material: &str,
+    ) -> Result<Self, crate::Refusal> {
+        let shape = content.shapes.at(spot, super::Pattern::whole(spot.kind));
+        let found = content
+            .material_id(material)
+            .ok_or_else(|| crate::Refusal::unknown("material", material));
+        Ok(Self::new(shape.ok_or(crate::Refusal::UnknownShape)?, found?))
+    }
+
     /// A piece at full health that belongs to nobody.
     pub fn new(shape: ShapeId, material: MaterialId) -> Self {
         let (builder, grown_at) = (PlayerId::NOBODY, Tick(0));

@@ -80,7 +80,7 @@ impl World {
         let mut fallen = Vec::new();
         let Some((pos, local)) = slot.locate() else { return fallen };
         let before = self.chunks.find(slot).map(|found| self.chunks.node(found).clone());
-        if !self.record(pos, ChunkEvent::Piece(local, event), &mut fallen) {
+        if !self.record_falling(pos, ChunkEvent::Piece(local, event), &mut fallen) {
             return fallen;
         }
         let own = self.chunks.find(slot);
@@ -144,7 +144,7 @@ impl World {
         for (chunk, local) in loose {
             let chunk = &self.chunks.list[chunk];
             if chunk.pieces.index(local).is_some() {
-                self.record(chunk.pos(), ChunkEvent::Fell(local), &mut fallen);
+                self.record_falling(chunk.pos(), ChunkEvent::Fell(local), &mut fallen);
             }
         }
         fallen

@@ -1,7 +1,7 @@
 //! The console's commands for characters.
 
 use super::{Order, SyntaxError, Words, order};
-use crate::{Game, Refusal};
+use crate::Game;
 use glam::Vec3;
 
 pub(crate) fn register(game: &mut Game) {
@@ -12,11 +12,7 @@ pub(crate) fn register(game: &mut Game) {
 
 fn hurt(words: &mut Words) -> Result<Order, SyntaxError> {
     let (name, amount): (String, u16) = (words.parse("NAME")?, words.within("AMOUNT", 1..=10_000)?);
-    order(move |realm| {
-        let (id, _) = realm.named(&name).ok_or_else(|| Refusal::unknown("player", &name))?;
-        realm.hurt(id, amount);
-        Ok(())
-    })
+    order(move |realm| realm.id_of(&name).map(|id| realm.hurt(id, amount)))
 }
 
 fn invulnerable(words: &mut Words) -> Result<Order, SyntaxError> {
@@ -27,5 +23,5 @@ fn invulnerable(words: &mut Words) -> Result<Order, SyntaxError> {
 fn teleport(words: &mut Words) -> Result<Order, SyntaxError> {
     let name: String = words.parse("NAME")?;
     let point = Vec3::new(words.metres("X")?, words.metres("Y")?, words.metres("Z")?);
-    order(move |realm| realm.teleport(&name, point))
+    order(move |realm| realm.id_of(&name).map(|id| realm.teleport(id, point)))
 }

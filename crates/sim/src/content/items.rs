@@ -12,6 +12,11 @@ impl ItemId {
     pub(super) const LIMIT: usize = 4096;
 
     /// Resolves an id that was written under `key`.
+    pub(crate) fn read(fields: &mut Fields, key: &'static str, items: &[ItemType]) -> Option<Self> {
+        let id: String = fields.optional(key)?;
+        Some(Self::resolve(items, &id, fields, key))
+    }
+
     pub(crate) fn resolve(items: &[ItemType], id: &str, fields: &Fields, key: &str) -> Self {
         Self(fields.reference(key, "item", id, items.iter().map(|it| it.id.as_str())))
     }
@@ -170,7 +175,7 @@ impl ItemType {
         abilities: Option<&[&str]>,
     ) -> Self {
         // The first model stands in for an item that has none yet.
-        let model = ModelId::read(fields, "model", models).unwrap_or(ModelId(0));
+        let model = ModelId::read_or_first(fields, models);
         let item = Self {
             id: id.to_owned(),
             name: fields.required("name").unwrap_or_default(),
@@ -196,9 +201,6 @@ impl ItemType {
             storage: fields.number_or("storage", 0..=Self::MAX_STORAGE, 0),
             toughness: fields.number_or("toughness", 1..=u8::MAX, 2),
         };
-        if models.is_empty() {
-            fields.fail("model", "there is no [model] table to draw it with");
-        }
         for (key, value) in
             item.modifiers.list().into_iter().filter(|(_, it)| !(-90..=1000).contains(it))
         {

@@ -1,7 +1,7 @@
-//! `[model.ID]`: the look of items, scenery and props, as a few simple solids.
+//! `[model.ID]`: the look of items, scenery and props, as a few simple solids or a mesh.
 
-use super::Fields;
-use super::fields::Colour;
+use super::Colour;
+use super::{ContentFile, Fields, Mesh};
 use glam::Vec3;
 use serde::Deserialize;
 use std::f32::consts::{FRAC_1_SQRT_2, TAU};
@@ -14,6 +14,14 @@ pub struct ModelId(pub u16);
 
 impl ModelId {
     pub(super) const LIMIT: usize = 4096;
+
+    /// Reads `model`. The first stands in for one that is left out.
+    pub(crate) fn read_or_first(fields: &mut Fields, models: &[Model]) -> Self {
+        if models.is_empty() {
+            fields.fail("model", "there is no [model] table to draw it with");
+        }
+        Self::read(fields, "model", models).unwrap_or(Self(0))
+    }
 
     /// Reads the id under `key`, if it is there.
     pub(crate) fn read(fields: &mut Fields, key: &'static str, models: &[Model]) -> Option<Self> {
@@ -52,7 +60,7 @@ pub struct ModelPart {
     pub taper: f32,
     /// Degrees that it leans from its base, towards +x and towards +z.
     #[serde(default)]
-    pub lean: [f32; 2],
+    pub lean_deg: [f32; 2],
     /// On a monster, how far it swings from its top with each step, from -1 to 1.
     #[serde(default)]
     pub gait: f32,
@@ -65,9 +73,15 @@ fn whole() -> f32 {
 }
 
 impl ModelPart {
+    fn around(mesh: &Mesh) -> Self {
+        let ([min, max], colour) = (mesh.bounds(), mesh.colour().map(Colour));
+        let (size, at) = ((max - min).max(Vec3::splat(0.001)), min.midpoint(max).with_y(min.y));
+        Self { form: Form::Box, size, at, taper: 1.0, lean_deg: [0.0; 2], gait: 0.0, colour }
+    }
+
     /// Where a point of the upright part, measured from its base, is in the model.
     pub fn place(&self, point: Vec3) -> Vec3 {
-        let [east, south] = self.lean.map(f32::to_radians);
+        let [east, south] = self.lean_deg.map(f32::to_radians);
         self.at + point.rotate_z(-east).rotate_x(south)
     }
 
@@ -104,18 +118,22 @@ impl ModelPart {
 pub struct Model {
     /// The stable id.
     pub id: String,
-    /// The first is what shows from afar.
+    /// The first is what shows from afar. They are also what a prop is made of.
     pub parts: Vec<ModelPart>,
+    /// Drawn in their place.
+    pub mesh: Option<Mesh>,
+    /// Whether its parts are only a box around that mesh.
+    pub is_only_mesh: bool,
     /// Half the size of an upright box on the origin that holds it, turned any way.
     pub half_size: Vec3,
 }
 
 impl Model {
-    pub(super) fn read(id: &str, fields: &mut Fields) -> Self {
+    pub(super) fn read(id: &str, fields: &mut Fields, files: &[ContentFile]) -> Self {
         let check = |part: &ModelPart| {
             let within =
                 |it: Vec3, low, high| it.to_array().iter().all(|it| (low..=high).contains(it));
-            let [east, south] = part.lean;
+            let [east, south] = part.lean_deg;
             [
                 (within(part.size, 0.001, 30.0), "each number of a size is from 0.001 to 30"),
                 (within(part.at, -30.0, 30.0), "each number of `at` is from -30 to 30"),
@@ -126,7 +144,12 @@ impl Model {
             .into_iter()
             .find_map(|(holds, cause)| (!holds).then_some(cause))
         };
-        let parts = fields.list("parts", 1..=MAX_PARTS, check);
+        let (mesh, is_only_mesh) =
+            (Mesh::read(fields, files), fields.has("gltf") && !fields.has("parts"));
+        let parts = match is_only_mesh {
+            true => mesh.iter().map(ModelPart::around).collect(),
+            false => fields.list("parts", 1..=MAX_PARTS, check),
+        };
         let ends = parts.iter().flat_map(|part| {
             let reach = |end: Vec3| part.place(end).abs() + part.size.with_y(0.0) / 2.0;
             [reach(Vec3::ZERO), reach(Vec3::Y * part.size.y)]
@@ -135,6 +158,8 @@ impl Model {
         Self {
             id: id.to_owned(),
             parts,
+            mesh,
+            is_only_mesh,
             half_size: Vec3::splat(far.x.max(far.z)).with_y(far.y / 2.0),
         }
     }

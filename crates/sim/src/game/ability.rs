@@ -9,7 +9,7 @@ use crate::props::WorkChange;
 use crate::scenery::Plot;
 use crate::weapons::{Attack, Moment, Rewound};
 use crate::world::ChunkPos;
-use crate::{AbilityId, Inventory, PlayerId, Ray, Refusal, Scene, Tick, Ticks};
+use crate::{AbilityId, Inventory, OwnStates, PlayerId, Ray, Refusal, Scene, State, Tick, Ticks};
 use glam::Vec3;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -18,6 +18,28 @@ use serde::de::DeserializeOwned;
 ///
 /// `check` only writes a [`Plan`]. The server applies the plan to the world, and the client lays the
 /// same plan over its copy until the verdict comes, so an ability needs no code for rollback.
+///
+/// ```
+/// use ravelin_sim::building::{PieceEvent, Slot};
+/// use ravelin_sim::{Ability, Actor, Plan, Refusal, Ticks};
+///
+/// #[derive(serde::Serialize, serde::Deserialize)]
+/// struct Demolish(Slot);
+///
+/// impl Ability for Demolish {
+///     const ID: &str = "demolish";
+///
+///     fn check(&self, actor: &Actor, plan: &mut Plan) -> Result<(), Refusal> {
+///         actor.reach(self.0.centre(), 10.0)?;
+///         actor.may_alter(actor.scene.piece(self.0).ok_or(Refusal::NothingThere)?.builder)?;
+///         plan.change_piece(self.0, PieceEvent::Destroyed);
+///         plan.cooldown = Ticks::from_seconds(0.5);
+///         Ok(())
+///     }
+/// }
+///
+/// ravelin_sim::sandbox().add_ability::<Demolish>();
+/// ```
 pub trait Ability: Serialize + DeserializeOwned + 'static {
     /// The stable id.
     const ID: &'static str;
@@ -35,7 +57,7 @@ pub struct Actor<'a> {
     pub now: Tick,
     /// Who acts.
     pub player: PlayerId,
-    /// The rest of their party.
+    /// The rest of their team or their party.
     pub allies: &'a [PlayerId],
     /// What they are, if they are no player.
     pub monster: Option<crate::monsters::MonsterKind>,
@@ -51,11 +73,29 @@ pub struct Actor<'a> {
     pub health: u16,
     /// Their shield.
     pub shield: u16,
+    /// The game's own values for them.
+    #[doc(hidden)]
+    pub state: &'a OwnStates,
+    /// The game's own values for the world.
+    #[doc(hidden)]
+    pub world_state: &'a OwnStates,
     /// The server and their character there. A client has neither.
     pub authority: Option<(&'a crate::Realm, crate::CharacterId)>,
 }
 
 impl<'a> Actor<'a> {
+    /// A game's own value for them. A client has the default of one that it is not sent.
+    #[track_caller]
+    pub fn state<S: State>(&self) -> &'a S {
+        self.state.get()
+    }
+
+    /// The same for the world.
+    #[track_caller]
+    pub fn world_state<S: State>(&self) -> &'a S {
+        self.world_state.get()
+    }
+
     /// The world as their screen showed it. On a client it has no characters in it, so that a hit
     /// is never shown before the server has confirmed it.
     pub fn as_seen(&self, moment: Moment) -> Rewound<'a> {
@@ -101,7 +141,7 @@ pub enum Change {
     /// To the ground. It is not predicted.
     Ground(Crater),
     /// To a field work in a chunk. Only laying one is predicted.
-    Work(ChunkPos, WorkChange),
+    Work(#[doc(hidden)] ChunkPos, #[doc(hidden)] WorkChange),
 }
 
 impl Change {
@@ -144,6 +184,9 @@ pub struct Plan {
     pub bloom_deg: Option<f32>,
     /// Whether it ends a channel that is under way. It does, unless this is cleared.
     pub interrupts: bool,
+    /// The game's own values for the actor afterwards.
+    #[doc(hidden)]
+    pub state: OwnStates,
     pub(crate) vocation: Option<crate::progress::VocationId>,
     /// The speed that the actor's level gives from now on.
     pub(crate) trains: Option<i16>,
@@ -171,6 +214,7 @@ impl Plan {
             bloom_deg,
             interrupts: true,
             begins,
+            state: actor.state.clone(),
             vocation: None,
             trains: None,
             power: None,
@@ -212,7 +256,9 @@ impl Plan {
             body.activity.change_hands();
         }
         body.activity.channel = self.begins.or(body.channel().filter(|_| !self.interrupts));
-        self.bloom_deg.into_iter().for_each(|bloom_deg| body.activity.shoot(bloom_deg));
+        if let Some(bloom_deg) = self.bloom_deg {
+            body.activity.shoot(bloom_deg);
+        }
         body.wear(self.inventory.modifiers(content));
         body.trained = self.trains.unwrap_or(body.trained);
         if let Some((key, cooldown, leap, haste)) = self.power {
@@ -224,6 +270,12 @@ impl Plan {
         if self.refreshes {
             body.refresh();
         }
+    }
+
+    /// A game's own value for the actor, to change. The change is predicted with the action.
+    #[track_caller]
+    pub fn state_mut<S: State>(&mut self) -> &mut S {
+        self.state.get_mut()
     }
 
     /// Takes a cost from the inventory.
@@ -246,4 +298,6 @@ pub struct Attempt<'a> {
     pub actor: &'a Actor<'a>,
     /// What it would do to the world.
     pub changes: &'a [Change],
+    /// Its shots and blows. On a client no blow has a character as its target.
+    pub attacks: &'a [Attack],
 }

@@ -21,12 +21,7 @@ fn find(realm: &Realm, id: &str) -> Result<ItemId, Refusal> {
 fn give(words: &mut Words) -> Result<Order, SyntaxError> {
     let (name, id): (String, String) = (words.parse("NAME")?, words.parse("ITEM")?);
     let count = words.within("COUNT", 1..=u16::MAX)?;
-    order(move |realm| {
-        let stack = Stack::new(find(realm, &id)?, count);
-        let content = realm.content().clone();
-        let added = realm.named_mut(&name)?.inventory.add(&content, stack);
-        if added > 0 { Ok(()) } else { Err(Refusal::NoRoom) }
-    })
+    order(move |realm| realm.give(realm.id_of(&name)?, &id, count))
 }
 
 fn scatter(words: &mut Words) -> Result<Order, SyntaxError> {
@@ -42,7 +37,7 @@ fn scatter(words: &mut Words) -> Result<Order, SyntaxError> {
         // In key order, each is added at the end of its chunk's array.
         places.sort_unstable();
         for run in places.chunk_by(|a, b| a.chunk == b.chunk) {
-            if realm.world().scene().items_in(run[0].chunk) + run.len() > Items::LIMIT {
+            if realm.scene().items_in(run[0].chunk) + run.len() > Items::LIMIT {
                 return Err(Refusal::Crowded);
             }
         }
@@ -51,7 +46,7 @@ fn scatter(words: &mut Words) -> Result<Order, SyntaxError> {
         for wanted in places {
             let mut pos = last.map_or(wanted, |last| wanted.max(last));
             let event = |pos: ItemPos| ChunkEvent::Item(pos.key, ItemEvent::Added(item));
-            while !realm.world_mut().record(pos.chunk, event(pos), &mut Vec::new()) {
+            while !realm.world_mut().record(pos.chunk, event(pos)) {
                 pos.key.0 = (pos.key.0 + 1) % ItemKey::COUNT;
             }
             last = Some(pos);

@@ -87,6 +87,11 @@ pub struct Item {
 }
 
 impl Item {
+    /// Whether someone has set it down for good, as opposed to its lying loose.
+    pub fn is_placed(self) -> bool {
+        self.turn.is_some()
+    }
+
     /// Loose, on the terrain.
     pub fn loose(stack: Stack) -> Self {
         Self { stack, turn: None, hits: 0, height: None }

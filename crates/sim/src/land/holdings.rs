@@ -5,7 +5,7 @@ use crate::building::{Piece, PieceEvent, Slot};
 use crate::items::{ItemEvent, ItemKey, ItemPos};
 use crate::props::{Prop, PropEvent, PropId};
 use crate::saves::Layers;
-use crate::world::{ChunkEvent, ChunkPos};
+use crate::world::{CHUNK_M, ChunkEvent, ChunkPos};
 use crate::{PlayerId, Tick, World};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
@@ -99,10 +99,10 @@ impl World {
         self.tenure.markers()
     }
 
-    /// The markers that are within at most 64 m of a point, on both x and z.
+    /// The markers that are within `reach_m` of a point, on both x and z.
     pub fn markers_within(&self, point: Vec3, reach_m: f32) -> Vec<Marker> {
         let mut markers = Vec::new();
-        for pos in ChunkPos::of_point(point).square(1) {
+        for pos in ChunkPos::of_point(point).square((reach_m / CHUNK_M).ceil() as u32) {
             if self.is_whole() {
                 markers.extend(self.tenure.chunks.get(&pos).iter().flat_map(|it| &it.markers));
             } else {
@@ -133,7 +133,9 @@ impl World {
                 self.tenure.count(piece.builder, 0, 1)
             }
             ChunkEvent::Piece(_, PieceEvent::Destroyed) => {
-                was.into_iter().for_each(|it| self.tenure.count(it.builder, 0, -1))
+                if let Some(it) = was {
+                    self.tenure.count(it.builder, 0, -1);
+                }
             }
             ChunkEvent::Item(key, ItemEvent::Removed) => {
                 if let Some(owner) = self.tenure.placer(ItemPos { chunk: pos, key }) {
@@ -163,7 +165,9 @@ impl World {
 
     pub(crate) fn note_placer(&mut self, pos: ItemPos, player: PlayerId) {
         let before = self.holdings(pos.chunk).placed.insert(pos.key, player);
-        before.into_iter().for_each(|it| self.tenure.count(it, 1, -1));
+        if let Some(it) = before {
+            self.tenure.count(it, 1, -1);
+        }
         self.tenure.count(player, 1, 1);
     }
 

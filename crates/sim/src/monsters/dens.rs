@@ -57,8 +57,8 @@ fn generate(pos: ChunkPos, generator: Generator, content: &Content) -> Option<De
     let mut along = || rng.between(8.0, CHUNK_M - 8.0);
     let home = if is_first { FIRST.1 } else { pos.origin() + Vec3::new(along(), 0.0, along()) };
     let (distance_m, lot) = (home.length(), rng.below(100));
-    if rules.areas_percent == 0
-        || !is_first && (distance_m < CLEAR_M || lot >= rules.areas_percent.into())
+    if rules.dens_percent == 0
+        || !is_first && (distance_m < CLEAR_M || lot >= rules.dens_percent.into())
     {
         return None;
     }

@@ -2,7 +2,7 @@
 
 use super::{Mood, Tactics};
 use crate::world::ChunkPos;
-use crate::{Angle, CharacterId, Ray, TICK_HZ};
+use crate::{Angle, CharacterId, TICK_HZ};
 use glam::{Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
@@ -23,13 +23,7 @@ impl Tactics<'_> {
             .flatten()
             .filter(|it| it.1.distance(own) <= senses_m);
         let is_sensed = |it: &&(CharacterId, Vec3)| {
-            let (direction, length_m) =
-                (it.1 + Vec3::Y * 1.1 - self.body.eye()).normalize_and_length();
-            self.kind.smells
-                || self
-                    .scene
-                    .raycast(Ray { origin: self.body.eye(), direction }, length_m)
-                    .is_none()
+            self.kind.smells || self.scene.is_clear(self.body.eye(), it.1 + Vec3::Y * 1.1)
         };
         near.filter(is_sensed)
             .min_by(|a, b| a.1.distance(own).total_cmp(&b.1.distance(own)))
@@ -49,10 +43,7 @@ impl Tactics<'_> {
             }),
         };
         self.mind.mood = Mood::Idle(stroll);
-        self.controls.heading = stroll.map(|to| Angle::towards((to - own).xz()));
-        self.controls
-            .heading
-            .inspect(|&yaw| self.controls.look = crate::Look::from_radians(yaw.radians(), 0.0));
+        self.head(stroll.map(|to| Angle::towards((to - own).xz())));
         stroll.is_some()
             || self.body.velocity != Vec3::ZERO
             || !self.body.grounded

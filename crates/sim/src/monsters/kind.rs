@@ -70,9 +70,8 @@ impl MonsterType {
         (weapons, powers): (&[Weapon], &[Power]),
         reach_m: f32,
     ) -> Self {
-        let [weapon, body] = ["weapon", "body"].map(|key| {
-            fields.optional::<String>(key).map(|id| ItemId::resolve(items, &id, fields, key))
-        });
+        let weapon = ItemId::read(fields, "weapon", items);
+        let body = ItemId::read(fields, "body", items);
         if weapon.is_some_and(|item| weapons.iter().all(|it| it.item != item)) {
             fields.fail("weapon", "that item has no [weapon] table");
         }
@@ -91,7 +90,7 @@ impl MonsterType {
         Self {
             id: id.to_owned(),
             name: fields.required("name").unwrap_or_default(),
-            model: ModelId::read(fields, "model", models).unwrap_or(ModelId(0)),
+            model: ModelId::read_or_first(fields, models),
             colour: fields.optional("colour").unwrap_or_default(),
             level: fields.number_or("level", 1..=MAX_LEVEL, 1),
             health: fields.number("health", 1..=10_000),
@@ -133,7 +132,7 @@ impl MonsterType {
 #[non_exhaustive]
 pub struct MonsterRules {
     /// On how many of a hundred chunks there is a spawn area.
-    pub areas_percent: u8,
+    pub dens_percent: u8,
     /// Monsters gain a level for each this far that they live beyond their nearest.
     pub level_every_m: f32,
     /// What each such level adds to health, damage and experience, in per cent.
@@ -147,7 +146,7 @@ pub struct MonsterRules {
 impl MonsterRules {
     pub(crate) fn read(fields: &mut Fields) -> Self {
         Self {
-            areas_percent: fields.number("areas_percent", 0..=100),
+            dens_percent: fields.number("dens_percent", 0..=100),
             level_every_m: fields.number("level_every_m", 10.0..=10_000.0),
             level_percent: fields.number("level_percent", 0..=100),
             leash_m: fields.number("leash_m", 5.0..=200.0),

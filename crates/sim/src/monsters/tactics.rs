@@ -53,14 +53,21 @@ pub(crate) struct Tactics<'a> {
 }
 
 impl Tactics<'_> {
+    /// Walks one way and looks there, or stands.
+    pub(super) fn head(&mut self, heading: Option<Angle>) {
+        self.controls.heading = heading;
+        if let Some(heading) = heading {
+            self.controls.look = Look::from_radians(heading.radians(), 0.0);
+        }
+    }
+
     pub fn fight(&mut self, quarry: Quarry, is_hurt: bool) {
         let ([near_m, far_m], Figure { feet, .. }) = (self.kind.range_m, quarry.figure);
         let (distance_m, offset) =
             (feet.distance(self.body.position), quarry.figure.chest() - self.body.eye());
         if self.beat.is_multiple_of(GLANCE_TICKS) {
-            let ray = Ray { origin: self.body.eye(), direction: offset.normalize_or(Vec3::Y) };
-            self.mind.sees =
-                distance_m < far_m + 10.0 && self.scene.raycast(ray, offset.length()).is_none();
+            self.mind.sees = distance_m < far_m + 10.0
+                && self.scene.is_clear(self.body.eye(), quarry.figure.chest());
             self.use_power(distance_m, offset, is_hurt);
         }
         // It comes a little way into the band, so that a step of its target's does not undo that.
@@ -121,9 +128,9 @@ impl Tactics<'_> {
             }
         }
         let steering = mind.route.steer(self.body, goal);
-        (self.controls.heading, self.controls.jump) = (steering.heading, steering.jump);
+        self.head(steering.heading);
+        self.controls.jump = steering.jump;
         let Some(heading) = steering.heading else { return };
-        self.controls.look = Look::from_radians(heading.radians(), 0.0);
         let ahead = Ray { origin: from + Vec3::Y, direction: heading.direction() };
         if let Some(slot) = steering.door.then(|| self.scene.closed_door(ahead, 1.5)).flatten() {
             self.action = self.game.action(&Door { slot, open: true }).ok();
@@ -152,11 +159,8 @@ impl Tactics<'_> {
                 self.now + REFUGE,
             );
         }
-        self.controls.heading = self.mind.refuge.0.map(|it| Angle::towards((it - own).xz()));
-        self.controls
-            .heading
-            .inspect(|it| self.controls.look = Look::from_radians(it.radians(), 0.0))
-            .is_some()
+        self.head(self.mind.refuge.0.map(|it| Angle::towards((it - own).xz())));
+        self.controls.heading.is_some()
     }
 
     /// Strikes what is that way, or else what is nearest. False if nothing is in reach.

@@ -127,13 +127,10 @@ impl Body {
             channel.overdue > MOST_OVERDUE
         });
         activity.held_for = activity.held_for.saturating_add(1).min(2 * TICK_HZ as u8);
-        activity.boost = activity
-            .boost
-            .1
-            .0
-            .checked_sub(1)
-            .map(|left| (activity.boost.0, Ticks(left)))
-            .unwrap_or_default();
+        activity.boost = match activity.boost {
+            (_, Ticks(0)) => (0, Ticks(0)),
+            (percent, Ticks(left)) => (percent, Ticks(left - 1)),
+        };
         activity.bloom = activity.bloom.saturating_sub(BLOOM_RECOVERY);
         activity.cooldowns.retain(|(_, left)| {
             *left = left.saturating_sub(1);

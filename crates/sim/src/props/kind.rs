@@ -3,7 +3,6 @@
 use super::fracture::{PER_BLOCK, grid};
 use super::hull::bounds;
 use super::{Fracture, Hull, Prop};
-use crate::Ticks;
 use crate::building::Finish;
 use crate::content::{Colour, Fields, ItemId, ItemType, Model, ModelId, ModelPart};
 use crate::random::mix_text;
@@ -41,6 +40,8 @@ pub struct Stage {
     pub percent: u8,
     /// One for each part of its model.
     pub hulls: Vec<Arc<Hull>>,
+    /// Drawn in their place while it is whole.
+    pub mesh: Option<crate::content::Mesh>,
     pub(super) bounds: [Vec3; 2],
     parts: Vec<ModelPart>,
 }
@@ -51,7 +52,13 @@ impl Stage {
         let hull =
             |it: &ModelPart| Arc::new(Hull::of_polygons(it.polygons(ROUND_SIDES), it.colour));
         let hulls: Vec<_> = parts.iter().map(hull).collect();
-        Self { percent, bounds: bounds(hulls.iter().flat_map(|it| it.bounds)), hulls, parts }
+        Self {
+            percent,
+            bounds: bounds(hulls.iter().flat_map(|it| it.bounds)),
+            hulls,
+            parts,
+            mesh: model.and_then(|it| it.mesh.clone()),
+        }
     }
 
     /// Whether every part is on the ground, or joined to one that is.
@@ -240,42 +247,5 @@ impl PropType {
     /// The box that it fills when it is finished.
     pub(super) fn room(&self) -> [Vec3; 2] {
         self.stages[self.stages.len() - 1].bounds
-    }
-}
-
-/// Budgets for debris, and the rules of field works.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct DebrisRules {
-    /// The most bodies that move at once. Others wait their turn.
-    pub active_bodies: usize,
-    /// Anything smaller that comes loose is only drawn.
-    pub small_m3: f32,
-    /// Damage to a character for each m/s and each square root of a kilogram. Others take triple.
-    pub crush_damage: f32,
-    /// How many bursts reach the world in one tick. Characters are hurt at once.
-    pub bursts_per_tick: usize,
-    /// From the eye, to lay a work.
-    pub work_reach_m: f32,
-    /// The health that one blow of a hammer adds.
-    pub hammer_health: u16,
-    /// The time between two blows.
-    pub hammer_interval: Ticks,
-    /// The share of its cost that a dismantled work gives back, in per cent.
-    pub refund_percent: u16,
-}
-
-impl DebrisRules {
-    pub(crate) fn read(fields: &mut Fields) -> Self {
-        Self {
-            active_bodies: fields.number("active_bodies", 1..=1024),
-            small_m3: fields.number("small_m3", 0.001..=100.0),
-            crush_damage: fields.number("crush_damage", 0.0..=100.0),
-            bursts_per_tick: fields.number("bursts_per_tick", 1..=1000),
-            work_reach_m: fields.number("work_reach_m", 2.0..=30.0),
-            hammer_health: fields.number("hammer_health", 1..=60_000),
-            hammer_interval: fields.seconds("hammer_interval_s", 60.0),
-            refund_percent: fields.number("refund_percent", 0..=100),
-        }
     }
 }

@@ -3,6 +3,7 @@
 use super::{Placed, Pose, Prop, PropEvent, PropId};
 use crate::content::Content;
 use crate::random::mix;
+use crate::solid::boxes_touch;
 use crate::world::{ChunkPos, Misfit, floor};
 use crate::{Scene, World};
 use glam::Vec3;
@@ -153,7 +154,7 @@ impl<'a> Scene<'a> {
     /// Visits each prop whose box touches a box, in an order that is the same on every machine.
     pub fn props_near(self, min: Vec3, max: Vec3, mut visit: impl FnMut(&'a Placed)) {
         let (world, first) = (self.world(), square(min));
-        let touches = |[low, high]: [Vec3; 2]| low.cmple(max).all() && high.cmpge(min).all();
+        let touches = |bounds| boxes_touch(bounds, [min, max]);
         for at in first.up_to(square(max)).take_while(|_| !world.prop_index.squares.is_empty()) {
             for entry in world.prop_index.squares.get(&at).into_iter().flatten() {
                 // Of the squares that both boxes touch, only the first counts.

@@ -4,6 +4,7 @@ use super::hull::bounds;
 use super::{Hull, Pose, Prop, PropId};
 use crate::content::Content;
 use crate::solid::Solid;
+use crate::solid::boxes_touch;
 use glam::Vec3;
 use std::hash::{BuildHasher, Hash};
 use std::sync::{Arc, OnceLock};
@@ -81,8 +82,7 @@ impl Placed {
     /// Its solids that may reach into a box. They are measured from its position.
     pub(crate) fn solids_near(&self, min: Vec3, max: Vec3) -> impl Iterator<Item = &Solid> {
         let [min, max] = [min, max].map(|it| it - self.pose.position());
-        let near =
-            move |it: &&Turned| it.bounds[0].cmple(max).all() && it.bounds[1].cmpge(min).all();
+        let near = move |it: &&Turned| boxes_touch(it.bounds, [min, max]);
         let turned = |it: &Turned| Solid::of_hull(&it.hull, self.pose.rotation());
         self.parts.iter().filter(near).map(move |it| it.solid.get_or_init(|| turned(it)))
     }

@@ -23,7 +23,7 @@ struct Member {
     #[serde(default)]
     at: [f32; 2],
     #[serde(default)]
-    turn: i16,
+    turn_deg: i16,
 }
 
 /// A group of props around a chest.
@@ -67,7 +67,7 @@ impl Ruin {
     pub(super) fn props(&self, world: &World, middle: Vec3, quarters: u16) -> Vec<Prop> {
         let whole = Quat::from_rotation_y(-Angle(quarters << 14).radians());
         let place = |(kind, it): &(PropKind, Member)| {
-            let turn = whole * Quat::from_rotation_y(-f32::from(it.turn).to_radians());
+            let turn = whole * Quat::from_rotation_y(-f32::from(it.turn_deg).to_radians());
             world.standing(*kind, middle + whole * Vec3::new(it.at[0], 0.0, it.at[1]), turn)
         };
         self.members.iter().map(place).collect()

@@ -40,7 +40,7 @@ impl Realm {
             *controls = input.controls;
             let landing_mps =
                 movement::step(Scene::new(&self.world, hoped.as_ref()), body, input.controls);
-            self.land(character, landing_mps);
+            self.hurt_by_landing(character, landing_mps);
         }
     }
 
@@ -75,18 +75,16 @@ impl Realm {
         landings
             .collect::<Vec<_>>()
             .into_iter()
-            .for_each(|(id, speed_mps)| self.land(id, speed_mps));
+            .for_each(|(id, speed_mps)| self.hurt_by_landing(id, speed_mps));
     }
 
     /// By the same rules, but nobody waits for a verdict and its weapon never runs out.
     pub(super) fn act_for_monster(&mut self, id: CharacterId, action: &Action) {
         let before = self.character(id).map(|it| it.inventory.clone());
         let _ = self.act(id, ActionId { input: InputNumber(0), index: 0 }, action);
-        self.characters
-            .get_mut(&id)
-            .into_iter()
-            .zip(before)
-            .for_each(|(it, before)| it.inventory = before);
+        if let Some((monster, before)) = self.characters.get_mut(&id).zip(before) {
+            monster.inventory = before;
+        }
     }
 
     /// Gives each slot that reopens to the first claim, in a random order, that still holds.
@@ -109,7 +107,8 @@ impl Realm {
         let plan = self.plan(who, &body, action, hoped.as_ref())?;
         // It is carried out now only if the real world gives the very same plan.
         let same = |real: Plan| {
-            (real.changes, real.inventory) == (plan.changes.clone(), plan.inventory.clone())
+            (&real.changes, &real.inventory, &real.state)
+                == (&plan.changes, &plan.inventory, &plan.state)
         };
         let closed = self.closed_slot(&plan);
         let waits = closed.is_some()
@@ -137,6 +136,7 @@ impl Realm {
             ref inventory,
             ref allies,
             ref progress,
+            ref state,
             monster,
             stats,
             health,
@@ -157,6 +157,8 @@ impl Realm {
                 inventory,
                 health,
                 shield,
+                state,
+                world_state: &self.state,
                 authority: Some((self, who)),
             },
             action,
@@ -181,10 +183,12 @@ impl Realm {
     }
 
     fn carry_out(&mut self, who: CharacterId, id: ActionId, plan: Plan) -> Verdict {
-        let Plan { ability, inventory, changes, heals, shields, attacks, vocation, .. } = plan;
+        let Plan { ability, inventory, changes, heals, shields, attacks, vocation, state, .. } =
+            plan;
         if let Some(character) = self.characters.get_mut(&who) {
             (character.inventory, character.progress.vocation) =
                 (inventory, vocation.or(character.progress.vocation));
+            character.state = state;
             character.restat(self.world.content());
             character.shield =
                 character.shield.saturating_add(shields).min(self.world.content().combat.shield);
@@ -194,7 +198,11 @@ impl Realm {
             self.note_change(who, change);
             match *change {
                 // A game's own ability may have skipped the check, and nothing may float.
-                Change::Piece(slot, PieceEvent::Built(piece)) => _ = self.place(slot, piece),
+                Change::Piece(slot, PieceEvent::Built(piece)) => {
+                    if self.place(slot, piece).is_ok() {
+                        self.happenings.push(Happening::Built { by: who, slot, piece });
+                    }
+                }
                 Change::Piece(slot, event) => self.change_piece_in_play(slot, event),
                 Change::Item(pos, event) => self.change_item(pos, event),
                 Change::Scenery(plot, damage) => self.change_scenery(plot, damage),
@@ -209,7 +217,9 @@ impl Realm {
             }
             _ => None,
         });
-        skill.into_iter().for_each(|skill| self.practise(who, skill));
+        if let Some(skill) = skill {
+            self.practise(who, skill);
+        }
         attacks.iter().for_each(|attack| self.attack(who, id, attack));
         self.happenings.push(Happening::Acted { character: who, ability, changes });
         Verdict::Granted

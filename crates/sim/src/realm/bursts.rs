@@ -62,12 +62,12 @@ impl Realm {
             let Burst { source, centre, radius_m, damage, crater_m } = burst;
             let mut targets = blast_world(self.world.scene(), centre, radius_m);
             for (target, _) in targets.extract_if(.., |it| matches!(it.0, Surface::Prop(..))) {
-                match target {
-                    Surface::Prop(id, point) if self.may_damage(source, point) => self
-                        .minding_work(source, id, |it| {
-                            it.blast_prop(id, centre, radius_m, damage[1])
-                        }),
-                    _ => {}
+                if let Surface::Prop(id, point) = target
+                    && self.may_damage(source, point)
+                {
+                    self.minding_work(source, id, |it| {
+                        it.blast_prop(id, centre, radius_m, damage[1])
+                    });
                 }
             }
             self.strike(source, &targets, damage);
@@ -86,7 +86,9 @@ impl Realm {
             let radius_m = self.content().terrain.radius_at(self.world.generator(), at, size_m[0]);
             let crater = Crater::new(at, radius_m, size_m[1] * share);
             if !self.is_claimed_against(source, at, Trespass::Digging(radius_m)) {
-                source.inspect(|it| self.note_change(it.by, &Change::Ground(crater)));
+                if let Some(it) = source {
+                    self.note_change(it.by, &Change::Ground(crater));
+                }
                 self.deform(crater);
             }
         }

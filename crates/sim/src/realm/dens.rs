@@ -4,7 +4,7 @@ use super::Realm;
 use crate::monsters::{Den, Member, Mind, MonsterKind};
 use crate::movement::{Hand, within_world};
 use crate::world::{CHUNK_M, ChunkPos, WORLD_HALF_M};
-use crate::{Angle, Character, CharacterId, PlayerId, Refusal, SlotIndex, Stack};
+use crate::{Angle, CharacterId, PlayerId, Refusal, SlotIndex, Stack};
 use glam::Vec3;
 
 /// With this many awake, no more wake.
@@ -135,7 +135,7 @@ impl Realm {
 
     fn add_monster(&mut self, den: &Den, position: Vec3, lacks: u16) -> CharacterId {
         let kind = &self.content()[den.kind];
-        let mut monster = Character::new(
+        let mut monster = self.new_character(
             PlayerId::NOBODY,
             kind.tag.clone(),
             position,

@@ -25,7 +25,7 @@ impl Realm {
         for wanted in self.craters.take(&self.world.content().terrain) {
             let Some(crater) = self.world.fit(wanted) else { continue };
             for pos in self.world.chunks_moved_by(crater).collect::<Vec<_>>() {
-                self.world.record(pos, ChunkEvent::Crater(crater), &mut Vec::new());
+                self.world.record(pos, ChunkEvent::Crater(crater));
             }
             boxes.push(self.disturbed_by(crater));
         }

@@ -16,7 +16,8 @@ type Thing = (PlayerId, String, Vec3);
 
 impl Realm {
     /// What players have made within at most 64 m of an (x, z), as counts by maker and id, and what
-    /// has been lost there, newest first. Works and placed items that are not loaded have no id.
+    /// has been lost there, newest first. Of what is not loaded, works are left out and placed
+    /// items are called "item".
     pub fn history(
         &self,
         centre: Vec3,
@@ -55,7 +56,7 @@ impl Realm {
         let is_friend = |owner| {
             self.character(by).is_some_and(|it| it.player == owner || it.allies.contains(&owner))
         };
-        is_barred((&self.world, Some(self)), is_friend, point, trespass)
+        is_barred(&self.world, Some(self), is_friend, point, trespass)
     }
 
     /// Before the change is made.
@@ -98,10 +99,10 @@ impl Realm {
     }
 
     fn note_loss(&mut self, who: CharacterId, verb: Verb, thing: Option<Thing>) {
-        if let Some((by, (owner, what, point))) = self.character(who).map(|it| it.player).zip(thing)
-// Or anyone could push what they did out of the record, by breaking their own things.
-&& (by != owner || by == PlayerId::NOBODY)
-        {
+        let Some(by) = self.character(who).map(|it| it.player) else { return };
+        let Some((owner, what, point)) = thing else { return };
+        // Or anyone could push what they did out of the record, by breaking their own things.
+        if by != owner || by == PlayerId::NOBODY {
             self.world.note_loss(Loss { at: self.now, by, verb, owner, what, point });
         }
     }

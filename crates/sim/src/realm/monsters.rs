@@ -126,7 +126,9 @@ impl Realm {
             (Mood::Idle(stroll), _) => {
                 let noticed =
                     beat.is_multiple_of(NOTICE_TICKS).then(|| tactics.notice(players)).flatten();
-                noticed.into_iter().for_each(|target| tactics.mind.feel(Mood::Chasing(target)));
+                if let Some(target) = noticed {
+                    tactics.mind.feel(Mood::Chasing(target));
+                }
                 if noticed.is_none() && !tactics.idle(stroll) {
                     return Some(());
                 }
@@ -143,7 +145,7 @@ impl Realm {
         monster.body.trained =
             self.world.content()[monster.monster?].haste(self.world.content(), is_strolling);
         let landing_mps = movement::step(self.world.scene(), &mut monster.body, controls);
-        self.land(id, landing_mps);
+        self.hurt_by_landing(id, landing_mps);
         Some(())
     }
 

@@ -53,7 +53,7 @@ impl Realm {
             (character.inventory, character.progress.vocation) = (inventory, vocation);
             character.restat(&new);
         }
-        self.combat.forget_flights();
+        self.combat.flights.clear();
         self.verdicts.extend(
             self.contests.abandon().map(|(who, id)| (who, id, Verdict::Refused(Refusal::Lost))),
         );

@@ -12,19 +12,21 @@ const SPAWN_SPREAD_M: f32 = 12.0;
 
 impl Realm {
     /// Brings a player in, as they were saved. One who is new here starts at `start`, or near the
-    /// origin. The player must not be in the world already.
+    /// origin. The player must not be in the world already. An error says what the game cannot read.
     pub fn join(
         &mut self,
-        (player, name): (PlayerId, Name),
-        (saved, place): (Option<SavedCharacter>, Option<SavedPlace>),
+        player: PlayerId,
+        name: Name,
+        saved: Option<SavedCharacter>,
+        place: Option<SavedPlace>,
         start: Option<Vec2>,
-    ) -> CharacterId {
+    ) -> Result<CharacterId, String> {
         let content = self.content().clone();
         let known = place.as_ref().map(|it| it.position).filter(|it| it.is_finite());
         let position = known
             .map(|it| within_world(self.world.scene(), it))
             .unwrap_or_else(|| self.spawn_point(start));
-        let mut character = Character::new(
+        let mut character = self.new_character(
             player,
             name,
             position,
@@ -33,6 +35,7 @@ impl Realm {
         character.home = place.and_then(|it| it.home);
         match saved {
             Some(mut saved) => {
+                character.state = character.state.restored(std::mem::take(&mut saved.state))?;
                 character.progress = Progress::take_from(&mut saved.counters, &content);
                 (character.inventory, character.kept) = saved.inventory(&content);
                 (character.health, character.shield, character.counters) =
@@ -46,12 +49,18 @@ impl Realm {
         character.body.trained = character.stats.speed;
         let id = self.add_character(character);
         self.happenings.push(Happening::Joined(id));
-        id
+        Ok(id)
     }
 
     /// Takes a character out of the world.
     pub fn leave(&mut self, id: CharacterId) -> Option<Character> {
-        self.characters.remove(&id)
+        let left = self.characters.remove(&id)?;
+        self.happenings.push(Happening::Left {
+            character: id,
+            player: left.player,
+            name: left.name.clone(),
+        });
+        Some(left)
     }
 
     pub(super) fn add_character(&mut self, character: Character) -> CharacterId {
@@ -71,11 +80,15 @@ impl Realm {
         let start = start.unwrap_or_else(|| Vec2::new(spread(), spread()));
         within_world(self.world.scene(), Vec3::new(start.x, f32::MIN, start.y))
     }
-}
 
-impl Character {
-    pub(super) fn new(player: PlayerId, name: Name, position: Vec3, stats: Stats) -> Self {
-        Self {
+    pub(super) fn new_character(
+        &self,
+        player: PlayerId,
+        name: Name,
+        position: Vec3,
+        stats: Stats,
+    ) -> Character {
+        Character {
             player,
             name,
             body: Body::at(position),
@@ -95,6 +108,8 @@ impl Character {
             kept: Vec::new(),
             counters: Default::default(),
             gestures: 0,
+            team: None,
+            state: self.game.character_state().clone(),
         }
     }
 }

@@ -4,7 +4,7 @@
 use super::Realm;
 use crate::building::{CELL_M, Slot, THICKNESS_M};
 use crate::content::ItemType;
-use crate::items::{Item, ItemEvent, ItemPos};
+use crate::items::{Item, ItemEvent, ItemPos, Items};
 use crate::scenery::Plot;
 use crate::world::{ChunkEvent, ChunkPos};
 use crate::{TICK_HZ, Tick, Ticks};
@@ -27,7 +27,7 @@ pub(super) struct Upkeep {
 impl Realm {
     /// Changes an item, if the event fits what is there. A loose one that is added will expire.
     pub fn change_item(&mut self, pos: ItemPos, event: ItemEvent) {
-        let fits = self.world.record(pos.chunk, ChunkEvent::Item(pos.key, event), &mut Vec::new());
+        let fits = self.world.record(pos.chunk, ChunkEvent::Item(pos.key, event));
         if fits && matches!(event, ItemEvent::Added(item) if item.turn.is_none()) {
             self.expire_later(pos);
         }
@@ -35,7 +35,9 @@ impl Realm {
 
     pub(super) fn expire_later(&mut self, pos: ItemPos) {
         let due_s = (self.now + self.content().items.lifetime).second().saturating_add(1);
-        self.expiry_s(pos).into_iter().for_each(|expiry_s| *expiry_s = due_s);
+        if let Some(expiry_s) = self.expiry_s(pos) {
+            *expiry_s = due_s;
+        }
         self.expire_at(pos, due_s);
     }
 
@@ -56,7 +58,7 @@ impl Realm {
             self.monsters.map.invalidate(foot - 1.5, foot + 1.5);
         }
         let (chunk, index) = plot.locate();
-        self.world.record(chunk, ChunkEvent::Scenery(index, damage), &mut Vec::new());
+        self.world.record(chunk, ChunkEvent::Scenery(index, damage));
         self.schedule(plot, (damage > 0).then_some(self.now + regrowth));
     }
 
@@ -82,7 +84,7 @@ impl Realm {
                 self.schedule(plot, None);
                 self.monsters.map.invalidate(plot.middle() - 4.0, plot.middle() + 4.0);
                 let (chunk, index) = plot.locate();
-                self.world.record(chunk, ChunkEvent::Scenery(index, 0), &mut Vec::new());
+                self.world.record(chunk, ChunkEvent::Scenery(index, 0));
             }
         }
     }
@@ -146,5 +148,11 @@ impl Realm {
             });
         }
         built
+    }
+
+    pub(super) fn free_place(&self, point: Vec3) -> Option<ItemPos> {
+        let (scene, first) = (self.world.scene(), ItemPos::under(point));
+        let is_free = |&pos: &ItemPos| scene.item(pos).is_none();
+        (scene.items_in(first.chunk) < Items::LIMIT).then(|| first.around().find(is_free))?
     }
 }

@@ -1,10 +1,11 @@
 //! A character, which can change worlds, and its place in one of them.
 
 use crate::content::Content;
+use crate::game::SavedStates;
 use crate::progress::Progress;
 use crate::props::PropId;
 use crate::world::ChunkPos;
-use crate::{Character, Inventory, SlotIndex, Stack};
+use crate::{Character, Inventory, OwnStates, SlotIndex, Stack};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -21,6 +22,7 @@ pub struct SavedCharacter {
     stacks: KeptStacks,
     /// Whole numbers under string ids. Those that this version does not know are kept.
     pub(crate) counters: BTreeMap<String, u64>,
+    pub(crate) state: SavedStates,
 }
 
 /// Where a character is in one world.
@@ -69,25 +71,27 @@ pub struct Likeness {
     kept: KeptStacks,
     pub(crate) counters: Arc<BTreeMap<String, u64>>,
     place: SavedPlace,
+    state: OwnStates,
 }
 
 impl PartialEq for Likeness {
     fn eq(&self, other: &Self) -> bool {
-        (&self.place, self.vitals, &self.inventory, &self.counters)
-            == (&other.place, other.vitals, &other.inventory, &other.counters)
+        (&self.place, self.vitals, &self.inventory, &self.counters, &self.state)
+            == (&other.place, other.vitals, &other.inventory, &other.counters, &other.state)
     }
 }
 
 impl Likeness {
-    /// It as it is stored.
-    pub fn saved(&self) -> (SavedCharacter, SavedPlace) {
+    /// It as it is stored. An error names a game's state that cannot be.
+    pub fn saved(&self) -> Result<(SavedCharacter, SavedPlace), String> {
         let stack = |(slot, it): (SlotIndex, Stack)| {
             (slot.0, self.content[it.item].id.clone(), it.count, it.used)
         };
         let stacks = self.inventory.stacks().map(stack).chain(self.kept.iter().cloned()).collect();
         let ((health, shield, progress), mut counters) = (self.vitals, (*self.counters).clone());
         progress.put_into(&mut counters, &self.content);
-        (SavedCharacter { health, shield, stacks, counters }, self.place.clone())
+        let state = self.state.saved()?;
+        Ok((SavedCharacter { health, shield, stacks, counters, state }, self.place.clone()))
     }
 }
 
@@ -99,6 +103,7 @@ impl Character {
             vitals: (self.health, self.shield, self.progress),
             inventory: self.inventory.clone(),
             kept: self.kept.clone(),
+            state: self.state.clone(),
             counters: self.counters.clone(),
             place: SavedPlace { position: self.body.position, home: self.home },
         }

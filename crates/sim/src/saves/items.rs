@@ -106,7 +106,9 @@ fn add(items: &mut Items, key: ItemKey, item: ItemId, row: Row, content: &Conten
     let item = Item { stack: Stack { item, count, used }, turn, hits, height };
     let added = items.apply(key, ItemEvent::Added(item), content).is_ok();
     if added && expires_s > 0 {
-        items.expiry_s(key).into_iter().for_each(|it| *it = expires_s);
+        if let Some(it) = items.expiry_s(key) {
+            *it = expires_s;
+        }
     }
     added
 }

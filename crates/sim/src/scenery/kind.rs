@@ -79,16 +79,15 @@ impl SceneryType {
         for (&habitat, &weight) in &grows {
             let taken: u32 = earlier.iter().map(|it| u32::from(it.weight(habitat))).sum();
             if taken + u32::from(weight) > 100 {
-                fields.fail("grows", format!("earlier tables take {taken} of the 100 {habitat:?} plots, leaving no room for {weight}").to_lowercase());
+                let plots = format!("{taken} of the 100 {habitat:?} plots").to_lowercase();
+                let cause = format!("earlier tables take {plots}, leaving no room for {weight}");
+                fields.fail("grows", cause);
             }
-        }
-        if models.is_empty() {
-            fields.fail("model", "there is no [model] table to draw it with");
         }
         Self {
             id: id.to_owned(),
             name: fields.required("name").unwrap_or_default(),
-            model: ModelId::read(fields, "model", models).unwrap_or(ModelId(0)),
+            model: ModelId::read_or_first(fields, models),
             colour: fields.optional("colour").unwrap_or_default(),
             gathering: fields.required("gathering").unwrap_or(Gathering::Pick),
             health: fields.number_or("health", 1..=60_000, 1),

@@ -1,8 +1,10 @@
 //! A short history of where everyone stood, and a view of it. The view borrows the history and
 //! changes nothing, so nothing needs restoring.
 
+use super::Figure;
 use crate::movement::Body;
-use crate::world::{ChunkPos, Hit, Surface};
+use crate::solid::boxes_touch;
+use crate::world::{ChunkPos, Hit};
 use crate::{Character, CharacterId, Ray, Scene, TICK_HZ, Tick};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -32,92 +34,6 @@ impl Moment {
     /// In ticks.
     pub fn ticks(self) -> f64 {
         self.0 as f64 / 256.0
-    }
-}
-
-/// One of a character's hitboxes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[allow(missing_docs)]
-pub enum BodyPart {
-    Head,
-    Body,
-    Legs,
-}
-
-/// A character as a target.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Figure {
-    /// Who.
-    pub id: CharacterId,
-    /// Where they stand.
-    pub feet: Vec3,
-    /// Whether they are crouching.
-    pub crouched: bool,
-}
-
-impl Figure {
-    pub(crate) fn of(id: CharacterId, body: &Body) -> Self {
-        Self { id, feet: body.position, crouched: body.crouched }
-    }
-
-    /// Each hitbox, as the corners of an upright box.
-    pub fn hitboxes(self) -> [(BodyPart, Vec3, Vec3); 3] {
-        let top = 2.0 * Body::half_size(self.crouched).y;
-        let (neck, hips) = (top - 0.3, top * 0.45);
-        [
-            (BodyPart::Head, 0.17, neck, top),
-            (BodyPart::Body, 0.3, hips, neck),
-            (BodyPart::Legs, 0.24, 0.0, hips),
-        ]
-        .map(|(part, half, low, high)| {
-            (
-                part,
-                self.feet + Vec3::new(-half, low, -half),
-                self.feet + Vec3::new(half, high, half),
-            )
-        })
-    }
-
-    /// The middle of its body.
-    pub fn chest(self) -> Vec3 {
-        let (_, min, max) = self.hitboxes()[1];
-        min.midpoint(max)
-    }
-
-    /// The first thing that a ray meets, among a scene and some figures.
-    pub fn first_of(
-        figures: impl Iterator<Item = Self>,
-        scene: Scene,
-        ray: Ray,
-        length_m: f32,
-    ) -> Option<Hit> {
-        let nearer = |best: Option<Hit>, it: Self| {
-            it.raycast(ray, best.map_or(length_m, |hit| hit.distance_m)).or(best)
-        };
-        figures.fold(scene.raycast(ray, length_m), nearer)
-    }
-
-    /// Where a ray enters it, and how far on it has left every box.
-    pub fn raycast(self, ray: Ray, length_m: f32) -> Option<Hit> {
-        let offset = self.feet + Vec3::Y - ray.origin;
-        if (offset - ray.direction * offset.dot(ray.direction).clamp(0.0, length_m))
-            .length_squared()
-            > 1.5
-        {
-            return None;
-        }
-        let spans =
-            self.hitboxes().map(|(part, min, max)| ray.through_box(min, max).map(|it| (it, part)));
-        let ((distance_m, _), part) =
-            spans.into_iter().flatten().min_by(|a, b| a.0.0.total_cmp(&b.0.0))?;
-        let leaves_m = spans.iter().flatten().map(|it| it.0.1).fold(0.0, f32::max);
-        let (surface, normal) = (Surface::Character(self, part), -ray.direction);
-        (distance_m <= length_m).then_some(Hit {
-            distance_m,
-            surface,
-            normal,
-            depth_m: leaves_m - distance_m,
-        })
     }
 }
 
@@ -155,8 +71,9 @@ struct Haunt {
 impl History {
     pub fn record(&mut self, now: Tick, characters: &BTreeMap<CharacterId, Character>) {
         self.newest = now;
-        self.nearby
-            .retain(|_, lists| lists.iter_mut().map(|it| it.drain(..).len()).sum::<usize>() > 0);
+        // Lists that were in use keep their memory.
+        self.nearby.retain(|_, lists| lists.iter().any(|it| !it.is_empty()));
+        self.nearby.values_mut().flatten().for_each(Vec::clear);
         for (&id, Character { body, monster, .. }) in characters {
             let feet = (body.position * STEPS_PER_M).round() / STEPS_PER_M;
             let Trail { records, boxes } = self
@@ -255,7 +172,7 @@ impl Rewound<'_> {
                 .into_iter()
                 .flat_map(|lists| &lists[..if self.players_only { 1 } else { 2 }])
                 .flatten()
-                .filter(|it| (it.min.cmple(max) & it.max.cmpge(min)).all())
+                .filter(|it| boxes_touch([it.min, it.max], [min, max]))
                 .map(|it| it.id)
                 .filter(|&id| id != viewer && Some(id) != self.except);
             ids.filter_map(|id| history.figure(id, viewer, self.moment)).for_each(&mut visit);

@@ -5,6 +5,7 @@ use crate::Ray;
 use crate::building::{Kind, Pattern, Piece, Slot, THICKNESS_M};
 use crate::props::PropId;
 use crate::scenery::{Plot, Scenery};
+use crate::solid::boxes_touch;
 use crate::solid::{Contact, Solid};
 use crate::weapons::{BodyPart, Figure};
 use glam::Vec3;
@@ -24,7 +25,7 @@ pub enum Surface {
     Scenery(Plot),
     /// A prop, at a point of it.
     Prop(PropId, Vec3),
-    /// Someone's hitbox. Only a [`Rewound`](crate::weapons::Rewound) view has these.
+    /// Someone's hitbox. A cast through a [`Scene`] alone never meets one.
     Character(Figure, BodyPart),
 }
 
@@ -46,6 +47,12 @@ impl<'a> Scene<'a> {
     /// The first thing that a ray meets within `length_m`.
     pub fn raycast(self, ray: Ray, length_m: f32) -> Option<Hit> {
         self.boxcast(ray, length_m, 0.0)
+    }
+
+    /// Whether nothing is between two points.
+    pub fn is_clear(self, from: Vec3, to: Vec3) -> bool {
+        let (direction, length_m) = (to - from).normalize_and_length();
+        self.raycast(Ray { origin: from, direction }, length_m).is_none()
     }
 
     /// The first thing that a cube meets on its way along a ray, such as a camera's.
@@ -151,19 +158,13 @@ impl<'a> Scene<'a> {
             let (mut nearest, (min, max)) = (None, leg.bounds(half_m));
             self.pieces_near(min, max, |slot, piece| {
                 let (origin, surface) = (slot.origin(), Surface::Piece(slot, piece));
-                let touched = |it: &&Solid| {
-                    (origin + it.min).cmple(max).all() && (origin + it.max).cmpge(min).all()
-                };
-                for hit in solids(piece)
-                    .iter()
-                    .filter(touched)
-                    .filter_map(|it| leg.meets(it, origin, half_m, surface))
-                {
-                    nearest = Some(
-                        nearest
-                            .filter(|best: &Hit| best.distance_m <= hit.distance_m)
-                            .unwrap_or(hit),
-                    );
+                let touched =
+                    |it: &&Solid| boxes_touch([origin + it.min, origin + it.max], [min, max]);
+                let meets = |solid| leg.meets(solid, origin, half_m, surface);
+                for hit in solids(piece).iter().filter(touched).filter_map(meets) {
+                    if nearest.is_none_or(|best: Hit| hit.distance_m < best.distance_m) {
+                        nearest = Some(hit);
+                    }
                 }
             });
             nearest

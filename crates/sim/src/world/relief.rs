@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// A grid of heights, centred on the origin. Its edges carry on level to the world's sides.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "(u32, u32, Vec<i16>)", into = "(u32, u32, Vec<i16>)")]
+#[serde(try_from = "(u32, u32, Vec<i16>)")]
 pub struct Relief {
     columns: u32,
     spacing_cm: u32,
@@ -54,11 +54,5 @@ impl TryFrom<(u32, u32, Vec<i16>)> for Relief {
 
     fn try_from((columns, spacing_cm, cm): (u32, u32, Vec<i16>)) -> Result<Self, Self::Error> {
         Self::new(columns, spacing_cm, cm)
-    }
-}
-
-impl From<Relief> for (u32, u32, Vec<i16>) {
-    fn from(relief: Relief) -> Self {
-        (relief.columns, relief.spacing_cm, relief.cm)
     }
 }

@@ -7,6 +7,7 @@ use crate::items::{Item, ItemEvent, ItemPos, Items};
 use crate::props::{Placed, PropId, WorkChange};
 use crate::scenery::Plot;
 use crate::solid::Solid;
+use crate::solid::boxes_touch;
 use crate::{Change, Stack};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -173,7 +174,7 @@ impl<'a> Scene<'a> {
 
     fn fixtures_near(self, min: Vec3, max: Vec3, mut visit: impl FnMut(&'a Solid, Vec3, Surface)) {
         let mut offer = |solid: &'a Solid, origin: Vec3, surface| {
-            if (origin + solid.min).cmple(max).all() && (origin + solid.max).cmpge(min).all() {
+            if boxes_touch([origin + solid.min, origin + solid.max], [min, max]) {
                 visit(solid, origin, surface);
             }
         };

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 /// Each octave's wavelength as a power of two metres, and its amplitude in centimetres.
 const OCTAVES: [(u32, i64); 4] = [(8, 2400), (7, 1300), (6, 600), (5, 130)];
-/// The ground is level this close to the origin, where players start, and free from twice that.
+/// The ground is level this close to the origin, where players start, and free from thrice that.
 const CLEARING_M: i64 = 28;
 /// Nothing grows this close to the origin, on either axis.
 const BARE_M: i32 = 16;
@@ -28,6 +28,7 @@ pub enum Generator {
         seed: u64,
     },
     /// Heights from a [`Relief`], which travel in each chunk's snapshot.
+    #[doc(hidden)]
     Imported {
         /// Chooses the scenery.
         seed: u64,

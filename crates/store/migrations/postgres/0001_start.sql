@@ -1,7 +1,8 @@
 -- No column is ever null, and times are seconds since 1970.
 
 CREATE TABLE counters (name TEXT PRIMARY KEY, value BIGINT NOT NULL);
-INSERT INTO counters VALUES ('account', 0), ('party', 0);
+-- The last number that was given out, but for allow_list: 1 while only those on it may play.
+INSERT INTO counters VALUES ('account', 0), ('party', 0), ('audit', 0), ('allow_list', 0);
 
 -- A deleted account keeps its row, because pieces name their builder by its id.
 CREATE TABLE accounts (
@@ -9,7 +10,7 @@ CREATE TABLE accounts (
     name TEXT NOT NULL,
     name_key TEXT NOT NULL UNIQUE,
     -- A PHC string, or empty for an account that cannot log in.
-    password TEXT NOT NULL,
+    password_hash TEXT NOT NULL,
     -- 0 may play, 1 is banned, 2 is deleted.
     standing BIGINT NOT NULL,
     -- 0 for none.
@@ -26,6 +27,7 @@ CREATE TABLE tokens (
     expires_at BIGINT NOT NULL
 );
 CREATE INDEX tokens_by_account ON tokens (account);
+CREATE INDEX tokens_by_family ON tokens (family);
 
 CREATE TABLE invitations (
     account BIGINT NOT NULL,
@@ -33,13 +35,14 @@ CREATE TABLE invitations (
     expires_at BIGINT NOT NULL,
     PRIMARY KEY (account, inviter)
 );
+CREATE INDEX invitations_by_inviter ON invitations (inviter);
 
 CREATE TABLE worlds (
     name TEXT PRIMARY KEY,
     lease BIGINT NOT NULL,
     commits BIGINT NOT NULL,
     seen_at BIGINT NOT NULL,
-    -- The data folder of the server that holds it.
+    -- Tells the server that holds it from any other.
     keeper TEXT NOT NULL,
     address TEXT NOT NULL,
     capacity BIGINT NOT NULL,
@@ -84,3 +87,39 @@ CREATE TABLE seats (
     expires_at BIGINT NOT NULL,
     PRIMARY KEY (world, account)
 );
+
+-- An account has a row here once any of these has been set.
+CREATE TABLE profiles (
+    account BIGINT PRIMARY KEY,
+    -- 0 is a player, 1 a moderator, 2 an admin.
+    role BIGINT NOT NULL DEFAULT 0,
+    -- 1 if it is on the allow-list.
+    allowed BIGINT NOT NULL DEFAULT 0,
+    cosmetic TEXT NOT NULL DEFAULT ''
+);
+
+-- Copies of what each character has counted, for ranking.
+CREATE TABLE statistics (
+    account BIGINT NOT NULL,
+    name TEXT NOT NULL,
+    value BIGINT NOT NULL,
+    PRIMARY KEY (account, name)
+);
+CREATE INDEX statistics_by_rank ON statistics (name, value);
+
+CREATE TABLE entitlements (account BIGINT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (account, name));
+
+CREATE TABLE audit (
+    number BIGINT PRIMARY KEY,
+    at BIGINT NOT NULL,
+    world TEXT NOT NULL,
+    caller TEXT NOT NULL,
+    line TEXT NOT NULL,
+    verdict TEXT NOT NULL
+);
+
+-- What hubs that run alone have in common.
+CREATE TABLE secrets (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+-- The worlds that a hub has asked the fleet for, and that have not come up.
+CREATE TABLE allocations (world TEXT PRIMARY KEY, asked_at BIGINT NOT NULL);

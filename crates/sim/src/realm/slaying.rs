@@ -1,41 +1,13 @@
-//! What fights and work earn: experience, skills and loot.
+//! What hitting and killing a monster leads to.
 
 use super::Realm;
 use crate::monsters::{Member, Mood};
-use crate::progress::Skill;
-use crate::weapons::{Audience, Effect};
-use crate::{CharacterId, Happening, TICK_HZ, Ticks};
+use crate::{CharacterId, TICK_HZ, Ticks};
 
 /// A dead monster lies beside its loot for this long.
 const CORPSE: Ticks = Ticks(TICK_HZ);
 
 impl Realm {
-    /// Gives a player experience. A new level heals them.
-    pub fn award(&mut self, who: CharacterId, experience: u32) {
-        let content = self.content().clone();
-        let Some(character) = self.characters.get_mut(&who).filter(|it| it.monster.is_none())
-        else {
-            return;
-        };
-        let before = character.stats.level;
-        character.progress.experience = character.progress.experience.saturating_add(experience);
-        character.restat(&content);
-        if character.stats.level > before {
-            character.health = if character.body.dead { 0 } else { character.stats.health };
-            self.happenings
-                .push(Happening::Levelled { character: who, level: character.stats.level });
-        }
-        self.combat.effects.push((Audience::Only(who), Effect::Earned(experience)));
-    }
-
-    pub(super) fn practise(&mut self, who: CharacterId, skill: Skill) {
-        if let Some(character) = self.characters.get_mut(&who).filter(|it| it.monster.is_none()) {
-            character.progress.uses[skill as usize] =
-                character.progress.uses[skill as usize].saturating_add(1);
-            character.restat(self.world.content());
-        }
-    }
-
     /// A monster remembers who took its health, and turns on them unless it has nearer prey.
     pub(super) fn provoke(&mut self, victim: CharacterId, by: CharacterId, taken: u16) {
         let (Some(mind), Some(player)) =

@@ -4,6 +4,7 @@ use super::Realm;
 use crate::land::{Trespass, is_barred};
 use crate::movement::Body;
 use crate::props::{Placed, Pose, Prop, PropEvent, PropId, WorkChange};
+use crate::solid::boxes_touch;
 use crate::weapons::{Audience, Effect};
 use crate::world::{ChunkEvent, ChunkPos, Surface};
 use crate::{CharacterId, Happening};
@@ -21,7 +22,7 @@ impl Realm {
         self.content().prop(prop.kind)?;
         let home = ChunkPos::of_point(Placed::new(self.content(), id, prop.clone(), pose).centre());
         let event = ChunkEvent::Prop(id, PropEvent::Set(prop.into()));
-        (home.is_in_world() && self.world.record(home, event, &mut Vec::new())).then_some(())?;
+        (home.is_in_world() && self.world.record(home, event)).then_some(())?;
         self.next_prop.0 += 1;
         self.forget_ways_round(id);
         self.awake.extend(moving.then_some((id, Vec3::ZERO)));
@@ -42,7 +43,7 @@ impl Realm {
     pub(super) fn record_prop(&mut self, id: PropId, event: PropEvent) {
         if let Some(home) = self.world.home_of(id) {
             self.forget_ways_round(id);
-            self.world.record(home, ChunkEvent::Prop(id, event), &mut Vec::new());
+            self.world.record(home, ChunkEvent::Prop(id, event));
         }
         if self.world.prop(id).is_none_or(|it| !it.prop.moving) {
             self.awake.remove(&id);
@@ -50,7 +51,9 @@ impl Realm {
     }
 
     fn forget_ways_round(&mut self, id: PropId) {
-        self.world.prop(id).inspect(|it| self.monsters.map.invalidate(it.bounds[0], it.bounds[1]));
+        if let Some(placed) = self.world.prop(id) {
+            self.monsters.map.invalidate(placed.bounds[0], placed.bounds[1]);
+        }
     }
 
     pub(super) fn change_work(&mut self, who: CharacterId, change: &WorkChange) {
@@ -103,7 +106,9 @@ impl Realm {
         let before = self.world.prop(id).map(|it| it.bounds);
         self.world.move_prop(id, pose);
         // What lay on it goes down with it, or falls off.
-        before.into_iter().for_each(|[min, max]| self.settle_items_in(min, max));
+        if let Some([min, max]) = before {
+            self.settle_items_in(min, max);
+        }
         let Some((placed, home)) = self.world.prop(id).zip(self.world.home_of(id)) else { return };
         let (now_in, [min, max]) = (ChunkPos::of_point(placed.centre()), placed.bounds);
         if now_in == home && !sleeps {
@@ -116,7 +121,7 @@ impl Realm {
             // Over the world's edge, or into a full chunk, it is lost.
             self.record_prop(id, PropEvent::Removed);
             let event = ChunkEvent::Prop(id, set);
-            let arrived = now_in.is_in_world() && self.world.record(now_in, event, &mut Vec::new());
+            let arrived = now_in.is_in_world() && self.world.record(now_in, event);
             self.awake.extend((arrived && !sleeps).then_some((id, Vec3::ZERO)));
         }
         if sleeps {
@@ -131,7 +136,7 @@ impl Realm {
         };
         let damage = (self.crush_damage(mass_kg, speed_mps) * THING_FACTOR) as u16;
         // Nobody knows who pushed it, so a claim that stops damage stops this too.
-        let is_shielded = is_barred((&self.world, Some(self)), |_| false, point, Trespass::Damage);
+        let is_shielded = is_barred(&self.world, Some(self), |_| false, point, Trespass::Damage);
         let shares: Vec<_> =
             on.iter().filter(|_| !is_shielded).map(|&it| (it, 1.0 / on.len() as f32)).collect();
         self.strike(None, &shares, [0, damage]);
@@ -149,7 +154,7 @@ impl Realm {
             // What someone stands on does not hurt them.
             let (min, max) =
                 (body.position - half.with_y(-0.5), body.position + half.with_y(2.0 * half.y));
-            let near = placed.bounds[0].cmple(max).all() && placed.bounds[1].cmpge(min).all();
+            let near = boxes_touch(placed.bounds, [min, max]);
             near && placed.touches(min, max) && !self.content().combat.is_safe(body.position)
         };
         let hit = self.characters().filter(|(id, it)| is_hit(&it.body) && !spared.contains(id));

@@ -1,0 +1,57 @@
+//! What a session has to show.
+
+use ravelin_sim::building::{Piece, PieceEvent, Slot};
+use ravelin_sim::craters::Crater;
+use ravelin_sim::items::ItemPos;
+use ravelin_sim::props::{Fragments, Placed};
+use ravelin_sim::scenery::Plot;
+use ravelin_sim::weapons::{Effect, Impact, ProjectileKind};
+use ravelin_sim::world::ChunkPos;
+use ravelin_sim::{Parcel, Refusal};
+
+/// Something that a window should show.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum News {
+    /// A chunk came, went, or was replaced.
+    #[doc(hidden)]
+    Chunk(ChunkPos),
+    /// The server changed a piece. This has what the slot held before.
+    Piece(Slot, PieceEvent, Option<Piece>),
+    /// Pieces fell, nearest to the cut first.
+    Fell(Vec<(Slot, Piece)>),
+    /// The server changed an item.
+    #[doc(hidden)]
+    Item(ItemPos),
+    /// The server changed what grows on a plot.
+    #[doc(hidden)]
+    Scenery(Plot),
+    /// What grew on a plot is gone.
+    #[doc(hidden)]
+    Felled(Plot),
+    /// The server dug or filled the ground. This comes once for each chunk that changed.
+    #[doc(hidden)]
+    Crater(ChunkPos, Crater),
+    /// Some fragments of a prop, or a whole work, broke into debris that is only drawn.
+    #[doc(hidden)]
+    Crumbled(Box<Placed>, Fragments),
+    /// A shot, a hit or a death. This player's own shots come at once, the rest from the server.
+    #[doc(hidden)]
+    Effect(Effect),
+    /// A projectile met something, at the moment when that should show.
+    #[doc(hidden)]
+    Impact(ProjectileKind, Impact),
+    /// The content or the whole session is new, so whatever was drawn is out of date.
+    Restarted,
+    /// The player has reached a level.
+    Levelled(u8),
+    /// A line of chat from a player, or from the server.
+    Chat(Option<ravelin_sim::Name>, String),
+    /// Something to tell the player, which no picture does.
+    #[doc(hidden)]
+    Remark(&'static str),
+    /// An action or a message was refused, here or by the server.
+    Refused(Refusal),
+    /// A game's own message. Take it out with [`Parcel::read`].
+    Message(Parcel),
+}

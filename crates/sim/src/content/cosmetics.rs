@@ -1,0 +1,32 @@
+//! `[cosmetic.ID]`: what statistics unlock.
+
+use crate::content::{Colour, Fields};
+
+/// A colour for a player's jacket.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Cosmetic {
+    /// Also the name of the entitlement to it.
+    pub id: String,
+    /// For players.
+    pub name: String,
+    /// Of the jacket.
+    pub colour: Colour,
+    /// The statistic that unlocks it, and at what. Without one, only an operator can grant it.
+    pub unlock: Option<(String, u64)>,
+}
+
+impl Cosmetic {
+    pub(crate) const LIMIT: usize = 256;
+
+    pub(crate) fn read(id: &str, fields: &mut Fields) -> Self {
+        let (statistic, at) =
+            (fields.optional("statistic"), fields.number_or("at", 1..=1 << 50, 1));
+        Self {
+            id: id.to_owned(),
+            name: fields.required("name").unwrap_or_default(),
+            colour: fields.required("colour").unwrap_or_default(),
+            unlock: statistic.map(|it| (it, at)),
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! A model's own triangles. The host reads them from glTF, and they travel with the content.
+
+use super::{ContentFile, Fields};
+use glam::{Affine3A, Quat, Vec3};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use toml::de::DeTable;
+
+/// The most triangles that all models may have together.
+pub const MAX_TRIANGLES: usize = 100_000;
+/// As for a model's parts.
+const FARTHEST_M: f32 = 30.0;
+
+/// One flat face.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Triangle {
+    /// Anticlockwise, from outside.
+    pub corners: [Vec3; 3],
+    /// In sRGB. Without one, it has the colour of whatever uses the model.
+    pub colour: Option<[u8; 3]>,
+}
+
+/// A file's triangles, as one model places them.
+#[derive(Clone, Debug)]
+pub struct Mesh {
+    triangles: Arc<[Triangle]>,
+    placing: Affine3A,
+}
+
+impl Mesh {
+    /// Reads `gltf` and the keys that go with it, if it is there.
+    pub(super) fn read(fields: &mut Fields, files: &[ContentFile]) -> Option<Self> {
+        let name: String = fields.optional("gltf")?;
+        let scale = fields.number_or("scale", 0.0001..=1000.0, 1.0);
+        // glTF faces +z, and a model here faces -z.
+        let turn = (180.0 - fields.number_or("turn_deg", -360.0..=360.0, 0.0_f32)).to_radians();
+        let found = files.iter().rev().find_map(|it| it.mesh.as_ref().filter(|_| it.name == name));
+        let triangles = match found {
+            Some(Ok(triangles)) => triangles.clone(),
+            Some(Err(cause)) => return fail(fields, format!("cannot use {name}: {cause}")),
+            None => return fail(fields, format!("no model file {name:?} has been added")),
+        };
+        let rotation = Quat::from_rotation_y(turn);
+        let placing =
+            Affine3A::from_scale_rotation_translation(Vec3::splat(scale), rotation, Vec3::ZERO);
+        let mesh = Self { triangles, placing };
+        let is_near = |it: Vec3| it.abs().cmple(Vec3::splat(FARTHEST_M)).all();
+        if mesh.triangles.is_empty() {
+            return fail(fields, format!("{name} has no triangles"));
+        } else if !mesh.triangles().flat_map(|it| it.corners).all(is_near) {
+            return fail(
+                fields,
+                format!("{name} reaches over {FARTHEST_M} m from its origin; lower `scale`"),
+            );
+        }
+        Some(mesh)
+    }
+
+    /// Its faces, in metres.
+    pub fn triangles(&self) -> impl Iterator<Item = Triangle> + '_ {
+        let place = |corner| self.placing.transform_point3(corner);
+        self.triangles.iter().map(move |it| Triangle { corners: it.corners.map(place), ..*it })
+    }
+
+    /// The corners of a box around it.
+    pub(super) fn bounds(&self) -> [Vec3; 2] {
+        let corners = self.triangles().flat_map(|it| it.corners);
+        corners.fold([Vec3::MAX, Vec3::MIN], |[min, max], it| [min.min(it), max.max(it)])
+    }
+
+    /// That of its largest face.
+    pub(super) fn colour(&self) -> Option<[u8; 3]> {
+        let area = |&Triangle { corners: [a, b, c], .. }: &Triangle| (b - a).cross(c - a).length();
+        self.triangles.iter().max_by(|a, b| area(a).total_cmp(&area(b)))?.colour
+    }
+}
+
+fn fail(fields: &Fields, cause: String) -> Option<Mesh> {
+    fields.fail("gltf", cause);
+    None
+}
+
+impl ContentFile {
+    /// A glTF file's triangles or the reason why it has none, under the name that models give it.
+    #[doc(hidden)]
+    pub fn of_mesh(name: impl Into<String>, triangles: Result<Vec<Triangle>, String>) -> Self {
+        Self { mesh: Some(triangles.map(Into::into)), ..Self::new(name, "") }
+    }
+
+    /// The glTF files that its models name.
+    #[doc(hidden)]
+    pub fn gltf_names(&self) -> Vec<String> {
+        let tables = DeTable::parse_recoverable(&self.text).0.into_inner();
+        let models = tables.get("model").and_then(|it| it.get_ref().as_table());
+        let names = models.into_iter().flatten().filter_map(|(_, it)| it.get_ref().get("gltf"));
+        names.filter_map(|it| Some(it.get_ref().as_str()?.to_owned())).collect()
+    }
+
+    /// How many triangles it holds.
+    #[doc(hidden)]
+    pub fn triangle_count(&self) -> usize {
+        self.mesh.iter().flatten().map(|it| it.len()).sum()
+    }
+}

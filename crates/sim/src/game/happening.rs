@@ -1,0 +1,100 @@
+//! What a game can react to.
+
+use super::Change;
+use crate::building::{Piece, Slot};
+use crate::content::ItemId;
+use crate::{CharacterId, Name, PlayerId};
+
+/// Something that the server has done, as a [listener](crate::Game::add_listener) hears of it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Happening {
+    /// A player's character entered the world.
+    Joined(CharacterId),
+    /// A player's character left it, and is no longer there to look at.
+    #[non_exhaustive]
+    Left {
+        /// Who it was.
+        character: CharacterId,
+        /// Whose.
+        player: PlayerId,
+        /// Its name.
+        name: Name,
+    },
+    /// A character's action was carried out.
+    #[non_exhaustive]
+    Acted {
+        /// Who acted.
+        character: CharacterId,
+        /// The ability's id.
+        ability: &'static str,
+        /// What that did to the world.
+        changes: Vec<Change>,
+    },
+    /// A character built a piece.
+    #[non_exhaustive]
+    Built {
+        /// Who.
+        by: CharacterId,
+        /// Where.
+        slot: Slot,
+        /// What.
+        piece: Piece,
+    },
+    /// Pieces lost their way to the ground.
+    Collapsed(Vec<(Slot, Piece)>),
+    /// A character was hit, or took damage in some other way.
+    #[non_exhaustive]
+    Hurt {
+        /// Who.
+        victim: CharacterId,
+        /// The other character who did it.
+        by: Option<CharacterId>,
+        /// Dealt, whether or not they had that much left. It can be 0.
+        damage: u16,
+    },
+    /// A player or a monster died.
+    #[non_exhaustive]
+    Died {
+        /// Who.
+        victim: CharacterId,
+        /// The other character who did it.
+        by: Option<CharacterId>,
+    },
+    /// A player came back to life.
+    Respawned(CharacterId),
+    /// A player reached a level.
+    #[non_exhaustive]
+    Levelled {
+        /// Who.
+        character: CharacterId,
+        /// The new one.
+        level: u8,
+    },
+    /// Debris or a work came down hard on something.
+    #[non_exhaustive]
+    Landed {
+        /// What fell.
+        prop: crate::props::PropId,
+        /// Where it struck.
+        point: glam::Vec3,
+        /// The speed that it lost.
+        speed_mps: f32,
+        /// Its weight.
+        mass_kg: f32,
+    },
+}
+
+/// Damage that is about to be dealt, as a [rule](crate::Game::add_damage_rule) sees it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Damage {
+    /// Who would take it.
+    pub victim: CharacterId,
+    /// The other character who deals it.
+    pub by: Option<CharacterId>,
+    /// What they shot with.
+    pub weapon: Option<ItemId>,
+    /// Before armour and shield.
+    pub amount: u16,
+}

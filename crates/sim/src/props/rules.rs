@@ -1,0 +1,41 @@
+//! `[debris]`: budgets for debris, and the rules of field works.
+
+use crate::Ticks;
+use crate::content::Fields;
+
+/// Budgets for debris, and the rules of field works.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DebrisRules {
+    /// The most bodies that move at once. Others wait their turn.
+    pub active_bodies: usize,
+    /// Anything smaller that comes loose is only drawn.
+    pub small_m3: f32,
+    /// Damage to a character for each m/s and each square root of a kilogram. Others take triple.
+    pub crush_damage: f32,
+    /// How many bursts reach the world in one tick. Characters are hurt at once.
+    pub bursts_per_tick: usize,
+    /// From the eye, to lay a work.
+    pub work_reach_m: f32,
+    /// The health that one blow of a hammer adds.
+    pub hammer_health: u16,
+    /// The time between two blows.
+    pub hammer_interval: Ticks,
+    /// The share of its cost that a dismantled work gives back, in per cent.
+    pub refund_percent: u16,
+}
+
+impl DebrisRules {
+    pub(crate) fn read(fields: &mut Fields) -> Self {
+        Self {
+            active_bodies: fields.number("active_bodies", 1..=1024),
+            small_m3: fields.number("small_m3", 0.001..=100.0),
+            crush_damage: fields.number("crush_damage", 0.0..=100.0),
+            bursts_per_tick: fields.number("bursts_per_tick", 1..=1000),
+            work_reach_m: fields.number("work_reach_m", 2.0..=30.0),
+            hammer_health: fields.number("hammer_health", 1..=60_000),
+            hammer_interval: fields.seconds("hammer_interval_s", 60.0),
+            refund_percent: fields.number("refund_percent", 0..=100),
+        }
+    }
+}

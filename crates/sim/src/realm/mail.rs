@@ -1,0 +1,44 @@
+//! A game's own messages and announcements, between the rules and the server that carries them.
+
+use super::Realm;
+use crate::{CharacterId, Message, Parcel, Refusal};
+
+/// Something that a game has for its players.
+pub enum Mail {
+    /// For one character's player or for all, or else why it cannot be sent.
+    Message(Option<CharacterId>, Result<Parcel, String>),
+    /// A line of chat for all.
+    Announcement(String),
+}
+
+impl Realm {
+    /// Sends a message to a character's player. One over 64 KiB is logged as an error and not sent.
+    pub fn send<M: Message>(&mut self, to: CharacterId, message: &M) {
+        self.post(Some(to), message);
+    }
+
+    /// The same, to every player.
+    pub fn broadcast<M: Message>(&mut self, message: &M) {
+        self.post(None, message);
+    }
+
+    /// Says a line in chat, as the server. One over 200 characters is logged as an error instead.
+    pub fn announce(&mut self, text: impl Into<String>) {
+        self.mail.push(Mail::Announcement(text.into()));
+    }
+
+    /// Takes what there is to send since the last call, in order.
+    pub fn take_mail(&mut self) -> Vec<Mail> {
+        std::mem::take(&mut self.mail)
+    }
+
+    /// Hands a client's message to the game's handler for it.
+    pub fn deliver(&mut self, from: CharacterId, parcel: &Parcel) -> Result<(), Refusal> {
+        let handler = self.game.hooks.handlers.get(parcel.id()).cloned();
+        handler.ok_or(Refusal::Malformed)?(self, from, parcel)
+    }
+
+    fn post<M: Message>(&mut self, to: Option<CharacterId>, message: &M) {
+        self.mail.push(Mail::Message(to, Parcel::pack(M::ID, message, Parcel::MOST_DOWN_BYTES)));
+    }
+}
