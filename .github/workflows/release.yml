@@ -24,10 +24,6 @@ jobs:
     permissions:
       contents: read
     steps:
-      # Content and migrations are built in, and must be the same bytes on every platform.
-      - name: Keep line endings
-        run: git config --global core.autocrlf false
-
       - uses: actions/checkout@v7
         with:
           persist-credentials: false

@@ -46,6 +46,7 @@ impl Client {
     }
 
     /// Makes it join with a ticket, and only the server that has a certain certificate.
+    #[doc(hidden)]
     pub fn with_ticket(self, ticket: Ticket, server: Fingerprint) -> Self {
         Self { pass: Some((ticket, server)), ..self }
     }
@@ -64,6 +65,7 @@ impl Client {
     }
 
     /// Whether it has asked to log out.
+    #[doc(hidden)]
     pub fn is_logging_out(&self) -> bool {
         self.logging_out
     }
@@ -103,6 +105,7 @@ impl Client {
     }
 
     /// Takes something from the network.
+    #[doc(hidden)]
     pub fn handle(&mut self, now: Instant, arrival: Arrival) {
         match arrival {
             _ if self.ended.is_some() => {}
@@ -117,6 +120,7 @@ impl Client {
     }
 
     /// Lets time pass. `steer` is called before each input that falls due, and may act.
+    #[doc(hidden)]
     pub fn advance(&mut self, now: Instant, steer: impl FnMut(&mut Session) -> Controls) {
         if let (Some(session), Some(peer), None, false) =
             (&mut self.session, self.peer, &self.ended, self.logging_out)
@@ -128,12 +132,14 @@ impl Client {
     }
 
     /// Ends the connection.
+    #[doc(hidden)]
     pub fn leave(&mut self, reason: &str) {
         self.outbox.extend(self.peer.map(|peer| Outgoing::Close(peer, reason.to_owned())));
         self.ended.get_or_insert_with(|| reason.to_owned());
     }
 
     /// Takes what it has for the network.
+    #[doc(hidden)]
     pub fn drain(&mut self) -> impl Iterator<Item = Outgoing> + '_ {
         self.outbox.drain(..)
     }

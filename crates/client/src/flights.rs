@@ -29,6 +29,7 @@ const MOST_OWED_S: f32 = 0.5;
 /// A projectile to draw.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Flying {
     /// Its type, place and speed.
     pub projectile: Projectile,

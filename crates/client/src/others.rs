@@ -48,23 +48,30 @@ pub struct Other<'a> {
     /// Whether they are crouching.
     pub crouched: bool,
     /// Whether they stand on something.
+    #[doc(hidden)]
     pub grounded: bool,
     /// Whether they are dead.
     pub dead: bool,
     /// Whether they aim down their sights.
+    #[doc(hidden)]
     pub aiming: bool,
     /// Changes when they act.
+    #[doc(hidden)]
     pub gestures: u8,
     /// What they hold. The content may lack the item.
+    #[doc(hidden)]
     pub held: Held,
     /// The server's tick that this shows, with its fraction.
+    #[doc(hidden)]
     pub shown_tick: f64,
     /// How many sightings of them have arrived.
+    #[doc(hidden)]
     pub sightings: u64,
 }
 
 impl Other<'_> {
     /// Their hitboxes, where they are drawn. The dead lie far below everything.
+    #[doc(hidden)]
     pub fn figure(&self) -> Figure {
         let feet = if self.dead { self.position.with_y(-10_000.0) } else { self.position };
         Figure { id: self.id, feet, crouched: self.crouched }

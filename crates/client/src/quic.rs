@@ -6,6 +6,7 @@ use std::net::SocketAddr;
 use std::time::Instant;
 
 /// A [`Client`] that takes and gives UDP payloads.
+#[doc(hidden)]
 pub struct QuicClient {
     /// The client inside.
     pub client: Client,

@@ -28,6 +28,7 @@ const FOOTHOLD_M: f32 = 6.0;
 /// Running totals since joining.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Counts {
     /// Times that the server moved the predicted position by over a centimetre.
     pub corrections: u64,
@@ -107,6 +108,7 @@ impl Session {
     }
 
     /// Those predictions alone.
+    #[doc(hidden)]
     pub fn overlay(&self) -> &Overlay {
         &self.prediction.overlay
     }
@@ -152,6 +154,7 @@ impl Session {
     }
 
     /// The rest of this player's party.
+    #[doc(hidden)]
     pub fn party(&self) -> &[Ally] {
         &self.party
     }
@@ -162,11 +165,13 @@ impl Session {
     }
 
     /// The newest of the server's ticks that has been heard of.
+    #[doc(hidden)]
     pub fn confirmed_tick(&self) -> Tick {
         self.prediction.base_tick()
     }
 
     /// How many rings of chunks the server sends.
+    #[doc(hidden)]
     pub fn view_rings(&self) -> u8 {
         self.view_rings
     }
@@ -177,6 +182,7 @@ impl Session {
     }
 
     /// How much of the ground around the character has arrived, from 0 to 1.
+    #[doc(hidden)]
     pub fn loaded(&self) -> f32 {
         let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)];
         let under =
@@ -185,6 +191,7 @@ impl Session {
     }
 
     /// Its running totals.
+    #[doc(hidden)]
     pub fn counts(&self) -> Counts {
         let (corrections, mismatches) = (self.prediction.corrections, self.replica.mismatches);
         Counts { corrections, mismatches, ..self.counts }

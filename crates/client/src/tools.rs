@@ -28,6 +28,7 @@ const MAX_WAITING: usize = 256;
 
 /// The line of the crosshair.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(hidden)]
 pub struct View {
     /// Where that line passes the player: the eye, or beside it for a camera over the shoulder.
     pub origin: Vec3,
@@ -53,6 +54,7 @@ impl View {
 /// Something that the player means by a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Intent {
     /// Takes a tool in hand.
     Hold(Hand),
@@ -108,6 +110,7 @@ pub enum Intent {
 
 /// How a player likes the tools to behave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Preferences {
     /// Releasing the drag confirms an edit.
     pub confirm_edit_on_release: bool,
@@ -116,6 +119,7 @@ pub struct Preferences {
 }
 
 /// One player's tools.
+#[doc(hidden)]
 pub struct Tools {
     /// How they behave.
     pub preferences: Preferences,

@@ -115,6 +115,7 @@ calls! {
 /// What signing up needs.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Description {
     /// Whether it needs the invite's secret.
     pub needs_secret: bool,
@@ -125,6 +126,7 @@ pub struct Description {
 /// The tokens of one login.
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Login {
     /// The account's name, as it was first written.
     pub name: String,
@@ -144,6 +146,7 @@ pub struct Done {}
 /// The running servers.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Servers {
     /// In order of name.
     pub servers: Vec<Listing>,
@@ -152,6 +155,7 @@ pub struct Servers {
 /// One running server.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Listing {
     /// Its world's name.
     pub name: String,
@@ -166,6 +170,7 @@ pub struct Listing {
 /// A seat. Bytes are in base64url without padding.
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Reservation {
     /// As in the list of servers.
     pub address: String,
@@ -180,6 +185,7 @@ pub struct Reservation {
 /// Where quick play has found room.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Found {
     /// The server to reserve a seat on.
     pub server: String,
@@ -226,6 +232,7 @@ pub struct Unlock {
 /// Those who lead in a statistic.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Leaders {
     /// Best first.
     pub leaders: Vec<Leader>,
@@ -234,6 +241,7 @@ pub struct Leaders {
 /// One of those who lead.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Leader {
     /// Their name.
     pub name: String,
@@ -244,6 +252,7 @@ pub struct Leader {
 /// Another player.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Player {
     /// Their name.
     pub name: String,
@@ -252,6 +261,7 @@ pub struct Player {
 /// An account's party.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Party {
     /// The other members.
     pub members: Vec<Player>,

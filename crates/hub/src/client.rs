@@ -59,8 +59,10 @@ fn broken(cause: impl ToString) -> HubError {
 #[derive(Clone)]
 pub struct HubClient {
     /// Where the hub is.
+    #[doc(hidden)]
     pub invite: Invite,
     /// Sent with private calls, and refreshed when it expires.
+    #[doc(hidden)]
     pub login: Option<Login>,
 }
 
@@ -85,6 +87,7 @@ impl HubClient {
     }
 
     /// Changes the password, and stays logged in.
+    #[doc(hidden)]
     pub fn change_password(&mut self, password: &str, new_password: &str) -> Result<(), HubError> {
         self.begin(&ChangePassword {
             password: password.to_owned(),
@@ -93,6 +96,7 @@ impl HubClient {
     }
 
     /// Reserves a seat. Returns the server's address, the ticket, and the certificate to expect.
+    #[doc(hidden)]
     pub fn reserve(&mut self, server: &str) -> Result<(String, Ticket, Fingerprint), HubError> {
         let seat = self.call(&ReserveSeat { server: server.to_owned() })?;
         let decoded = decode_text(&seat.ticket).zip(decode_fingerprint(&seat.fingerprint));
@@ -101,6 +105,7 @@ impl HubClient {
     }
 
     /// The whole address of a listed server.
+    #[doc(hidden)]
     pub fn locate(&self, listed: &str) -> String {
         if listed.is_empty() { self.invite.address() } else { listed.to_owned() }
     }
@@ -120,6 +125,7 @@ impl HubClient {
     }
 
     /// Sends any bytes to any route, and returns the status and the body.
+    #[doc(hidden)]
     pub fn raw(&self, method: &str, path: &str, body: Vec<u8>) -> Result<(u16, Bytes), HubError> {
         let (host, bearer) =
             (&self.invite.address(), self.login.as_ref().map(|it| &*it.access_token));

@@ -12,6 +12,7 @@ use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
 
 /// The annotation that tells an allocated server which world to open.
+#[doc(hidden)]
 pub const WORLD_ANNOTATION: &str = "ravelin/world";
 const PATIENCE: Duration = Duration::from_secs(8);
 /// Two allocations that want the same server contend, and one has to ask again.
@@ -19,6 +20,7 @@ const TRIES: usize = 3;
 
 /// An Agones fleet, and how to reach its cluster.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Fleet {
     /// The Fleet's name.
     pub name: String,

@@ -9,9 +9,11 @@ use std::net::Ipv6Addr;
 use std::str::FromStr;
 
 /// The TCP and UDP port of an address that names none.
+#[doc(hidden)]
 pub const DEFAULT_PORT: u16 = 7777;
 
 /// Bytes as text that is safe in a URL.
+#[doc(hidden)]
 pub fn encode_text(bytes: &[u8]) -> String {
     URL_SAFE_NO_PAD.encode(bytes)
 }
@@ -29,12 +31,16 @@ pub(crate) fn decode_fingerprint(text: &str) -> Option<Fingerprint> {
 #[non_exhaustive]
 pub struct Invite {
     /// A name, or an IP address without brackets.
+    #[doc(hidden)]
     pub host: String,
     /// The hub's TCP port.
+    #[doc(hidden)]
     pub port: u16,
     /// Of the hub's certificate.
+    #[doc(hidden)]
     pub fingerprint: Option<Fingerprint>,
     /// What signing up needs. Empty if there is none.
+    #[doc(hidden)]
     pub secret: String,
 }
 

@@ -22,4 +22,5 @@ pub use invite::{DEFAULT_PORT, Invite, encode_text};
 pub use listener::listen;
 pub use routes::{Hub, Member, Routes, Rules};
 /// For deriving `ToSchema` on a game's own calls.
+#[doc(no_inline)]
 pub use utoipa;

@@ -30,6 +30,7 @@ impl Hub {
 }
 
 /// Answers requests until its runtime stops.
+#[doc(hidden)]
 pub async fn listen(router: Router, listener: TcpListener, tls: Option<rustls::ServerConfig>) {
     let acceptor = tls.map(|it| TlsAcceptor::from(Arc::new(it)));
     // Each connection holds its address's `Arc`, whose count is then how many that has.

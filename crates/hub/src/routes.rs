@@ -19,6 +19,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 /// What an operator can choose.
 #[derive(Clone)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Rules {
     /// What signing up needs. Without one, the hub is open to all.
     pub secret: Option<String>,
@@ -58,6 +59,7 @@ impl Default for Rules {
 
 /// A hub. A clone is the same one.
 #[derive(Clone)]
+#[doc(hidden)]
 pub struct Hub {
     database: Database,
     rules: Arc<Mutex<Rules>>,

@@ -27,6 +27,7 @@ pub enum Habit {
     Hard,
 }
 
+#[doc(hidden)]
 impl Habit {
     /// Every habit.
     pub const ALL: &[Self] = &[Self::Walk, Self::Fight, Self::Easy, Self::Normal, Self::Hard];
@@ -93,11 +94,13 @@ impl Bot {
     }
 
     /// What it does all day.
+    #[doc(hidden)]
     pub fn habit(&self) -> Habit {
         self.habit
     }
 
     /// A random (x, z) in its square.
+    #[doc(hidden)]
     pub fn somewhere(&mut self) -> Vec2 {
         let mut coordinate = || self.rng.between(-self.half_side_m, self.half_side_m);
         Vec2::new(coordinate(), coordinate())

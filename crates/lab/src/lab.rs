@@ -25,6 +25,7 @@ pub struct Lab {
     /// For whoever joins next.
     pub link: Link,
     /// The server's store.
+    #[doc(hidden)]
     pub vault: Vault,
     pub(crate) quic: QuicServer,
     /// By address, which is also the order of joining. Those who have left stay until QUIC is done.
@@ -52,6 +53,7 @@ impl Lab {
     }
 
     /// The same on any store, which may hold the world already.
+    #[doc(hidden)]
     pub fn on(backend: Box<dyn Backend>, game: Game, settings: Settings) -> Self {
         let mut rng = Rng::new(!settings.seed);
         let mut vault = Vault::new(backend);
@@ -136,6 +138,7 @@ impl Lab {
     }
 
     /// Connects a client. A new character starts at (x, z), if that is given.
+    #[doc(hidden)]
     pub fn join(&mut self, name: Name, start: Option<Vec2>) -> &mut Seat {
         // As when a player starts the game again.
         let old = self.seats.values_mut().filter(|seat| *seat.name() == name);

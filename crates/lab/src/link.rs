@@ -21,9 +21,9 @@ pub struct Link {
     /// Lost in each direction.
     pub loss_percent: f32,
     /// The rate in each direction, if it is limited.
-    pub kbit_per_s: Option<f32>,
+    pub(crate) kbit_per_s: Option<f32>,
     /// Delivered twice, each with a delay of its own.
-    pub duplicate_percent: f32,
+    pub(crate) duplicate_percent: f32,
 }
 
 impl Link {
@@ -46,6 +46,7 @@ impl Link {
 
 /// One direction of a path, with the packets that are on it.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Wire {
     /// Its quality, for packets sent from now on.
     pub link: Link,

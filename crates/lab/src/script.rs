@@ -13,6 +13,7 @@ use step::Step;
 /// A line of a script, and what is wrong with it or did not hold.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
+#[non_exhaustive]
 pub struct ScriptError {
     /// Counted from 1.
     pub line: usize,

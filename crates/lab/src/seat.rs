@@ -18,13 +18,14 @@ pub(crate) enum Mind {
 /// A client and its surroundings. The fields are faults that a test can introduce.
 pub struct Seat {
     /// How long after each of the server's ticks this client runs; less than a tick.
+    #[doc(hidden)]
     pub phase: Duration,
     /// How fast its clock runs: 1.01 is 1% fast.
-    pub clock_rate: f64,
+    pub(crate) clock_rate: f64,
     /// For this many ticks it does not run at all.
-    pub stalled_ticks: u32,
+    pub(crate) stalled_ticks: u32,
     /// For this many ticks everything that it sends is lost.
-    pub cut_ticks: u32,
+    pub(crate) cut_ticks: u32,
     pub(crate) quic: QuicClient,
     pub(crate) mind: Mind,
     pub(crate) up: Wire,
@@ -68,11 +69,13 @@ impl Seat {
     }
 
     /// Its client.
+    #[doc(hidden)]
     pub fn client(&self) -> &Client {
         &self.quic.client
     }
 
     /// Its client, to act through.
+    #[doc(hidden)]
     pub fn client_mut(&mut self) -> &mut Client {
         &mut self.quic.client
     }

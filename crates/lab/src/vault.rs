@@ -11,6 +11,7 @@ const TICKET_S: u64 = 3600;
 const OWN_SAVE: &str = "the lab's own save loads";
 
 /// A store, with what a hub would do to it.
+#[doc(hidden)]
 pub trait Backend {
     /// The lab's world in it.
     fn store(&mut self) -> &mut dyn Store;
@@ -44,15 +45,16 @@ impl Backend for MemoryStore {
 }
 
 /// The lab's store. The fields are faults that a test can introduce.
+#[doc(hidden)]
 pub struct Vault {
     /// What is behind it.
     pub backend: Box<dyn Backend>,
     /// How long a commit takes. Any other job takes one tick.
     pub commit_ticks: u64,
     /// Whether every job fails.
-    pub is_away: bool,
+    pub(crate) is_away: bool,
     /// Whether commits are written, and yet said to have failed.
-    pub is_lying: bool,
+    pub(crate) is_lying: bool,
     pub(crate) commits: u64,
     key: TicketKey,
     /// Each with the tick at which it is done.

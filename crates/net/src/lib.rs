@@ -2,6 +2,8 @@
 //!
 //! Both sides see only [`Arrival`]s and [`Outgoing`] messages. [`Endpoint`] turns those into UDP
 //! payloads and back; it owns no socket and reads no clock.
+//!
+//! This crate is a part of `ravelin`. Only what that crate shows is kept from version to version.
 
 mod inputs;
 mod messages;

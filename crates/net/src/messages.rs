@@ -67,6 +67,7 @@ pub const LOGGED_OUT: &str = "logged out";
 
 /// Another member of a player's party.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Ally {
     /// Who.
     pub player: PlayerId,

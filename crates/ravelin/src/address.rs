@@ -6,6 +6,7 @@ use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
 
 /// Looks up `host`, `host:port` or an IP address. IPv4 is preferred, as servers listen there.
+#[doc(hidden)]
 pub fn resolve(text: &str) -> Result<SocketAddr, Error> {
     let has_port = text.contains(':') && text.parse::<IpAddr>().is_err();
     let found =

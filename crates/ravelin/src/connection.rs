@@ -47,6 +47,7 @@ impl Connection {
     }
 
     /// What QUIC has measured.
+    #[doc(hidden)]
     pub fn link(&self) -> LinkStats {
         self.quic.link()
     }

@@ -24,6 +24,7 @@ pub fn add_content_dir(game: &mut Game, dir: &Path) -> Result<(), Error> {
 }
 
 /// Reads the files that [`add_content_dir`] would add.
+#[doc(hidden)]
 pub fn read_content_dir(game: &Game, dir: &Path) -> Result<Vec<ContentFile>, Error> {
     let failed = || Error::doing(format!("read {}", dir.display()));
     let mut paths = Vec::new();
@@ -97,6 +98,7 @@ fn find(dir: &Path, depth: u32, paths: &mut Vec<PathBuf>) -> io::Result<()> {
 }
 
 /// A folder of some name in the platform's place for a game's data.
+#[doc(hidden)]
 pub fn usual_data_dir(game: &Game, name: &str) -> Result<PathBuf, Error> {
     let folders = directories::ProjectDirs::from("", "", game.name());
     let homeless = || Error::cannot("find a data folder", "name one with --data");

@@ -28,6 +28,17 @@ type Call = Box<dyn FnOnce(&mut Server) + Send>;
 type Thread = JoinHandle<Result<(), Error>>;
 
 /// A running server. Dropping it tells the players and stops it.
+///
+/// ```
+/// use ravelin::{Connection, Host, Settings, client::Client, sandbox};
+///
+/// let host = Host::start(sandbox(), Settings::flat(1), "127.0.0.1:0".parse()?)?;
+/// let client = Client::new(sandbox(), "ann".parse()?);
+/// let mut ann = Connection::open(client, host.local_address(), Default::default())?;
+/// ann.wait_until(|client| client.session().is_some())?;
+/// assert_eq!(host.with(|server| server.realm().players().count())?, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Host {
     address: SocketAddr,
     running: Option<(Arc<Sender<Call>>, Thread)>,

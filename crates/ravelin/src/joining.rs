@@ -32,6 +32,7 @@ impl Connection {
 }
 
 /// The round trip to a server, without joining it. Nothing if its UDP port does not answer.
+#[doc(hidden)]
 pub fn ping(address: &str) -> Option<Duration> {
     let socket = crate::connection::socket_to(resolve(address).ok()?).ok()?;
     socket.set_read_timeout(Some(PING_TIMEOUT)).ok()?;

@@ -1,7 +1,11 @@
 //! A multiplayer building sandbox, and the library to make your own.
 //!
 //! A [`Game`] is a value. Start from [`sandbox`], add to it, and hand it to [`run`] for the whole
-//! command line, to [`Service`] to host it, or to [`lab::Lab`] to test it.
+//! command line, to [`Service`] to host it, or to [`lab::Lab`] to test it. The `ravelin-game` crate
+//! opens a window on it.
+//!
+//! What these pages show keeps working in every later version. Hidden items are for Ravelin's own
+//! crates, and can change in any.
 //!
 //! ```
 //! use ravelin::{Change, Refusal};
@@ -73,6 +77,11 @@ pub use service::{LoneHub, Service, Setup, back_up, restore};
 pub use sql_store::SqlStore;
 pub use terrain::TerrainFile;
 pub use troop::Troop;
+
+/// The manual's Rust is compiled and run with the tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/making-a-game.md")]
+struct Manual;
 
 /// Why hosting, joining or loading failed. It displays as a cause that a person can act on.
 #[derive(Debug, thiserror::Error)]

@@ -27,6 +27,17 @@ use std::sync::Arc;
 use tokio::runtime::Runtime;
 
 /// A running hub and world. Dropping it saves and stops them.
+///
+/// ```
+/// # let folder = tempfile::tempdir().unwrap();
+/// let mut setup = ravelin::Setup::new(folder.path());
+/// setup.seed = Some(42);
+/// let mut service = ravelin::Service::start(ravelin::sandbox(), &setup)?;
+/// println!("Join with {}", service.invite());
+/// assert_eq!(service.command("save")?, Ok("saved".to_owned()));
+/// service.stop()?;
+/// # Ok::<(), ravelin::Error>(())
+/// ```
 pub struct Service {
     host: Host,
     store: SqlStore,
@@ -126,6 +137,7 @@ impl Service {
 
     /// A login with no password, for whoever plays on this machine. The account is made on first use, and
     /// is an admin.
+    #[doc(hidden)]
     pub fn own_login(&self, name: &Name) -> Result<HubClient, Error> {
         self.clerk.desk.back_door(name, true, self.host.local_address())
     }

@@ -17,6 +17,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 /// One world in a [`Database`]. A clone holds the same lease.
 #[derive(Clone)]
+#[doc(hidden)]
 pub struct SqlStore {
     database: Database,
     runtime: Handle,

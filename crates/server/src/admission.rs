@@ -80,6 +80,7 @@ impl Lobby {
     }
 }
 
+#[doc(hidden)]
 impl Server {
     /// Chooses the (x, z) at which a name will start, if it turns out to be new to this world.
     pub fn reserve(&mut self, name: Name, start: Vec2) {

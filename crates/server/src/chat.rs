@@ -41,6 +41,7 @@ impl Server {
     }
 
     /// The last 100 lines, oldest first, each with a number that rises.
+    #[doc(hidden)]
     pub fn said(&self) -> impl Iterator<Item = &(u64, Option<Name>, String)> {
         self.chat.said.iter()
     }

@@ -27,6 +27,7 @@ impl Departures {
     }
 }
 
+#[doc(hidden)]
 impl Server {
     /// Saves everyone and everything, and sends the players away with a reason. Go on ticking until
     /// it [`has_stopped`](Self::has_stopped).

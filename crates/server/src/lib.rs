@@ -2,6 +2,8 @@
 //!
 //! [`Server`] is a value that is fed messages and stepped. [`QuicServer`] joins one to QUIC, and
 //! still owns no socket and reads no clock.
+//!
+//! This crate is a part of `ravelin`. Only what that crate shows is kept from version to version.
 
 mod admission;
 mod budget;

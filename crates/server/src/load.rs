@@ -22,6 +22,7 @@ impl Load {
     }
 }
 
+#[doc(hidden)]
 impl Server {
     /// Tells it how long its thread was busy for the last tick, sockets included.
     pub fn was_busy_for(&mut self, time: Duration) {

@@ -60,6 +60,7 @@ pub(crate) struct Meter {
     worst: Duration,
 }
 
+#[doc(hidden)]
 impl Server {
     pub(crate) fn time_tick(&mut self, time: Duration) {
         let (totals, meter) = (&mut self.totals, &mut self.meter);

@@ -83,6 +83,7 @@ impl Saves {
     }
 }
 
+#[doc(hidden)]
 impl Server {
     /// Takes the work that it has for its store. Commits must be run in order.
     pub fn take_jobs(&mut self) -> Vec<Job> {

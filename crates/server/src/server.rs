@@ -60,6 +60,7 @@ pub struct Server {
 impl Server {
     /// A server with an untouched world that is not saved, and that anyone may join under any name.
     /// See [`open`](Self::open) for one that lasts.
+    #[doc(hidden)]
     pub fn new(game: Game, settings: Settings) -> Self {
         game.content().prepare();
         let realm = match settings.relief.clone() {
@@ -103,36 +104,43 @@ impl Server {
     }
 
     /// Whether it made its world, as opposed to finding it in a store.
+    #[doc(hidden)]
     pub fn is_new(&self) -> bool {
         self.is_new
     }
 
     /// Its settings.
+    #[doc(hidden)]
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
 
     /// Its running totals.
+    #[doc(hidden)]
     pub fn totals(&self) -> Totals {
         self.totals
     }
 
     /// The running totals of the connection that plays a character.
+    #[doc(hidden)]
     pub fn session_stats(&self, character: CharacterId) -> Option<SessionStats> {
         self.sessions().find(|it| it.0 == character).map(|it| it.1)
     }
 
     /// The same for every connection that plays one.
+    #[doc(hidden)]
     pub fn sessions(&self) -> impl Iterator<Item = (CharacterId, SessionStats)> + '_ {
         self.sessions.values().map(|it| (it.character, it.stats()))
     }
 
     /// Lends it a clock, for [`Totals`] alone.
+    #[doc(hidden)]
     pub fn lend_timer(&mut self, timer: impl Fn() -> Duration + Send + 'static) {
         self.timer = Box::new(timer);
     }
 
     /// Reads a console line, to run at the start of the next tick.
+    #[doc(hidden)]
     pub fn command(&mut self, line: &str) -> Result<(), SyntaxError> {
         let order = self.realm.game().read_command(line)?;
         self.order(|realm| order.run(realm, None).map(drop));
@@ -171,6 +179,7 @@ impl Server {
     }
 
     /// Takes something from the network.
+    #[doc(hidden)]
     pub fn handle(&mut self, arrival: Arrival) {
         match arrival {
             Arrival::Connected(peer) => self.lobby.enter(peer, self.realm.now()),
@@ -192,6 +201,7 @@ impl Server {
     }
 
     /// Takes the latest measurements of a connection.
+    #[doc(hidden)]
     pub fn measure(&mut self, peer: Peer, link: LinkStats) {
         if let Some(session) = self.sessions.get_mut(&peer) {
             session.link = link;
@@ -202,6 +212,7 @@ impl Server {
     }
 
     /// Runs one tick.
+    #[doc(hidden)]
     pub fn tick(&mut self) {
         let mut started = (self.timer)();
         let mut lap = |timer: &dyn Fn() -> Duration| {
@@ -235,6 +246,7 @@ impl Server {
     }
 
     /// Takes what it has for the network.
+    #[doc(hidden)]
     pub fn drain(&mut self) -> impl Iterator<Item = Outgoing> + '_ {
         self.outbox.drain(..)
     }

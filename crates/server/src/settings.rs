@@ -17,16 +17,20 @@ pub struct Settings {
     /// A client holds the square of chunks within this many of its own.
     pub view_rings: u8,
     /// The most that chunk snapshots may take of one client's link.
-    pub chunk_bytes_per_s: u32,
+    pub(crate) chunk_bytes_per_s: u32,
     /// The most that all else should take. Distant characters and gunfire give way to keep to it.
+    #[doc(hidden)]
     pub bytes_per_s: u32,
     /// How many threads share the work for connections, or 0 for one on each core.
+    #[doc(hidden)]
     pub threads: u8,
     /// The most players at once.
     pub max_players: u16,
     /// It saves and stops once it has been empty for this long, unless that is 0.
+    #[doc(hidden)]
     pub idle_stop_s: u32,
     /// Where the clock starts. Input and subscription numbers start from it too.
+    #[doc(hidden)]
     pub first_tick: Tick,
 }
 

@@ -1,4 +1,11 @@
 //! Flight through air, and penetration of steel. Nothing here needs a world.
+//!
+//! ```
+//! use ravelin_sim::ballistics::{Air, Drag, range_table};
+//!
+//! let table = range_table(Air::new(Drag::G7, 0.243), 790.0, 0.0);
+//! assert!(table[0].range_m == 100.0 && table[0].drop_m < 0.1);
+//! ```
 
 mod curves;
 
@@ -8,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
 /// The Earth's.
+#[doc(hidden)]
 pub const GRAVITY_MPS2: f32 = 9.80665;
 const SOUND_MPS: f32 = 340.294;
 /// Air's density at sea level, times pi/8, over the kg/m² in one lb/in².
@@ -22,6 +30,7 @@ const TABLE_MOST_TICKS: u32 = 3600;
 /// A standard drag curve.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Drag {
     /// Flat-based bullets.
     G1,
@@ -51,6 +60,7 @@ fn resample(curve: &[(f32, f32)]) -> [f32; MACH_STEPS + 2] {
 
 /// What acts on something in flight.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Air {
     /// Its curve and its ballistic coefficient in lb/in², if it feels the air at all.
     pub drag: Option<(Drag, f32)>,
@@ -82,6 +92,7 @@ impl Air {
 
 /// What decides how much a bullet goes through.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Round {
     /// Its diameter.
     pub calibre_mm: f32,

@@ -7,7 +7,7 @@ use std::fmt;
 
 /// Names a character while it is in the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct CharacterId(pub u16);
+pub struct CharacterId(#[doc(hidden)] pub u16);
 
 /// Names a player for good, such as the builder of a piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -34,6 +34,7 @@ impl Name {
     }
 
     /// Equal for names that differ only in case.
+    #[doc(hidden)]
     pub fn key(&self) -> String {
         self.0.to_uppercase().to_lowercase()
     }
@@ -93,14 +94,17 @@ pub struct Character {
     /// Whether hits on it still count and do no damage.
     pub invulnerable: bool,
     /// Its player's round trip, as the server measures it.
+    #[doc(hidden)]
     pub rtt: std::time::Duration,
     /// The bed that it respawns at, and that bed's chunk.
+    #[doc(hidden)]
     pub home: Option<(crate::world::ChunkPos, crate::props::PropId)>,
     /// Its side, which a game may set. It is not saved.
     pub team: Option<Team>,
     /// The rest of its team, or else of its player's party. The server updates this twice a second.
     pub allies: Vec<PlayerId>,
     /// When it last hit another character, or was hit by one.
+    #[doc(hidden)]
     pub fought_at: Option<crate::Tick>,
     /// What it was saved with that the content has no id for.
     pub(crate) kept: crate::saves::KeptStacks,
@@ -108,6 +112,7 @@ pub struct Character {
     pub(crate) counters: std::sync::Arc<std::collections::BTreeMap<String, u64>>,
     pub(crate) respawns_at: crate::Tick,
     /// Counts its actions and wraps, so that viewers can animate each.
+    #[doc(hidden)]
     pub gestures: u8,
     /// The game's own values for it.
     #[doc(hidden)]

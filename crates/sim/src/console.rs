@@ -83,6 +83,7 @@ impl Game {
     }
 
     /// Reads one console line.
+    #[doc(hidden)]
     pub fn read_command(&self, line: &str) -> Result<Order, SyntaxError> {
         let mut words = Words::new(line);
         let name = words.word("a command")?;
@@ -92,11 +93,13 @@ impl Game {
     }
 
     /// Reads the words that follow a command's name.
+    #[doc(hidden)]
     pub fn read_arguments(&self, name: &str, words: &mut Words) -> Result<Order, SyntaxError> {
         (self.commands.get(name).ok_or_else(|| SyntaxError::unknown(name))?.read)(words)
     }
 
     /// Each command's name and usage, and whether any player may give it.
+    #[doc(hidden)]
     pub fn commands(&self) -> impl Iterator<Item = (&'static str, &'static str, bool)> + '_ {
         self.commands.iter().map(|(&name, it)| (name, it.usage, it.is_for_players))
     }

@@ -34,6 +34,7 @@ use std::fmt;
 use tables::Tables;
 
 /// The most text that all content files may hold together.
+#[doc(hidden)]
 pub const MAX_CONTENT_BYTES: usize = 2 << 20;
 
 /// One file of content.
@@ -72,6 +73,7 @@ pub struct Mistake {
 
 /// Every mistake in a set of content files, one to a line when displayed.
 #[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
 pub struct ContentError(pub Vec<Mistake>);
 
 impl fmt::Display for ContentError {
@@ -85,28 +87,39 @@ impl fmt::Display for ContentError {
 #[derive(Debug)]
 pub struct Content {
     /// How characters move and start.
+    #[doc(hidden)]
     pub character: CharacterRules,
     /// Reach and rates for building.
+    #[doc(hidden)]
     pub building: BuildingRules,
     /// The tool that everyone has.
+    #[doc(hidden)]
     pub pickaxe: PickaxeRules,
     /// Every shape, in every orientation.
     pub shapes: Shapes,
     /// Reach, rates and lifetime for items.
+    #[doc(hidden)]
     pub items: ItemRules,
     /// Who can be hurt, and what follows.
+    #[doc(hidden)]
     pub combat: CombatRules,
     /// Limits on digging, and the shovel.
+    #[doc(hidden)]
     pub terrain: TerrainRules,
     /// Budgets for debris, and the rules of field works.
+    #[doc(hidden)]
     pub debris: DebrisRules,
     /// Where monsters live, and what they may cost.
+    #[doc(hidden)]
     pub monsters: MonsterRules,
     /// How levels and skills rise.
+    #[doc(hidden)]
     pub progress: ProgressRules,
     /// Claims and quotas.
+    #[doc(hidden)]
     pub land: LandRules,
     /// What players can wear for show.
+    #[doc(hidden)]
     pub cosmetics: Vec<Cosmetic>,
     monster_types: Vec<MonsterType>,
     powers: Vec<Power>,
@@ -125,6 +138,7 @@ pub struct Content {
     fingerprint: u64,
 }
 
+#[doc(hidden)]
 impl Content {
     /// Compiles files in order. A later file adds tables, or overrides keys of earlier ones.
     /// Items are checked against `abilities`, if those are known yet.

@@ -29,7 +29,7 @@ pub struct Crater {
 
 impl Crater {
     /// The largest radius.
-    pub const MOST_RADIUS_M: f32 = 64.0;
+    pub(crate) const MOST_RADIUS_M: f32 = 64.0;
 
     /// One that lowers the ground under a point by `depth_m`. A negative depth raises it.
     pub fn new(centre: Vec3, radius_m: f32, depth_m: f32) -> Self {

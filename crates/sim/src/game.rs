@@ -107,6 +107,7 @@ impl Game {
     }
 
     /// The id of the ability with which an item answers an event, if it does.
+    #[doc(hidden)]
     pub fn answerer(&self, event: &str, item: &ItemType) -> Option<&'static str> {
         let mut known =
             item.abilities.iter().filter_map(|id| self.events.get_key_value(id.as_str()));
@@ -114,6 +115,7 @@ impl Game {
     }
 
     /// The action with which it does.
+    #[doc(hidden)]
     pub fn answer(&self, event: &str, item: &ItemType, cue: Cue) -> Option<Action> {
         let id = self.answerer(event, item)?;
         let ability = AbilityId(self.abilities.iter().position(|it| it.0 == id)? as u16);
@@ -133,11 +135,13 @@ impl Game {
     }
 
     /// The state that a new world has.
+    #[doc(hidden)]
     pub fn world_state(&self) -> &OwnStates {
         &self.world_state
     }
 
     /// The state that a new character has.
+    #[doc(hidden)]
     pub fn character_state(&self) -> &OwnStates {
         &self.character_state
     }
@@ -148,17 +152,19 @@ impl Game {
     }
 
     /// Equal for games with the same abilities, which a client and its server must be.
+    #[doc(hidden)]
     pub fn fingerprint(&self) -> u64 {
         self.abilities.iter().fold(0, |hash, (id, _)| mix_text(hash, id))
     }
 
     /// The number under which an ability travels, if the game has it.
-    pub fn ability_id<A: Ability>(&self) -> Option<AbilityId> {
+    pub(crate) fn ability_id<A: Ability>(&self) -> Option<AbilityId> {
         let index = self.abilities.iter().position(|(id, _)| *id == A::ID)?;
         u16::try_from(index).ok().map(AbilityId)
     }
 
     /// Packs a use of an ability for an input.
+    #[doc(hidden)]
     pub fn action<A: Ability>(&self, ability: &A) -> Result<Action, Refusal> {
         let id = self.ability_id::<A>().ok_or_else(|| Refusal::unknown("ability", A::ID))?;
         let bytes = postcard::to_stdvec(ability).ok().filter(|it| it.len() <= Action::MAX_BYTES);
@@ -166,6 +172,7 @@ impl Game {
     }
 
     /// Checks an action and lets the guards refuse it. Nothing changes until the plan is applied.
+    #[doc(hidden)]
     pub fn plan(&self, actor: &Actor, action: &Action) -> Result<Plan, Refusal> {
         let found = self.abilities.get(usize::from(action.ability.0));
         let &(ability, check) = found.ok_or(Refusal::Malformed)?;

@@ -28,16 +28,19 @@ impl Stack {
     }
 
     /// Whether two stacks are the same but for their counts.
+    #[doc(hidden)]
     pub fn is_like(self, other: Self) -> bool {
         (self.item, self.used) == (other.item, other.used)
     }
 
     /// Whether the content has its type, and it is not empty.
+    #[doc(hidden)]
     pub fn fits(self, content: &Content) -> bool {
         self.count > 0 && content.item(self.item).is_some()
     }
 
     /// How many like this can join what a slot holds.
+    #[doc(hidden)]
     pub fn room_in(self, content: &Content, slot: Option<Self>) -> u16 {
         let limit = content[self.item].stack_limit;
         slot.map_or(
@@ -60,22 +63,25 @@ impl SlotIndex {
     pub const EQUIPMENT: Range<u8> = 30..34;
 
     /// The hotbar and the backpack.
-    pub fn carried() -> impl Iterator<Item = Self> {
+    pub(crate) fn carried() -> impl Iterator<Item = Self> {
         Self::HOTBAR.chain(Self::BACKPACK).map(Self)
     }
 
     /// The slot for something that is worn.
+    #[doc(hidden)]
     pub fn of(wear: Wear) -> Self {
         Self(Self::EQUIPMENT.start + wear as u8)
     }
 
     /// What is worn in it, if it is for equipment.
+    #[doc(hidden)]
     pub fn wear(self) -> Option<Wear> {
         Wear::ALL.get(usize::from(self.0.checked_sub(Self::EQUIPMENT.start)?)).copied()
     }
 
     /// The carried slots, in the order in which an item fills them: the hotbar is kept for things
     /// that can be used, for as long as the backpack lasts.
+    #[doc(hidden)]
     pub fn preferred_by(content: &Content, item: ItemId) -> impl Iterator<Item = Self> + Clone {
         let usable = !content[item].abilities.is_empty();
         let (first, then) =
@@ -119,11 +125,13 @@ impl Inventory {
     }
 
     /// How many more of an item its carry limit allows.
+    #[doc(hidden)]
     pub fn allowance(&self, content: &Content, item: ItemId) -> u16 {
         content[item].carry_limit.saturating_sub(self.count(item)).try_into().unwrap_or(u16::MAX)
     }
 
     /// The sum of what is worn.
+    #[doc(hidden)]
     pub fn modifiers(&self, content: &Content) -> Modifiers {
         let worn = SlotIndex::EQUIPMENT.filter_map(|index| self.get(SlotIndex(index)));
         worn.map(|stack| content[stack.item].modifiers).fold(Modifiers::default(), Modifiers::plus)
@@ -170,6 +178,7 @@ impl Inventory {
     }
 
     /// The slots in which this differs from `older`, with their contents here.
+    #[doc(hidden)]
     pub fn changes_since(&self, older: &Self) -> Vec<(SlotIndex, Option<Stack>)> {
         let pairs = (0..).zip(self.slots.iter().zip(&older.slots));
         pairs

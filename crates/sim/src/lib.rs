@@ -3,6 +3,10 @@
 //! A [`Game`] names the content, abilities and commands. A [`Realm`] is one running game, as the
 //! server holds it. A client holds a partial [`World`] and sees it through a [`Scene`], which adds
 //! its own unconfirmed actions, so both sides run the same rules.
+//!
+//! It also works with no server: see [`Realm`] for building, and [`ballistics`] for flight.
+//! What these pages show keeps working in every later version. Hidden items are for Ravelin's other
+//! crates, and can change in any.
 
 mod angle;
 pub mod ballistics;
@@ -36,6 +40,7 @@ mod time;
 pub mod weapons;
 pub mod world;
 
+#[doc(no_inline)]
 pub use glam;
 
 pub use angle::{Angle, Look};

@@ -24,6 +24,7 @@ const SECOND_WIND: u32 = 4;
 
 /// Moves a body by one input. The server and every client's prediction call this alike.
 /// Returns the speed at which it landed, or 0.
+#[doc(hidden)]
 pub fn step(scene: Scene, body: &mut Body, controls: Controls) -> f32 {
     let controls = if body.dead { controls.neutral() } else { controls };
     let rules = &scene.content().character;

@@ -18,11 +18,13 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// No content can have a higher level.
+#[doc(hidden)]
 pub const MAX_LEVEL: u8 = 100;
 
 /// Something that gets better with use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
+#[doc(hidden)]
 pub enum Skill {
     Melee,
     Ranged,
@@ -47,8 +49,10 @@ pub struct Progress {
     /// From kills.
     pub experience: u32,
     /// Chosen once.
+    #[doc(hidden)]
     pub vocation: Option<VocationId>,
     /// How often each skill has been used.
+    #[doc(hidden)]
     pub uses: [u32; 4],
 }
 
@@ -61,17 +65,23 @@ pub struct Stats {
     /// Full health.
     pub health: u16,
     /// Added to the damage of blows.
+    #[doc(hidden)]
     pub melee: i16,
     /// Added to the damage of shots.
+    #[doc(hidden)]
     pub ranged: i16,
     /// Added to speed by the level alone.
+    #[doc(hidden)]
     pub speed: i16,
     /// Added to swings at trees and rocks.
+    #[doc(hidden)]
     pub gathering: i16,
     /// Added to how fast pieces grow.
+    #[doc(hidden)]
     pub building: i16,
 }
 
+#[doc(hidden)]
 impl Progress {
     /// What it makes of a character who wears `worn`.
     pub fn stats(&self, content: &Content, worn: Modifiers) -> Stats {
@@ -94,7 +104,7 @@ impl Progress {
     }
 
     /// What a level adds to health, attack power and speed, in per cent.
-    pub fn bonuses(&self, content: &Content, level: u8) -> [i16; 3] {
+    pub(crate) fn bonuses(&self, content: &Content, level: u8) -> [i16; 3] {
         let own = self.vocation.and_then(|it| content.vocation(it));
         std::array::from_fn(|index| {
             let curve = own

@@ -81,6 +81,7 @@ impl Realm {
     }
 
     /// The same, with its clock at some tick.
+    #[doc(hidden)]
     pub fn starting_at(game: Game, generator: Generator, seed: u64, now: Tick) -> Self {
         Self {
             world: World::whole(game.content().clone(), generator, None),
@@ -106,6 +107,7 @@ impl Realm {
     }
 
     /// The same on imported terrain.
+    #[doc(hidden)]
     pub fn on_relief(game: Game, relief: Arc<Relief>, seed: u64, now: Tick) -> Self {
         let generator = Generator::Imported { seed };
         let world = World::whole(game.content().clone(), generator, Some(relief));
@@ -133,6 +135,7 @@ impl Realm {
     }
 
     /// Its world, to load chunks and take events.
+    #[doc(hidden)]
     pub fn world_mut(&mut self) -> &mut World {
         &mut self.world
     }
@@ -163,6 +166,7 @@ impl Realm {
     }
 
     /// All of those values.
+    #[doc(hidden)]
     pub fn states(&self) -> &OwnStates {
         &self.state
     }
@@ -264,6 +268,7 @@ impl Realm {
     }
 
     /// Moves the clock on, and settles what was waiting for this tick.
+    #[doc(hidden)]
     pub fn begin_tick(&mut self) {
         self.now.0 += 1;
         self.settle_contests();
@@ -274,6 +279,7 @@ impl Realm {
     }
 
     /// Runs the monsters, flies the projectiles, tells the game's listeners what happened, and returns the verdicts.
+    #[doc(hidden)]
     pub fn end_tick(&mut self) -> Vec<(CharacterId, ActionId, Verdict)> {
         self.run_monsters();
         self.combat.history.record(self.now, &self.characters);

@@ -24,21 +24,26 @@ const WEIGHT_SCALE: u64 = 100;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Plot {
     /// Eastwards.
+    #[doc(hidden)]
     pub x: i32,
     /// Southwards.
+    #[doc(hidden)]
     pub z: i32,
 }
 
 impl Plot {
     /// Plots in one chunk.
+    #[doc(hidden)]
     pub const PER_CHUNK: u8 = 64;
 
     /// The plot under a point.
+    #[doc(hidden)]
     pub fn under(point: Vec3) -> Self {
         Self { x: floor(point.x / PLOT_M as f32), z: floor(point.z / PLOT_M as f32) }
     }
 
     /// A plot of a chunk, by its index there.
+    #[doc(hidden)]
     pub fn within(chunk: ChunkPos, index: u8) -> Self {
         Self { x: chunk.x * 8 + i32::from(index % 8), z: chunk.z * 8 + i32::from(index / 8) }
     }
@@ -49,6 +54,7 @@ impl Plot {
     }
 
     /// Its chunk, and its index there.
+    #[doc(hidden)]
     pub fn locate(self) -> (ChunkPos, u8) {
         (ChunkPos { x: self.x >> 3, z: self.z >> 3 }, ((self.z & 7) * 8 + (self.x & 7)) as u8)
     }
@@ -57,6 +63,7 @@ impl Plot {
 /// One tree, rock or bush.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Scenery<'a> {
     /// Its name.
     pub plot: Plot,
@@ -81,6 +88,7 @@ impl Scenery<'_> {
 
 impl World {
     /// What the generator puts on a plot, whatever has happened to it since.
+    #[doc(hidden)]
     pub fn sown(&self, plot: Plot) -> Option<Scenery<'_>> {
         let chunk = plot.locate().0;
         let beside =
@@ -107,6 +115,7 @@ impl World {
     }
 }
 
+#[doc(hidden)]
 impl<'a> Scene<'a> {
     /// What stands on a plot.
     pub fn scenery(self, plot: Plot) -> Option<Scenery<'a>> {

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 /// Strikes the first character, piece, prop, tree, rock or item in the way.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Swing {
     /// The direction from the eye.
     pub look: Look,

@@ -16,6 +16,7 @@ pub struct Tick(pub u64);
 
 /// The position of an input in one client's sequence.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct InputNumber(pub u64);
 
 /// A length of time, in ticks or in inputs.

@@ -30,6 +30,7 @@ use std::sync::Arc;
 /// An event or a snapshot that does not fit the world or the content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a chunk's data does not fit the world")]
+#[doc(hidden)]
 pub struct Misfit;
 
 /// The loaded chunks, in an array so that a search can name one by its index.
@@ -69,6 +70,7 @@ pub struct World {
 
 impl World {
     /// A world that nobody has touched.
+    #[doc(hidden)]
     pub fn new(content: Arc<Content>, generator: Generator) -> Self {
         let (chunks, search, prop_index, origin, journal, unsaved, shelved, tenure) =
             Default::default();
@@ -100,6 +102,7 @@ impl World {
     }
 
     /// Its imported terrain. A client has none.
+    #[doc(hidden)]
     pub fn relief(&self) -> Option<&Arc<Relief>> {
         self.origin.as_ref()?.relief.as_ref()
     }
@@ -110,6 +113,7 @@ impl World {
     }
 
     /// What its terrain comes from.
+    #[doc(hidden)]
     pub fn generator(&self) -> Generator {
         self.generator
     }
@@ -120,11 +124,13 @@ impl World {
     }
 
     /// A chunk, if it is loaded.
+    #[doc(hidden)]
     pub fn chunk(&self, pos: ChunkPos) -> Option<&Chunk> {
         self.chunks.index(pos).map(|index| &self.chunks.list[index])
     }
 
     /// Every loaded chunk.
+    #[doc(hidden)]
     pub fn chunks(&self) -> impl Iterator<Item = &Chunk> {
         self.chunks.list.iter()
     }
@@ -135,6 +141,7 @@ impl World {
     }
 
     /// The height of the vertex at whole metres, and how far that is above where it began.
+    #[doc(hidden)]
     pub fn vertex_cm(&self, x: i32, z: i32) -> (i16, i16) {
         // The world's last row and column belong to the chunks before them.
         let [chunk_x, chunk_z] = [x, z].map(|at| (at - i32::from(at == WORLD_HALF_M as i32)) >> 6);
@@ -142,17 +149,19 @@ impl World {
     }
 
     /// The distance along a ray to the terrain, if that is within `length_m`.
-    pub fn raycast_terrain(&self, ray: Ray, length_m: f32) -> Option<f32> {
+    pub(crate) fn raycast_terrain(&self, ray: Ray, length_m: f32) -> Option<f32> {
         terrain::raycast(|point| point.y - self.ground(point.x, point.z), ray, length_m)
     }
 
     /// A chunk, loaded as generated if it was not loaded.
+    #[doc(hidden)]
     pub fn open(&mut self, pos: ChunkPos) -> &Chunk {
         let index = self.chunks.index(pos).unwrap_or_else(|| self.insert(self.generate(pos)));
         &self.chunks.list[index]
     }
 
     /// Replaces a chunk with a snapshot of it. A snapshot that does not fit changes nothing.
+    #[doc(hidden)]
     pub fn load(&mut self, pos: ChunkPos, snapshot: &ChunkSnapshot) -> Result<(), Misfit> {
         Chunk::from_snapshot(pos, self.generator, snapshot, &self.content)
             .map(|it| _ = self.insert(it))
@@ -170,6 +179,7 @@ impl World {
     }
 
     /// Forgets a chunk.
+    #[doc(hidden)]
     pub fn unload(&mut self, pos: ChunkPos) {
         if let Some(index) = self.chunks.by_pos.remove(&pos) {
             let props = &self.chunks.list[index].props;
@@ -183,6 +193,7 @@ impl World {
 
     /// Applies an event to a loaded chunk, and adds the pieces that it brings down to `fallen`.
     /// The result depends on no other chunk.
+    #[doc(hidden)]
     pub fn apply(
         &mut self,
         pos: ChunkPos,
@@ -207,6 +218,7 @@ impl World {
     }
 
     /// Takes the events that the authority has made since the last call, in order.
+    #[doc(hidden)]
     pub fn take_events(&mut self) -> Vec<(ChunkPos, ChunkEvent)> {
         std::mem::take(&mut self.journal)
     }

@@ -2,6 +2,8 @@
 //!
 //! It knows no game rule: a save is rows of bytes. PostgreSQL allows races that SQLite's one writer
 //! hides, so whatever must not race is a conditional update or a unique constraint.
+//!
+//! This crate is a part of `ravelin`. Only what that crate shows is kept from version to version.
 
 mod accounts;
 mod audit;

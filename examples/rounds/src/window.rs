@@ -45,7 +45,7 @@ fn raise_storm(
 fn move_storm(
     play: Play,
     mut storm: Single<&mut Transform, With<Storm>>,
-    mut daylight: ResMut<Daylight>,
+    daylight: ResMut<Daylight>,
 ) {
     let (session, now) = (play.session(), play.session().tick());
     let round = *session.world_state::<Round>();

@@ -55,11 +55,13 @@ impl Session {
     }
 
     /// Whether any action still waits for the server.
+    #[doc(hidden)]
     pub fn has_open_actions(&self) -> bool {
         self.open_actions() > 0
     }
 
     /// How many do.
+    #[doc(hidden)]
     pub fn open_actions(&self) -> usize {
         self.prediction.open_actions()
     }
@@ -70,6 +72,7 @@ impl Session {
     }
 
     /// Where the works of a row would go, and which of them cannot.
+    #[doc(hidden)]
     pub fn sites(&self, lay: &Lay) -> Vec<Site> {
         lay.sites(&self.prediction.actor(&self.replica.world, self.body(), self.tick()))
     }

@@ -20,6 +20,7 @@ impl Session {
     }
 
     /// The projectiles to draw.
+    #[doc(hidden)]
     pub fn projectiles(&self) -> impl Iterator<Item = Flying> + '_ {
         self.flights.flying()
     }

@@ -16,6 +16,7 @@ impl Session {
     }
 
     /// The colour of the cosmetic that a player wears.
+    #[doc(hidden)]
     pub fn jacket(&self, of: ravelin_sim::CharacterId) -> Option<[u8; 3]> {
         self.jackets.get(&of).copied()
     }

@@ -17,6 +17,7 @@ pub(super) type Place = (usize, usize);
 /// One tile of an edit's grid, to draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Tile {
     /// In the world, in order round the tile.
     pub corners: [Vec3; 4],
@@ -28,6 +29,7 @@ pub struct Tile {
 
 /// An edit under way.
 #[derive(Clone, Debug, PartialEq)]
+#[doc(hidden)]
 pub struct Editing {
     /// Where the piece or the ghost is.
     pub slot: Slot,
@@ -87,7 +89,7 @@ impl Editing {
     }
 
     /// Goes back to the whole piece.
-    pub fn reset(&mut self) {
+    pub(crate) fn reset(&mut self) {
         (self.pattern, self.drag) = (self.whole, None);
     }
 

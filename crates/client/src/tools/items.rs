@@ -18,6 +18,7 @@ pub(super) const PLACING_TURN: u16 = 1 << 12;
 /// What the use key would act on.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Target {
     /// An item to take, or a chest to open.
     Item(ItemPos, Item),
@@ -45,6 +46,7 @@ impl View {
     }
 }
 
+#[doc(hidden)]
 impl Session {
     /// What an address holds, as far as this client knows.
     pub fn stack_at(&self, address: Address) -> Option<Stack> {

@@ -22,6 +22,7 @@ const KEEP_INPUTS: u64 = 30;
 
 /// Finds a way to a point and steers along it, in a client's own copy of the world.
 #[derive(Default)]
+#[doc(hidden)]
 pub struct Pathfinder {
     map: Map,
     route: Route,

@@ -36,7 +36,7 @@ pub(super) static LESSONS: [Lesson; 14] = [
     Lesson {
         id: "fight",
         text: "A monster! {} attacks. {} locks on, and then an attack chases it.",
-        keys: &[Fire, Lock],
+        keys: &[Fire, LockTarget],
         due: |it| it.is_within(14.0, it.monster()),
         done: |it| it.saw(|cue| cue == Cue::Hit),
         ..ANY

@@ -46,6 +46,15 @@ impl Window {
     }
 
     pub fn with_settings(size: &str, settings: &str, arguments: &[&str]) -> Self {
+        Self::of("Ravelin", size, settings, arguments)
+    }
+
+    /// An example's program is called as its game is, and is built beside Ravelin's.
+    fn of(name: &str, size: &str, settings: &str, arguments: &[&str]) -> Self {
+        let mut program = PathBuf::from(env!("CARGO_BIN_EXE_ravelin-game"));
+        if name != "Ravelin" {
+            program.set_file_name(name.to_lowercase());
+        }
         let turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let mut xvfb = Command::new("Xvfb");
         xvfb.args([
@@ -65,7 +74,7 @@ impl Window {
         let _ = std::fs::remove_file(scratch("servers.toml"));
         std::fs::write(scratch("settings.toml"), settings).unwrap();
         let _ = std::fs::remove_dir_all(scratch("own-world"));
-        let mut game = Command::new(env!("CARGO_BIN_EXE_ravelin-game"));
+        let mut game = Command::new(program);
         game.args(["--size", size, "--stats", "--settings"])
             .arg(scratch("settings.toml"))
             .arg("--data")
@@ -80,8 +89,9 @@ impl Window {
         });
 
         let mut window = Self { game, lines, display, _xvfb: xvfb, _turn: turn };
-        window
-            .until("the window opens", |it| it.try_xdotool("search --name ^Ravelin$ windowfocus"));
+        window.until("the window opens", |it| {
+            it.try_xdotool(&format!("search --name ^{name}$ windowfocus"))
+        });
         window
     }
 
@@ -170,10 +180,12 @@ impl Stage {
         start: [f32; 2],
         arguments: &[&str],
     ) -> Self {
+        let name = game.name();
         let host = Host::start(game, settings, "127.0.0.1:0".parse().unwrap()).unwrap();
         host.with(move |server| server.reserve("ann".parse().unwrap(), start.into())).unwrap();
         let address = host.address().to_string();
-        let window = Window::with_settings(
+        let window = Window::of(
+            name,
             size,
             file,
             &[&["--guest", &address, "--name", "ann"], arguments].concat(),

@@ -15,6 +15,7 @@ pub(super) struct Completions {
 }
 
 /// Prints one for this program, under whichever name a game has given it.
+#[doc(hidden)]
 pub fn print_completions(shell: Shell, mut command: clap::Command) {
     let program = PathBuf::from(std::env::args_os().next().unwrap_or_default());
     let name = program.file_stem().unwrap_or_default().to_string_lossy();

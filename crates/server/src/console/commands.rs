@@ -99,6 +99,7 @@ fn save(_: &mut Words) -> Read {
     }))
 }
 
+#[doc(hidden)]
 impl Server {
     /// Its commands, to which a host can add.
     pub fn console(&mut self) -> &mut Console<Self> {

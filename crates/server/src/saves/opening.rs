@@ -31,6 +31,7 @@ fn chunk(pos: ChunkPos) -> String {
 impl Server {
     /// A server for the world in a store, which is made from `settings` if there is none yet. It
     /// lets in only those with a ticket signed by `key`.
+    #[doc(hidden)]
     pub fn open(
         game: Game,
         settings: Settings,

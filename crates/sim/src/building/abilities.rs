@@ -87,6 +87,7 @@ impl Ability for Door {
 
 /// Pays for a piece's lost share of health, which then grows back.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Repair {
     /// Which piece.
     pub slot: Slot,
@@ -116,6 +117,7 @@ impl Ability for Repair {
 
 /// Removes everything that the player has built. The content must allow `clearing`.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Clear;
 
 impl Ability for Clear {

@@ -85,10 +85,11 @@ pub enum Part {
 
 impl Part {
     /// All four.
+    #[doc(hidden)]
     pub const ALL: [Self; 4] = [Self::Floor, Self::NorthWall, Self::WestWall, Self::Inside];
 
     /// The size of the slot, in cells: 0 across a face, otherwise 1.
-    pub fn extent(self) -> IVec3 {
+    pub(crate) fn extent(self) -> IVec3 {
         match self {
             Self::Floor => IVec3::new(1, 0, 1),
             Self::NorthWall => IVec3::new(1, 1, 0),
@@ -129,6 +130,7 @@ impl Slot {
     }
 
     /// Its chunk, and its number there. Nothing for a slot outside the world.
+    #[doc(hidden)]
     pub fn locate(self) -> Option<(ChunkPos, LocalSlot)> {
         let Cell { x, y, z } = self.cell;
         self.is_in_world().then(|| {
@@ -140,6 +142,7 @@ impl Slot {
 
 /// A slot's number within its chunk: level, row, column, then part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct LocalSlot(pub(crate) u32);
 
 impl LocalSlot {

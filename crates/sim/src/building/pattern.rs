@@ -23,39 +23,44 @@ impl Pattern {
     }
 
     /// A pattern of 2 or 3 tiles a side, from each tile's row and column.
+    #[doc(hidden)]
     pub fn from_fn(side: usize, tile: impl Fn(usize, usize) -> u8) -> Self {
         let at = |index| if index < side * side { tile(index / side, index % side) } else { 0 };
         Self { side, tiles: std::array::from_fn(at) }
     }
 
     /// Tiles along one side.
+    #[doc(hidden)]
     pub fn side(self) -> usize {
         self.side
     }
 
     /// One tile.
+    #[doc(hidden)]
     pub fn tile(self, row: usize, column: usize) -> u8 {
         self.tiles[row * self.side + column]
     }
 
     /// Changes one tile.
+    #[doc(hidden)]
     pub fn set(&mut self, row: usize, column: usize, value: u8) {
         self.tiles[row * self.side + column] = value;
     }
 
     /// With left and right swapped.
-    pub fn mirrored(self) -> Self {
+    pub(crate) fn mirrored(self) -> Self {
         Self::from_fn(self.side, |row, column| self.tile(row, self.side - 1 - column))
     }
 
     /// After some clockwise quarter turns.
+    #[doc(hidden)]
     pub fn turned(self, turns: u8) -> Self {
         let turn = |old: Self, _| Self::from_fn(old.side, |r, c| old.tile(old.side - 1 - c, r));
         (0..turns % 4).fold(self, turn)
     }
 
     /// Takes a pattern as a builder facing `spot` sees it, and gives it as the slot stores it.
-    pub fn onto(self, spot: Spot) -> Self {
+    pub(crate) fn onto(self, spot: Spot) -> Self {
         match (spot.kind, spot.facing) {
             (Kind::Wall, Facing::North | Facing::West) => self,
             (Kind::Wall, Facing::South | Facing::East) => self.mirrored(),
@@ -64,6 +69,7 @@ impl Pattern {
     }
 
     /// Undoes [`onto`](Self::onto).
+    #[doc(hidden)]
     pub fn off(self, spot: Spot) -> Self {
         if spot.kind == Kind::Wall { self.onto(spot) } else { self.turned(4 - spot.facing as u8) }
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// A material's number in one [`Content`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct MaterialId(pub u8);
+pub struct MaterialId(#[doc(hidden)] pub u8);
 
 impl MaterialId {
     pub(crate) const LIMIT: usize = 64;
@@ -18,6 +18,7 @@ impl MaterialId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Finish {
     /// Boards.
     Planks,
@@ -38,12 +39,16 @@ pub struct Material {
     /// How many of that item a piece takes.
     pub cost: u32,
     /// How long a piece takes to reach full health.
+    #[doc(hidden)]
     pub growth: Ticks,
     /// The steel that a metre of it equals, to a bullet.
+    #[doc(hidden)]
     pub steel_mm_per_m: f32,
     /// How it is drawn.
+    #[doc(hidden)]
     pub finish: Finish,
     /// Its colour.
+    #[doc(hidden)]
     pub colour: Colour,
     wall_health: [u16; 2],
     other_health: [u16; 2],
@@ -84,8 +89,10 @@ pub struct Piece {
     /// Who may edit it. Anyone may edit what [`PlayerId::NOBODY`] built.
     pub builder: PlayerId,
     /// When it has grown to full health.
+    #[doc(hidden)]
     pub grown_at: Tick,
     /// Health lost.
+    #[doc(hidden)]
     pub damage: u16,
     /// Whether its door, if it has one, is open.
     pub open: bool,
@@ -112,6 +119,7 @@ impl Piece {
     }
 
     /// Its health when placed, and when grown.
+    #[doc(hidden)]
     pub fn health_range(self, content: &Content) -> [u16; 2] {
         let material = &content[self.material];
         let wall = content[self.shape].kind == Kind::Wall;

@@ -19,6 +19,7 @@ pub(super) struct Node {
 
 /// The pieces of one chunk.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Pieces {
     /// For each slot of the levels in use, from `base`: its node's index plus one, or zero.
     grid: Vec<u32>,

@@ -10,6 +10,7 @@ const LEVEL_BIAS_M: f32 = 0.15;
 
 /// What a builder has selected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Blueprint {
     /// What to build.
     pub kind: Kind,
@@ -22,6 +23,7 @@ pub struct Blueprint {
 /// The preview of a piece.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Ghost {
     /// Where it would go.
     pub spot: Spot,

@@ -7,13 +7,14 @@ use glam::{I64Vec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// Walls are this thick across, and other pieces from top to bottom.
+#[doc(hidden)]
 pub const THICKNESS_M: f32 = 0.2;
 /// Terrain has a vertex each metre, so this finds every bump under a piece.
 const PROBE_SPACING_M: f32 = 0.5;
 
 /// An oriented shape's number in one [`Shapes`](super::Shapes).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct ShapeId(pub u16);
+pub struct ShapeId(#[doc(hidden)] pub u16);
 
 impl ShapeId {
     /// The most `[shape]` tables. Each gives up to 8 orientations.
@@ -28,6 +29,7 @@ pub struct Shape {
     /// What it is an edit of.
     pub kind: Kind,
     /// The slot that it fits.
+    #[doc(hidden)]
     pub part: Part,
     /// The edit that makes it. A wall is seen from inside the cell that owns its slot.
     pub pattern: Pattern,
@@ -38,6 +40,7 @@ pub struct Shape {
     probes: Vec<Vec3>,
 }
 
+#[doc(hidden)]
 impl Shape {
     pub(super) fn new(
         id: &str,

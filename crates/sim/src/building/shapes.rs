@@ -22,6 +22,7 @@ pub struct Shapes {
 
 impl Shapes {
     /// The shape that a pattern makes in a slot, if the content lists it.
+    #[doc(hidden)]
     pub fn find(&self, kind: Kind, part: Part, pattern: Pattern) -> Option<ShapeId> {
         self.by_pattern.get(&(kind, part, pattern)).copied()
     }
@@ -39,16 +40,19 @@ impl Shapes {
     }
 
     /// The shape under a number that has not been checked yet.
+    #[doc(hidden)]
     pub fn get(&self, id: ShapeId) -> Option<&Shape> {
         self.shapes.get(usize::from(id.0))
     }
 
     /// All of them, in the order of the files.
+    #[doc(hidden)]
     pub fn iter(&self) -> impl Iterator<Item = (ShapeId, &Shape)> {
         (0..=u16::MAX).map(ShapeId).zip(&self.shapes)
     }
 
     /// Whether two pieces share a line.
+    #[doc(hidden)]
     pub fn connect(&self, (a, first): (Slot, ShapeId), (b, second): (Slot, ShapeId)) -> bool {
         let bit = Neighbours::of(a.part).list.iter().position(|neighbour| neighbour.of(a) == b);
         bit.is_some_and(|bit| self.linked(first, second, bit))

@@ -76,6 +76,7 @@ impl World {
     ///
     /// A new piece must have passed [`check_support`](super::check_support). An event that does
     /// not fit what the slot holds does nothing.
+    #[doc(hidden)]
     pub fn change_piece(&mut self, slot: Slot, event: PieceEvent) -> Vec<(Slot, Piece)> {
         let mut fallen = Vec::new();
         let Some((pos, local)) = slot.locate() else { return fallen };

@@ -8,6 +8,7 @@ use glam::Vec3;
 
 /// How a piece meets the terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Footing {
     /// Clear of it.
     Above,
@@ -18,6 +19,7 @@ pub enum Footing {
 }
 
 /// How a shape in a slot would meet the terrain.
+#[doc(hidden)]
 pub fn footing(world: &World, slot: Slot, shape: &Shape) -> Footing {
     let (origin, touch) = (slot.origin(), THICKNESS_M / 2.0);
     let ground = world.ground_in(ChunkPos::of_cell(slot.cell));

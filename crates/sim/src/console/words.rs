@@ -19,11 +19,13 @@ impl SyntaxError {
     }
 
     /// There is no command of that name.
+    #[doc(hidden)]
     pub fn unknown(name: &str) -> Self {
         Self(format!("unknown command {name:?}"))
     }
 
     /// The same error, which also says how a command is written.
+    #[doc(hidden)]
     pub fn with_usage(self, name: &str, usage: Option<&str>) -> Self {
         let line = |usage| format!("{name} {usage}").trim_end().to_owned();
         usage.map_or(self.clone(), |it| Self(format!("{self} (usage: {})", line(it))))
@@ -36,6 +38,7 @@ pub struct Words<'a>(Peekable<SplitWhitespace<'a>>);
 
 impl<'a> Words<'a> {
     /// Splits a line at white space.
+    #[doc(hidden)]
     pub fn new(line: &'a str) -> Self {
         Self(line.split_whitespace().peekable())
     }
@@ -88,6 +91,7 @@ impl<'a> Words<'a> {
     }
 
     /// `wall`, `floor`, `ramp` or `pyramid`.
+    #[doc(hidden)]
     pub fn kind(&mut self) -> Result<Kind, SyntaxError> {
         self.one_of("KIND", Kind::ALL, Kind::word)
     }
@@ -108,6 +112,7 @@ impl<'a> Words<'a> {
     }
 
     /// Checks that nothing is left over.
+    #[doc(hidden)]
     pub fn end(&mut self) -> Result<(), SyntaxError> {
         self.0.next().map_or(Ok(()), |word| Err(SyntaxError(format!("unexpected {word:?}"))))
     }

@@ -3,6 +3,7 @@
 /// Red, green and blue in sRGB, written as `"#rrggbb"`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(try_from = "String")]
+#[doc(hidden)]
 pub struct Colour(pub [u8; 3]);
 
 impl Default for Colour {

@@ -5,6 +5,7 @@ use crate::content::{Colour, Fields};
 /// A colour for a player's jacket.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Cosmetic {
     /// Also the name of the entitlement to it.
     pub id: String,

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 /// An item type's number in one [`Content`](super::Content).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct ItemId(pub u16);
+pub struct ItemId(#[doc(hidden)] pub u16);
 
 impl ItemId {
     pub(super) const LIMIT: usize = 4096;
@@ -41,6 +41,7 @@ impl ItemId {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
+#[doc(hidden)]
 pub enum Rarity {
     #[default]
     Common,
@@ -54,6 +55,7 @@ pub enum Rarity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
+#[doc(hidden)]
 pub enum Wear {
     Head,
     Body,
@@ -70,15 +72,16 @@ impl Wear {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Modifiers {
     /// To walking and sprinting.
     pub speed: i16,
     /// Of damage that is kept off.
     pub protection: i16,
     /// To swings at what is chopped.
-    pub chopping: i16,
+    pub(crate) chopping: i16,
     /// To swings at what is mined.
-    pub mining: i16,
+    pub(crate) mining: i16,
     /// To the damage of blows and shots.
     pub attack: i16,
     /// To full health.
@@ -122,50 +125,65 @@ pub struct ItemType {
     /// A line for its tooltip.
     pub description: String,
     /// Its look in the world.
+    #[doc(hidden)]
     pub model: ModelId,
     /// The model that is pictured in a slot.
+    #[doc(hidden)]
     pub icon: ModelId,
     /// For the parts of those that have no colour of their own.
+    #[doc(hidden)]
     pub colour: Colour,
     /// How special it is.
+    #[doc(hidden)]
     pub rarity: Rarity,
     /// The most in one slot.
     pub stack_limit: u16,
     /// The most in one inventory.
-    pub carry_limit: u32,
+    pub(crate) carry_limit: u32,
     /// The equipment slot that takes it.
+    #[doc(hidden)]
     pub wear: Option<Wear>,
     /// What it changes.
+    #[doc(hidden)]
     pub modifiers: Modifiers,
     /// The ids of the abilities that it grants. Of two that answer one event, the first is used.
     pub abilities: Vec<String>,
     /// How many uses a new one has, or 0 if it never wears out.
+    #[doc(hidden)]
     pub uses: u16,
     /// What a swing of it does to a character, in place of the pickaxe's.
+    #[doc(hidden)]
     pub damage: Option<u16>,
     /// Health gained by consuming it.
+    #[doc(hidden)]
     pub heals: u16,
     /// It heals no further than this.
-    pub heals_to: u16,
+    pub(crate) heals_to: u16,
     /// Shield gained by consuming it.
+    #[doc(hidden)]
     pub shields: u16,
     /// It shields no further than this.
-    pub shields_to: u16,
+    pub(crate) shields_to: u16,
     /// How long consuming it takes.
+    #[doc(hidden)]
     pub channel: crate::Ticks,
     /// Whether it can be picked up.
+    #[doc(hidden)]
     pub portable: bool,
     /// Whether consuming it restores stamina.
+    #[doc(hidden)]
     pub refreshes: bool,
     /// How many slots it has once it is placed.
+    #[doc(hidden)]
     pub storage: u8,
     /// How many swings destroy it in the world.
+    #[doc(hidden)]
     pub toughness: u8,
 }
 
 impl ItemType {
     /// The most slots in a chest.
-    pub const MAX_STORAGE: u8 = 40;
+    pub(crate) const MAX_STORAGE: u8 = 40;
 
     /// `abilities` are the game's, if it has registered them yet.
     pub(super) fn read(

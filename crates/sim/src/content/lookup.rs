@@ -16,6 +16,7 @@ impl Content {
     }
 
     /// The item under a number that has not been checked yet.
+    #[doc(hidden)]
     pub fn item(&self, id: ItemId) -> Option<&ItemType> {
         self.item_types.get(usize::from(id.0))
     }
@@ -26,21 +27,25 @@ impl Content {
     }
 
     /// How an item shoots, if it does.
+    #[doc(hidden)]
     pub fn weapon(&self, item: ItemId) -> Option<&Weapon> {
         self.weapons.iter().find(|weapon| weapon.item == item)
     }
 
     /// The projectile under a number that has not been checked yet.
+    #[doc(hidden)]
     pub fn projectile(&self, kind: ProjectileKind) -> Option<&ProjectileType> {
         self.projectiles.get(usize::from(kind.0))
     }
 
     /// Every type of projectile, in the order of the files.
+    #[doc(hidden)]
     pub fn projectiles(&self) -> impl Iterator<Item = &ProjectileType> {
         self.projectiles.iter()
     }
 
     /// Every type of scenery, in the order of the files.
+    #[doc(hidden)]
     pub fn scenery(&self) -> impl Iterator<Item = &SceneryType> {
         self.scenery.iter()
     }
@@ -51,16 +56,19 @@ impl Content {
     }
 
     /// The prop or the work under a number that has not been checked yet.
+    #[doc(hidden)]
     pub fn prop(&self, kind: PropKind) -> Option<&PropType> {
         self.props.get(usize::from(kind.0))
     }
 
     /// Every type of prop and then of work, in the order of the files.
+    #[doc(hidden)]
     pub fn props(&self) -> impl Iterator<Item = (PropKind, &PropType)> {
         (0..=u16::MAX).map(PropKind).zip(&self.props)
     }
 
     /// Works out how every prop comes apart, so that no tick has to.
+    #[doc(hidden)]
     pub fn prepare(&self) {
         self.props.iter().filter_map(PropType::fracture).for_each(|it| _ = it.links());
     }
@@ -75,6 +83,7 @@ impl Content {
     }
 
     /// The material under a number that has not been checked yet.
+    #[doc(hidden)]
     pub fn material(&self, id: MaterialId) -> Option<&Material> {
         self.materials.get(usize::from(id.0))
     }
@@ -90,31 +99,36 @@ impl Content {
     }
 
     /// The monster under a number that has not been checked yet.
+    #[doc(hidden)]
     pub fn monster(&self, kind: MonsterKind) -> Option<&MonsterType> {
         self.monster_types.get(usize::from(kind.0))
     }
 
     /// Every type of monster, in the order of the files.
-    pub fn monster_types(&self) -> impl Iterator<Item = (MonsterKind, &MonsterType)> {
+    pub(crate) fn monster_types(&self) -> impl Iterator<Item = (MonsterKind, &MonsterType)> {
         (0..=u16::MAX).map(MonsterKind).zip(&self.monster_types)
     }
 
     /// The vocation under a number that has not been checked yet.
+    #[doc(hidden)]
     pub fn vocation(&self, id: VocationId) -> Option<&Vocation> {
         self.vocations.get(usize::from(id.0))
     }
 
     /// Every vocation, in the order of the files.
+    #[doc(hidden)]
     pub fn vocations(&self) -> impl Iterator<Item = (VocationId, &Vocation)> {
         (0..=u8::MAX).map(VocationId).zip(&self.vocations)
     }
 
     /// Every recipe, in the order of the files.
+    #[doc(hidden)]
     pub fn recipes(&self) -> impl Iterator<Item = &Recipe> {
         self.recipes.iter()
     }
 
     /// Every item that a monster or a ruin can give.
+    #[doc(hidden)]
     pub fn loot(&self) -> impl Iterator<Item = ItemId> + '_ {
         let tables = self
             .monster_types

@@ -7,12 +7,14 @@ use std::sync::Arc;
 use toml::de::DeTable;
 
 /// The most triangles that all models may have together.
+#[doc(hidden)]
 pub const MAX_TRIANGLES: usize = 100_000;
 /// As for a model's parts.
 const FARTHEST_M: f32 = 30.0;
 
 /// One flat face.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Triangle {
     /// Anticlockwise, from outside.
     pub corners: [Vec3; 3],
@@ -22,6 +24,7 @@ pub struct Triangle {
 
 /// A file's triangles, as one model places them.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Mesh {
     triangles: Arc<[Triangle]>,
     placing: Affine3A,
@@ -80,15 +83,14 @@ fn fail(fields: &Fields, cause: String) -> Option<Mesh> {
     None
 }
 
+#[doc(hidden)]
 impl ContentFile {
     /// A glTF file's triangles or the reason why it has none, under the name that models give it.
-    #[doc(hidden)]
     pub fn of_mesh(name: impl Into<String>, triangles: Result<Vec<Triangle>, String>) -> Self {
         Self { mesh: Some(triangles.map(Into::into)), ..Self::new(name, "") }
     }
 
     /// The glTF files that its models name.
-    #[doc(hidden)]
     pub fn gltf_names(&self) -> Vec<String> {
         let tables = DeTable::parse_recoverable(&self.text).0.into_inner();
         let models = tables.get("model").and_then(|it| it.get_ref().as_table());
@@ -97,7 +99,6 @@ impl ContentFile {
     }
 
     /// How many triangles it holds.
-    #[doc(hidden)]
     pub fn triangle_count(&self) -> usize {
         self.mesh.iter().flatten().map(|it| it.len()).sum()
     }

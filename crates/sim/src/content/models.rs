@@ -10,6 +10,7 @@ const MAX_PARTS: usize = 32;
 
 /// A model's number in one [`Content`](super::Content).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
 pub struct ModelId(pub u16);
 
 impl ModelId {
@@ -34,6 +35,7 @@ impl ModelId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Form {
     /// Four sides.
     Box,
@@ -47,6 +49,7 @@ pub enum Form {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct ModelPart {
     /// What it is.
     pub form: Form,
@@ -60,7 +63,7 @@ pub struct ModelPart {
     pub taper: f32,
     /// Degrees that it leans from its base, towards +x and towards +z.
     #[serde(default)]
-    pub lean_deg: [f32; 2],
+    pub(crate) lean_deg: [f32; 2],
     /// On a monster, how far it swings from its top with each step, from -1 to 1.
     #[serde(default)]
     pub gait: f32,
@@ -115,6 +118,7 @@ impl ModelPart {
 /// A model stands on the origin.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Model {
     /// The stable id.
     pub id: String,

@@ -6,29 +6,30 @@ use crate::Ticks;
 /// How characters move, and what a new one has.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct CharacterRules {
     /// Full health.
     pub health: u16,
     /// Level speed, on slopes too.
     pub walk_mps: f32,
     /// Level speed while sprinting.
-    pub sprint_mps: f32,
+    pub(crate) sprint_mps: f32,
     /// Level speed while crouched.
-    pub crouch_mps: f32,
+    pub(crate) crouch_mps: f32,
     /// Upward speed at the start of a jump.
-    pub jump_mps: f32,
+    pub(crate) jump_mps: f32,
     /// Downward acceleration.
-    pub gravity_mps2: f32,
+    pub(crate) gravity_mps2: f32,
     /// How fast level speed changes on the ground.
-    pub ground_grip_mps2: f32,
+    pub(crate) ground_grip_mps2: f32,
     /// How fast level speed changes in the air.
-    pub air_grip_mps2: f32,
+    pub(crate) air_grip_mps2: f32,
     /// How long full stamina lasts.
     pub stamina: Ticks,
     /// How long after sprinting stamina starts to return.
-    pub stamina_lockout: Ticks,
+    pub(crate) stamina_lockout: Ticks,
     /// Ticks of sprinting regained in each tick of rest.
-    pub stamina_regain: u32,
+    pub(crate) stamina_regain: u32,
     /// What a new character carries.
     pub starting_items: Vec<(ItemId, u16)>,
     /// What someone gets who comes back from death with nothing.
@@ -69,21 +70,22 @@ impl CharacterRules {
 /// Reach and rates for building.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct BuildingRules {
     /// The furthest that a piece's centre can be to build, edit or repair it.
     pub reach_m: f32,
     /// The furthest that a door's centre can be to open it.
-    pub door_reach_m: f32,
+    pub(crate) door_reach_m: f32,
     /// The time between two pieces.
     pub interval: Ticks,
     /// How long the slot of a destroyed piece stays closed.
-    pub closed: Ticks,
+    pub(crate) closed: Ticks,
     /// The length of the ray that places a wall.
-    pub wall_ray_m: f32,
+    pub(crate) wall_ray_m: f32,
     /// The length of the ray that places a ramp.
-    pub ramp_ray_m: f32,
+    pub(crate) ramp_ray_m: f32,
     /// The length of the ray that places a floor or a pyramid.
-    pub floor_ray_m: f32,
+    pub(crate) floor_ray_m: f32,
     /// Whether a player may remove all their own pieces at once.
     pub clearing: bool,
 }
@@ -106,11 +108,12 @@ impl BuildingRules {
 /// The tool that everyone has.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct PickaxeRules {
     /// Health taken by one swing.
     pub damage: u16,
     /// The same, from a character.
-    pub character_damage: u16,
+    pub(crate) character_damage: u16,
     /// Measured from the eye.
     pub reach_m: f32,
     /// The time between two swings.
@@ -131,15 +134,16 @@ impl PickaxeRules {
 /// Reach, rates and lifetime for items.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct ItemRules {
     /// From the eye, to take, place, drop or open something.
     pub reach_m: f32,
     /// The time between two takes, two drops or two placings.
     pub interval: Ticks,
     /// The time between two bites or sips.
-    pub consume_interval: Ticks,
+    pub(crate) consume_interval: Ticks,
     /// How long a dropped item lasts.
-    pub lifetime: Ticks,
+    pub(crate) lifetime: Ticks,
 }
 
 impl ItemRules {

@@ -8,6 +8,7 @@ use crate::{Actor, Change, Cue, Game, ItemAbility, Plan, Ray, Refusal, Scene, St
 use glam::Vec3;
 
 /// Lowers the ground under the crosshair.
+#[doc(hidden)]
 pub struct Dig;
 
 impl ItemAbility for Dig {
@@ -20,6 +21,7 @@ impl ItemAbility for Dig {
 }
 
 /// Raises the ground under the crosshair.
+#[doc(hidden)]
 pub struct Fill;
 
 impl ItemAbility for Fill {

@@ -10,7 +10,7 @@ const TRIES: [(u16, i16); 8] = [(2, 1), (3, 2), (4, 3), (4, 6), (6, 8), (6, 24),
 
 impl World {
     /// The nearest crater that makes no slope too steep, if it would move any ground at all.
-    pub fn fit(&self, crater: Crater) -> Option<Crater> {
+    pub(crate) fn fit(&self, crater: Crater) -> Option<Crater> {
         let most_dm = (Crater::MOST_RADIUS_M * 10.0) as u16;
         let mut tries = TRIES.into_iter().map(|(halves, divisor)| Crater {
             radius_dm: (crater.radius_dm * halves / 2).min(most_dm),

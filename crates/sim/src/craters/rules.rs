@@ -11,15 +11,16 @@ const MAX_LOCKED: usize = 256;
 /// Limits on digging, and the shovel.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct TerrainRules {
     /// From the eye.
-    pub shovel_reach_m: f32,
+    pub(crate) shovel_reach_m: f32,
     /// In ground of hardness 1.
-    pub shovel_radius_m: f32,
+    pub(crate) shovel_radius_m: f32,
     /// Of one stroke.
-    pub shovel_depth_m: f32,
+    pub(crate) shovel_depth_m: f32,
     /// The time between two strokes.
-    pub shovel_interval: Ticks,
+    pub(crate) shovel_interval: Ticks,
     /// The ground that one tick deforms. What is left waits for the next.
     pub budget_m2: u32,
     /// Between vertices a metre apart. Nothing if there is no limit.
@@ -55,7 +56,7 @@ impl TerrainRules {
     }
 
     /// The radius that a crater of `radius_m` in ground of hardness 1 has at a point.
-    pub fn radius_at(&self, generator: Generator, point: Vec3, radius_m: f32) -> f32 {
+    pub(crate) fn radius_at(&self, generator: Generator, point: Vec3, radius_m: f32) -> f32 {
         let habitat = generator.habitat(floor(point.x), floor(point.z));
         radius_m / self.hardness[habitat.map_or(Habitat::Meadow, |it| it.0) as usize]
     }

@@ -80,6 +80,7 @@ pub struct Actor<'a> {
     #[doc(hidden)]
     pub world_state: &'a OwnStates,
     /// The server and their character there. A client has neither.
+    #[doc(hidden)]
     pub authority: Option<(&'a crate::Realm, crate::CharacterId)>,
 }
 
@@ -146,6 +147,7 @@ pub enum Change {
 
 impl Change {
     /// The chunk that it happens in.
+    #[doc(hidden)]
     pub fn chunk(&self) -> ChunkPos {
         match self {
             Self::Piece(slot, _) => ChunkPos::of_cell(slot.cell),
@@ -165,6 +167,7 @@ type PowerUse = (AbilityId, Ticks, Option<Vec3>, (i16, Ticks));
 #[non_exhaustive]
 pub struct Plan {
     /// The ability's id.
+    #[doc(hidden)]
     pub ability: &'static str,
     /// The actor's inventory afterwards.
     pub inventory: Inventory,
@@ -181,6 +184,7 @@ pub struct Plan {
     /// Damage for the server to deal.
     pub attacks: Vec<Attack>,
     /// For a shot: the spread that it adds to later ones.
+    #[doc(hidden)]
     pub bloom_deg: Option<f32>,
     /// Whether it ends a channel that is under way. It does, unless this is cleared.
     pub interrupts: bool,
@@ -250,6 +254,7 @@ impl Plan {
     }
 
     /// Applies the part of it that is predicted with movement.
+    #[doc(hidden)]
     pub fn affect(&self, content: &Content, body: &mut Body) {
         body.activity.start_cooldown(self.id, self.cooldown);
         if body.hand.stack(&self.inventory).map(|it| it.1.item) != self.held {

@@ -7,10 +7,12 @@ use smallvec::SmallVec;
 
 /// An ability's number in one [`Game`](crate::Game).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct AbilityId(pub u16);
 
 /// One use of an ability.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Action {
     /// Which ability.
     pub ability: AbilityId,
@@ -25,6 +27,7 @@ impl Action {
 
 /// One tick of a player. The actions run first and in order, then the movement.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Input {
     /// What is held down.
     pub controls: Controls,
@@ -39,6 +42,7 @@ impl Input {
 
 /// Names an action by where it travelled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct ActionId {
     /// Its input.
     pub input: InputNumber,
@@ -48,6 +52,7 @@ pub struct ActionId {
 
 /// The server's answer to an action.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub enum Verdict {
     /// It happened.
     Granted,

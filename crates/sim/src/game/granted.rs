@@ -20,6 +20,7 @@ pub struct Cue {
 
 impl Cue {
     /// A cue from its parts.
+    #[doc(hidden)]
     pub fn new(from: SlotIndex, look: Look, seen_at: Moment) -> Self {
         Self { from, look, seen_at }
     }
@@ -39,6 +40,7 @@ pub trait ItemAbility: 'static {
 /// An [`ItemAbility`] as the [`Ability`] that travels.
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
+#[doc(hidden)]
 pub struct Granted<A>(Cue, PhantomData<A>);
 
 impl<A> Granted<A> {

@@ -8,6 +8,20 @@ use serde::{Deserialize, Serialize};
 /// The server sends one with [`Realm::send`](crate::Realm::send) or
 /// [`broadcast`](crate::Realm::broadcast), and takes them with
 /// [`Game::add_handler`](crate::Game::add_handler). One from a client is untrusted.
+///
+/// ```
+/// #[derive(serde::Serialize, serde::Deserialize)]
+/// struct Horn;
+///
+/// impl ravelin_sim::Message for Horn {
+///     const ID: &str = "horn";
+/// }
+///
+/// ravelin_sim::sandbox().add_handler(|realm, _sender, horn: Horn| {
+///     realm.broadcast(&horn);
+///     Ok(())
+/// });
+/// ```
 pub trait Message: Serialize + DeserializeOwned + 'static {
     /// The stable id, under which it travels.
     const ID: &'static str;

@@ -120,6 +120,7 @@ pub(crate) type SavedStates = BTreeMap<String, Vec<u8>>;
 
 /// One value of each type that a game has added. Copies share whatever has not changed.
 #[derive(Clone, Default)]
+#[doc(hidden)]
 pub struct OwnStates {
     values: Arc<[Arc<dyn Value>]>,
     /// What was saved under ids that this game does not save.

@@ -14,6 +14,7 @@ const SIGHT_M: f32 = 0.2;
 
 /// Picks up as much of an item as there is room for.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Take {
     /// Where it lies.
     pub pos: ItemPos,
@@ -49,6 +50,7 @@ impl Ability for Take {
 
 /// Lets go of some of a stack. It falls from a point, and expires after a time.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Drop {
     /// Where it is.
     pub from: Address,
@@ -75,6 +77,7 @@ impl Ability for Drop {
 
 /// Sets one item down for good, facing a chosen way. Any item can be placed.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Place {
     /// Where it is carried.
     pub from: SlotIndex,
@@ -110,6 +113,7 @@ impl Ability for Place {
 }
 
 /// Eats, drinks or applies one of an item, after its channel.
+#[doc(hidden)]
 pub struct Consume;
 
 impl ItemAbility for Consume {

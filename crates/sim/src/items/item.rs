@@ -15,6 +15,7 @@ const HEIGHT_STEP_M: f32 = 0.02;
 /// A place in a chunk, to 1.6 cm: six bits each for the metre's row and column, then for the row
 /// and column within it. So in key order, the items of one square metre are together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct ItemKey(pub(crate) u32);
 
 impl ItemKey {
@@ -35,8 +36,10 @@ impl ItemKey {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ItemPos {
     /// Its chunk.
+    #[doc(hidden)]
     pub chunk: ChunkPos,
     /// Its place there.
+    #[doc(hidden)]
     pub key: ItemKey,
 }
 
@@ -50,11 +53,13 @@ impl ItemPos {
     }
 
     /// Its point, at height 0.
+    #[doc(hidden)]
     pub fn level(self) -> Vec3 {
         self.chunk.origin() + self.key.offset()
     }
 
     /// A hash, for the small differences between items that need not be stored.
+    #[doc(hidden)]
     pub fn hash(self) -> u64 {
         crate::random::mix(self.key.0.into())
     }
@@ -79,8 +84,10 @@ pub struct Item {
     /// What it is, and how many.
     pub stack: Stack,
     /// For one that was placed, and so stays: its direction, in 256ths of a turn.
+    #[doc(hidden)]
     pub turn: Option<u8>,
     /// Swings taken.
+    #[doc(hidden)]
     pub hits: u8,
     /// Nothing on the terrain, which it then follows at no cost.
     pub(crate) height: Option<NonZeroU16>,
@@ -105,6 +112,7 @@ impl Item {
     }
 
     /// How many slots it offers.
+    #[doc(hidden)]
     pub fn storage(self, content: &Content) -> u8 {
         if self.turn.is_some() { content[self.stack.item].storage } else { 0 }
     }

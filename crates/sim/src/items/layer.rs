@@ -21,6 +21,7 @@ struct Entry {
 
 /// The items of one chunk.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Items {
     /// Shared with a save that is under way, and copied if they change meanwhile.
     entries: Arc<Vec<Entry>>,

@@ -21,6 +21,7 @@ impl Scene<'_> {
     }
 
     /// What one slot of a chest holds.
+    #[doc(hidden)]
     pub fn stored(self, pos: ItemPos, index: u8) -> Option<Stack> {
         let predicted =
             self.overlay().and_then(|overlay| overlay.stored.get(&(pos, index)).copied());
@@ -54,6 +55,7 @@ impl Scene<'_> {
     }
 
     /// The first item along a ray, and its distance. Nothing else stops the ray.
+    #[doc(hidden)]
     pub fn pick_item(self, ray: Ray, length_m: f32) -> Option<(f32, ItemPos, Item)> {
         let (end, content) = (ray.at(length_m), self.content());
         let across = ray.direction.with_y(0.0).normalize_or_zero().cross(Vec3::Y);
@@ -80,6 +82,7 @@ impl Scene<'_> {
     }
 
     /// The same item, come to rest on the terrain or on what is under height `y` at a place.
+    #[doc(hidden)]
     pub fn rested(self, item: Item, pos: ItemPos, y: f32) -> Item {
         let ray = Ray { origin: pos.level().with_y(y + LIFT_M), direction: Vec3::NEG_Y };
         let height = match self.cast(ray, LONGEST_FALL_M, 0.0, false) {

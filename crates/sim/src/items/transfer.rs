@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// A slot that a player can reach into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub enum Address {
     /// In their own inventory.
     Own(SlotIndex),
@@ -75,6 +76,7 @@ impl Address {
 
 /// Moves, splits, merges, swaps, equips or unequips. What does not fit stays where it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Move {
     /// Where it is.
     pub from: Address,

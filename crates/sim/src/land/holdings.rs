@@ -93,6 +93,7 @@ impl Tenure {
     }
 }
 
+#[doc(hidden)]
 impl World {
     /// Every claim. A client knows none this way.
     pub fn markers(&self) -> impl Iterator<Item = Marker> + '_ {

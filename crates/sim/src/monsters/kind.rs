@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 /// A monster type's number in one [`Content`](crate::content::Content).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct MonsterKind(pub u16);
+pub struct MonsterKind(#[doc(hidden)] pub u16);
 
 /// A type of monster.
 #[derive(Debug)]
@@ -20,36 +20,51 @@ pub struct MonsterType {
     /// What players see.
     pub name: String,
     /// Its look. It faces -z.
+    #[doc(hidden)]
     pub model: ModelId,
     /// For the parts of that which have no colour of their own.
+    #[doc(hidden)]
     pub colour: Colour,
     /// Its level where it lives nearest to the centre.
     pub level: u8,
     /// At that level.
+    #[doc(hidden)]
     pub health: u16,
     /// While it chases.
+    #[doc(hidden)]
     pub speed_mps: f32,
     /// Whether it has a crouching character's hitboxes.
+    #[doc(hidden)]
     pub low: bool,
     /// It notices players this near. With 0 it only fights back.
+    #[doc(hidden)]
     pub senses_m: f32,
     /// Whether it does so through walls.
+    #[doc(hidden)]
     pub smells: bool,
     /// The band of distance that it keeps to its target.
+    #[doc(hidden)]
     pub range_m: [f32; 2],
     /// Of its blows: to characters, and to whatever is in its way.
+    #[doc(hidden)]
     pub damage: [u16; 2],
     /// The time between two blows or shots.
+    #[doc(hidden)]
     pub interval: Ticks,
     /// What it shoots with, if it does.
+    #[doc(hidden)]
     pub weapon: Option<ItemId>,
     /// The powers that it uses when they would help.
+    #[doc(hidden)]
     pub abilities: Vec<PowerId>,
     /// For its death, at its own level.
+    #[doc(hidden)]
     pub experience: u32,
     /// How long its place in a spawn area stays empty.
+    #[doc(hidden)]
     pub respawn: Ticks,
     /// The item that holds its loot.
+    #[doc(hidden)]
     pub body: Option<ItemId>,
     pub(crate) seeker: Seeker,
     pub(crate) tag: Name,
@@ -130,13 +145,14 @@ impl MonsterType {
 /// Where monsters live, and what they may cost.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct MonsterRules {
     /// On how many of a hundred chunks there is a spawn area.
     pub dens_percent: u8,
     /// Monsters gain a level for each this far that they live beyond their nearest.
-    pub level_every_m: f32,
+    pub(crate) level_every_m: f32,
     /// What each such level adds to health, damage and experience, in per cent.
-    pub level_percent: u16,
+    pub(crate) level_percent: u16,
     /// A monster gives up this far from its home.
     pub leash_m: f32,
     /// What all searches together may do in one tick, in places looked at.
@@ -155,13 +171,14 @@ impl MonsterRules {
     }
 
     /// A monster's health, damage and experience at a level, as a share of its type's.
-    pub fn strength(&self, kind: &MonsterType, level: u8) -> f32 {
+    pub(crate) fn strength(&self, kind: &MonsterType, level: u8) -> f32 {
         1.0 + f32::from(level.saturating_sub(kind.level)) * f32::from(self.level_percent) / 100.0
     }
 }
 
 impl MonsterType {
     /// What one is like at a level.
+    #[doc(hidden)]
     pub fn stats(&self, content: &crate::content::Content, level: u8) -> crate::progress::Stats {
         let strength = content.monsters.strength(self, level);
         let (health, attack) =

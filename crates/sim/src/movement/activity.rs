@@ -36,6 +36,7 @@ impl std::ops::BitOr for States {
 
 /// An ability that takes time. Changing hands or doing something else ends it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Channel {
     /// Which ability.
     pub ability: AbilityId,
@@ -84,31 +85,35 @@ impl Body {
     }
 
     /// Whether an ability's cooldown is over.
-    pub fn is_ready(&self, ability: AbilityId) -> bool {
+    pub(crate) fn is_ready(&self, ability: AbilityId) -> bool {
         self.cooldown(ability).0 == 0
     }
 
     /// How much of that is left.
+    #[doc(hidden)]
     pub fn cooldown(&self, ability: AbilityId) -> Ticks {
         Ticks(self.activity.cooldowns.iter().find(|it| it.0 == ability).map_or(0, |it| it.1))
     }
 
     /// The channel under way.
+    #[doc(hidden)]
     pub fn channel(&self) -> Option<Channel> {
         self.activity.channel
     }
 
     /// How long it has had the same thing in hand, up to two seconds.
-    pub fn held_for(&self) -> Ticks {
+    pub(crate) fn held_for(&self) -> Ticks {
         Ticks(self.activity.held_for.into())
     }
 
     /// The spread that recent shots have added.
+    #[doc(hidden)]
     pub fn bloom_deg(&self) -> f32 {
         f32::from(self.activity.bloom) / 100.0
     }
 
     /// Counts its shots, and wraps.
+    #[doc(hidden)]
     pub fn shots(&self) -> u16 {
         self.activity.shots
     }

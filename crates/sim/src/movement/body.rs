@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 /// What a character has in its hands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub enum Hand {
     /// The tool that everyone has.
     #[default]
@@ -23,6 +24,7 @@ pub enum Hand {
 
 /// What others see in a character's hands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Held {
     /// The tool that everyone has. An empty slot falls back to it.
     #[default]
@@ -65,6 +67,7 @@ pub struct Controls {
     /// Aim down the sights.
     pub aim: bool,
     /// What it holds.
+    #[doc(hidden)]
     pub hand: Hand,
 }
 
@@ -87,6 +90,7 @@ pub struct Body {
     /// Whether it is crouching.
     pub crouched: bool,
     /// Counts teleports and wraps, so that nobody draws one as movement.
+    #[doc(hidden)]
     pub teleports: u8,
     /// Ticks of sprinting used up.
     pub(super) fatigue: u32,
@@ -96,28 +100,34 @@ pub struct Body {
     /// Per cent added to its speed by what it wears. It is here so that it is replayed.
     pub(super) haste: i8,
     /// The same, by its level or its kind.
+    #[doc(hidden)]
     pub trained: i16,
     /// Whether it is aiming down the sights.
+    #[doc(hidden)]
     pub aiming: bool,
     /// Whether it sprinted in its last input.
-    pub sprinting: bool,
+    pub(crate) sprinting: bool,
     /// The dead neither move nor act.
     pub dead: bool,
     /// What it has in hand.
+    #[doc(hidden)]
     pub hand: Hand,
     pub(crate) activity: super::activity::Activity,
 }
 
 impl Body {
     /// Nobody gets higher than this.
+    #[doc(hidden)]
     pub const CEILING_M: f32 = 680.0;
 
     /// A rested body at a point.
+    #[doc(hidden)]
     pub fn at(position: Vec3) -> Self {
         Self { position, ..Self::default() }
     }
 
     /// Half the size of the upright box that collides.
+    #[doc(hidden)]
     pub fn half_size(crouched: bool) -> Vec3 {
         Vec3::new(0.35, if crouched { 0.6 } else { 0.9 }, 0.35)
     }
@@ -133,12 +143,14 @@ impl Body {
     }
 
     /// Whether its numbers are ones that the rules can produce. A client checks what it is sent.
+    #[doc(hidden)]
     pub fn is_plausible(&self) -> bool {
         let within = |vector: Vec3, most: f32| vector.abs().cmple(Vec3::splat(most)).all();
         within(self.position, WORLD_HALF_M) && within(self.velocity, 200.0)
     }
 
     /// Its speed, as a share of a new character's.
+    #[doc(hidden)]
     pub fn pace(&self) -> f32 {
         let percent =
             i32::from(self.haste) + i32::from(self.trained) + i32::from(self.activity.boost.0);

@@ -46,7 +46,7 @@ impl Route {
     }
 
     /// Whether its points have all been passed.
-    pub fn is_spent(&self) -> bool {
+    pub(crate) fn is_spent(&self) -> bool {
         self.points.is_empty()
     }
 

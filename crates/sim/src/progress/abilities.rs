@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// Chooses a vocation, for good.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Choose {
     /// Which.
     pub vocation: VocationId,
@@ -33,6 +34,7 @@ impl Ability for Choose {
 /// Takes up the speed of a level that has been reached. A client does this by itself, so the new
 /// speed starts from the same input on both sides and nothing has to be corrected.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Attune {
     /// As far as the client knows.
     pub level: u8,

@@ -11,6 +11,7 @@ const HOP_MPS: f32 = 6.0;
 
 /// A power's number in one [`Content`](crate::content::Content).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct PowerId(pub u8);
 
 impl PowerId {
@@ -27,6 +28,7 @@ impl PowerId {
 /// One power.
 #[derive(Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Power {
     /// The stable id.
     pub id: String,
@@ -41,13 +43,13 @@ pub struct Power {
     /// Shield that its user gains.
     pub shields: u16,
     /// The speed at which its user is thrown forwards.
-    pub leap_mps: f32,
+    pub(crate) leap_mps: f32,
     /// Per cent added to its user's speed, and for how long.
-    pub haste: (i16, Ticks),
+    pub(crate) haste: (i16, Ticks),
     /// How far around its user it does damage.
-    pub shock_m: f32,
+    pub(crate) shock_m: f32,
     /// That damage.
-    pub shock_damage: u16,
+    pub(crate) shock_damage: u16,
 }
 
 impl Power {
@@ -74,6 +76,7 @@ impl Power {
 
 /// Uses a power.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Invoke {
     /// Which.
     pub power: PowerId,

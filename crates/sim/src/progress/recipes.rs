@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 /// How to make one item.
 #[derive(Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Recipe {
     /// What it makes.
     pub item: ItemId,
@@ -39,6 +40,7 @@ impl Recipe {
 
 /// Makes an item by its recipe. What cannot be carried falls at the player's feet.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Craft {
     /// What is made.
     pub item: ItemId,

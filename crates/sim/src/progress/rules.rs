@@ -11,13 +11,14 @@ const MAX_POWERS: usize = 3;
 /// How levels and skills rise, and what they give.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct ProgressRules {
     /// Whether players can choose a vocation.
     pub vocations: bool,
     /// What each rank of a skill adds, in per cent.
     pub skill_percent: i16,
     /// The highest rank.
-    pub skill_ranks: u8,
+    pub(crate) skill_ranks: u8,
     /// Rank N takes this many uses times N squared.
     skill_uses: u32,
     /// The experience at which each level begins, from level 2.
@@ -68,11 +69,13 @@ impl ProgressRules {
 
 /// A vocation's number in one [`Content`](crate::content::Content).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct VocationId(pub u8);
 
 /// A way of life, with curves and powers of its own.
 #[derive(Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Vocation {
     /// The stable id.
     pub id: String,

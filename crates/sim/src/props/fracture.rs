@@ -14,6 +14,7 @@ const LEAST_M3: f32 = 1e-4;
 
 /// How one type of prop comes apart.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Fracture {
     /// Each part, with the numbers of its blocks.
     parts: Vec<(Arc<Hull>, Range<u16>)>,

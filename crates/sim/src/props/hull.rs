@@ -13,6 +13,7 @@ const GAP_M: f32 = 0.02;
 /// One side of a hull.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Face {
     /// A convex polygon.
     pub points: Vec<Vec3>,
@@ -25,6 +26,7 @@ pub struct Face {
 /// A convex solid, in the coordinates of its prop.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Hull {
     /// Its sides.
     pub faces: Vec<Face>,

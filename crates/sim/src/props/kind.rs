@@ -17,12 +17,13 @@ const ROUND_SIDES: u32 = 8;
 
 /// A prop type's number in one [`Content`](crate::content::Content).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct PropKind(pub u16);
+pub struct PropKind(#[doc(hidden)] pub u16);
 
 /// A way in which a body can move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
+#[doc(hidden)]
 pub enum Axis {
     X,
     Y,
@@ -35,9 +36,10 @@ pub enum Axis {
 /// One look of a prop, which is also its collision.
 #[derive(Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Stage {
     /// A work has it from this share of its health, in per cent.
-    pub percent: u8,
+    pub(crate) percent: u8,
     /// One for each part of its model.
     pub hulls: Vec<Arc<Hull>>,
     /// Drawn in their place while it is whole.
@@ -75,13 +77,14 @@ impl Stage {
 /// What makes a prop a field work.
 #[derive(Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Work {
     /// When it is finished.
     pub health: u16,
     /// Paid when it is laid.
     pub cost: Vec<(ItemId, u16)>,
     /// The length of one in a row, along its model's x. Without any it is laid singly.
-    pub row_m: Option<f32>,
+    pub(crate) row_m: Option<f32>,
     /// The ways in which nothing can move it.
     pub locks: Vec<Axis>,
     /// Whether resting at it sets the respawn point.
@@ -99,22 +102,31 @@ pub struct PropType {
     /// What players see.
     pub name: String,
     /// For the parts of its model that have no colour of their own.
+    #[doc(hidden)]
     pub colour: Colour,
     /// The pattern drawn on those parts.
+    #[doc(hidden)]
     pub finish: Option<Finish>,
     /// The steel that a metre of it equals, to a bullet.
+    #[doc(hidden)]
     pub steel_mm_per_m: f32,
     /// Its weight.
+    #[doc(hidden)]
     pub kg_per_m3: f32,
     /// Whether the ground holds it until that is cut or dug away.
+    #[doc(hidden)]
     pub rooted: bool,
     /// The damage that takes out one fragment.
+    #[doc(hidden)]
     pub toughness: u16,
     /// What a swing at it gives.
+    #[doc(hidden)]
     pub yields: Vec<(ItemId, u16)>,
     /// A work has several, in the order in which it is built.
+    #[doc(hidden)]
     pub stages: Vec<Stage>,
     /// Without this, it fractures.
+    #[doc(hidden)]
     pub work: Option<Work>,
     block_m: f32,
     seed: u64,
@@ -128,11 +140,12 @@ struct StageKeys {
     percent: u8,
 }
 
+#[doc(hidden)]
 impl PropType {
     pub(crate) const LIMIT: usize = 1024;
 
     /// Whether it is a claim's marker.
-    pub fn claims(&self) -> bool {
+    pub(crate) fn claims(&self) -> bool {
         self.work.as_ref().is_some_and(|it| it.claims)
     }
 

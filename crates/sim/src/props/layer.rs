@@ -115,6 +115,7 @@ impl PropIndex {
     }
 }
 
+#[doc(hidden)]
 impl World {
     /// A prop, if its chunk is loaded.
     pub fn prop(&self, id: PropId) -> Option<&Placed> {

@@ -27,8 +27,10 @@ pub struct Placed {
     /// What is sent and saved.
     pub prop: Prop,
     /// Where it is now, which differs from the prop's own pose while it moves.
+    #[doc(hidden)]
     pub pose: Pose,
     /// The corners of a box around it. A work's holds it as it will be when finished.
+    #[doc(hidden)]
     pub bounds: [Vec3; 2],
     parts: Vec<Turned>,
 }
@@ -53,6 +55,7 @@ impl Placed {
     }
 
     /// The solids that it is made of, in its own coordinates.
+    #[doc(hidden)]
     pub fn hulls(&self) -> impl Iterator<Item = &Arc<Hull>> {
         self.parts.iter().map(|it| &it.hull)
     }
@@ -63,18 +66,20 @@ impl Placed {
     }
 
     /// Its weight.
+    #[doc(hidden)]
     pub fn mass_kg(&self, content: &Content) -> f32 {
         self.hulls().map(|it| it.volume_m3).sum::<f32>() * content[self.prop.kind].kg_per_m3
     }
 
     /// Changes whenever its solids do.
+    #[doc(hidden)]
     pub fn form(&self, content: &Content) -> u64 {
         let Prop { kind, fragments, damage, .. } = &self.prop;
         hash_of((content.fingerprint(), kind, fragments, content[*kind].stage(*damage)))
     }
 
     /// Whether it reaches into a box.
-    pub fn touches(&self, min: Vec3, max: Vec3) -> bool {
+    pub(crate) fn touches(&self, min: Vec3, max: Vec3) -> bool {
         let (centre, half) = (min.midpoint(max) - self.pose.position(), (max - min) / 2.0);
         self.solids_near(min, max).any(|solid| solid.overlap(centre, half).is_some())
     }

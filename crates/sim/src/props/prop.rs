@@ -10,15 +10,17 @@ use std::ops::Range;
 
 /// Names a prop for good, whichever chunk it is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct PropId(pub u64);
+pub struct PropId(#[doc(hidden)] pub u64);
 
 impl PropId {
     /// A work that the server has not confirmed yet.
+    #[doc(hidden)]
     pub const PREDICTED: Self = Self(0);
 }
 
 /// A position to the millimetre, and a rotation. Both are integers, so every machine has the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Pose {
     mm: [i32; 3],
     turn: [i16; 4],
@@ -58,6 +60,7 @@ impl Pose {
 
 /// A set of fragments, as runs: each a first number and the one after its last.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Fragments(Vec<(u16, u16)>);
 
 impl Fragments {
@@ -106,21 +109,27 @@ pub struct Prop {
     /// Its type.
     pub kind: PropKind,
     /// Where it rests, or where it last did.
+    #[doc(hidden)]
     pub pose: Pose,
     /// What is left of it.
+    #[doc(hidden)]
     pub fragments: Fragments,
     /// For a work, the health that it lacks. Otherwise, the damage towards its next fragment.
+    #[doc(hidden)]
     pub damage: u16,
     /// Who laid it.
     pub builder: PlayerId,
     /// Whether the ground holds it. Otherwise it is a body, which can fall and be pushed.
+    #[doc(hidden)]
     pub rooted: bool,
     /// Whether it is falling or waiting to. Its pose then travels in snapshots.
+    #[doc(hidden)]
     pub moving: bool,
 }
 
 impl Prop {
     /// A whole one, that belongs to nobody.
+    #[doc(hidden)]
     pub fn new(content: &Content, kind: PropKind, pose: Pose) -> Self {
         let (fragments, rooted) = (Fragments::whole(), content[kind].rooted);
         Self { kind, pose, fragments, damage: 0, builder: PlayerId::NOBODY, rooted, moving: false }
@@ -134,6 +143,7 @@ impl Prop {
 /// What happens to one prop.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum PropEvent {
     /// It appears, comes to rest, or loses a part that goes on as another.
     Set(Box<Prop>),

@@ -18,6 +18,7 @@ const LEEWAY_M: Vec3 = Vec3::new(0.25, 0.3, 0.25);
 /// The place of one work in a row.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Site {
     /// Where it would be.
     pub pose: Pose,

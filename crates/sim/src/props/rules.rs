@@ -6,23 +6,24 @@ use crate::content::Fields;
 /// Budgets for debris, and the rules of field works.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct DebrisRules {
     /// The most bodies that move at once. Others wait their turn.
     pub active_bodies: usize,
     /// Anything smaller that comes loose is only drawn.
-    pub small_m3: f32,
+    pub(crate) small_m3: f32,
     /// Damage to a character for each m/s and each square root of a kilogram. Others take triple.
-    pub crush_damage: f32,
+    pub(crate) crush_damage: f32,
     /// How many bursts reach the world in one tick. Characters are hurt at once.
-    pub bursts_per_tick: usize,
+    pub(crate) bursts_per_tick: usize,
     /// From the eye, to lay a work.
     pub work_reach_m: f32,
     /// The health that one blow of a hammer adds.
-    pub hammer_health: u16,
+    pub(crate) hammer_health: u16,
     /// The time between two blows.
-    pub hammer_interval: Ticks,
+    pub(crate) hammer_interval: Ticks,
     /// The share of its cost that a dismantled work gives back, in per cent.
-    pub refund_percent: u16,
+    pub(crate) refund_percent: u16,
 }
 
 impl DebrisRules {

@@ -13,6 +13,7 @@ const HAND_REACH_M: f32 = 4.5;
 /// What a player does to a work.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum WorkChange {
     /// A new site.
     Laid(Prop),
@@ -26,6 +27,7 @@ pub enum WorkChange {
 
 /// Lays one work, or a row of them for as far as there are room and materials.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Lay {
     /// Which work.
     pub kind: PropKind,
@@ -64,6 +66,7 @@ impl Ability for Lay {
 }
 
 /// Adds health to the work under the crosshair, whoever laid it.
+#[doc(hidden)]
 pub struct Hammer;
 
 impl ItemAbility for Hammer {
@@ -87,6 +90,7 @@ impl ItemAbility for Hammer {
 }
 
 /// Takes one of the player's works away, for some of its cost.
+#[doc(hidden)]
 pub struct Dismantle;
 
 impl ItemAbility for Dismantle {
@@ -108,6 +112,7 @@ impl ItemAbility for Dismantle {
 
 /// Makes a finished bed the player's respawn point.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Rest {
     /// The bed.
     pub bed: PropId,
@@ -142,6 +147,7 @@ impl Placed {
 impl<'a> crate::Scene<'a> {
     /// The work within a hand's reach along a ray. All the room that it will need counts as part of
     /// it, so that a low site is easy to point at.
+    #[doc(hidden)]
     pub fn pick_work(self, ray: Ray) -> Option<&'a Placed> {
         let hit = self.raycast(ray, HAND_REACH_M);
         let is_work = |it: &&Placed| self.content()[it.prop.kind].work.is_some();

@@ -12,6 +12,7 @@ use crate::{
 };
 
 /// One character's step, which touches nobody else and so can be taken on any thread.
+#[doc(hidden)]
 pub struct Step<'a> {
     scene: Scene<'a>,
     id: CharacterId,
@@ -27,6 +28,7 @@ impl Step<'_> {
     }
 }
 
+#[doc(hidden)]
 impl Realm {
     /// Runs one input: its actions in order, then its movement.
     pub fn run_input(&mut self, character: CharacterId, number: InputNumber, input: &Input) {

@@ -49,11 +49,13 @@ impl Realm {
     }
 
     /// Takes what there is to show since the last call.
+    #[doc(hidden)]
     pub fn take_effects(&mut self) -> Vec<(Audience, Effect)> {
         std::mem::take(&mut self.combat.effects)
     }
 
     /// Carries out an attack. `id` names its action to the shooter's stand-ins.
+    #[doc(hidden)]
     pub fn attack(&mut self, by: CharacterId, id: ActionId, attack: &Attack) {
         let (content, Some(character)) = (self.content().clone(), self.character(by)) else {
             return;

@@ -36,6 +36,7 @@ impl Realm {
     }
 
     /// Each living monster that a player has been near: its type, level, position and health.
+    #[doc(hidden)]
     pub fn monsters(&self) -> impl Iterator<Item = (MonsterKind, u8, Vec3, u16)> + '_ {
         let members = self
             .monsters

@@ -23,6 +23,7 @@ pub(super) struct Flight {
 
 impl Realm {
     /// How many projectiles are in flight.
+    #[doc(hidden)]
     pub fn projectiles(&self) -> usize {
         self.combat.flights.len()
     }

@@ -14,7 +14,7 @@ const MOST_PUSH_MPS: f32 = 9.0;
 
 impl Realm {
     /// Damages a prop at a point. A work loses health, and anything else the nearest fragments.
-    pub fn damage_prop(&mut self, id: PropId, point: Vec3, damage: u16) {
+    pub(crate) fn damage_prop(&mut self, id: PropId, point: Vec3, damage: u16) {
         let content = self.content().clone();
         let Some(Placed { prop, pose, .. }) = self.world.prop(id).filter(|_| damage > 0) else {
             return;

@@ -16,6 +16,7 @@ impl Realm {
     }
 
     /// How many craters and bursts are waiting for their turn.
+    #[doc(hidden)]
     pub fn backlog(&self) -> usize {
         self.craters.len() + self.bursts.len()
     }

@@ -18,6 +18,7 @@ impl Realm {
     /// What players have made within at most 64 m of an (x, z), as counts by maker and id, and what
     /// has been lost there, newest first. Of what is not loaded, works are left out and placed
     /// items are called "item".
+    #[doc(hidden)]
     pub fn history(
         &self,
         centre: Vec3,

@@ -4,6 +4,7 @@ use super::Realm;
 use crate::{CharacterId, Message, Parcel, Refusal};
 
 /// Something that a game has for its players.
+#[doc(hidden)]
 pub enum Mail {
     /// For one character's player or for all, or else why it cannot be sent.
     Message(Option<CharacterId>, Result<Parcel, String>),
@@ -28,11 +29,13 @@ impl Realm {
     }
 
     /// Takes what there is to send since the last call, in order.
+    #[doc(hidden)]
     pub fn take_mail(&mut self) -> Vec<Mail> {
         std::mem::take(&mut self.mail)
     }
 
     /// Hands a client's message to the game's handler for it.
+    #[doc(hidden)]
     pub fn deliver(&mut self, from: CharacterId, parcel: &Parcel) -> Result<(), Refusal> {
         let handler = self.game.hooks.handlers.get(parcel.id()).cloned();
         handler.ok_or(Refusal::Malformed)?(self, from, parcel)

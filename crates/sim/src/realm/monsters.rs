@@ -29,6 +29,7 @@ pub(super) struct Monsters {
 
 impl Realm {
     /// What the searches know, and what they have cost.
+    #[doc(hidden)]
     pub fn navigation(&self) -> &Map {
         &self.monsters.map
     }

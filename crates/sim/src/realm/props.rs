@@ -15,9 +15,10 @@ const STIR_M: f32 = 0.15;
 /// Debris does this many times the damage to a thing that it does to a character.
 const THING_FACTOR: f32 = 3.0;
 
+#[doc(hidden)]
 impl Realm {
     /// Adds a prop, unless it is outside the world or its chunk is full.
-    pub fn add_prop(&mut self, prop: Prop) -> Option<PropId> {
+    pub(crate) fn add_prop(&mut self, prop: Prop) -> Option<PropId> {
         let (id, pose, moving) = (self.next_prop, prop.pose, prop.moving);
         self.content().prop(prop.kind)?;
         let home = ChunkPos::of_point(Placed::new(self.content(), id, prop.clone(), pose).centre());
@@ -30,7 +31,7 @@ impl Realm {
     }
 
     /// Changes a prop, and lets what rested on it settle.
-    pub fn change_prop(&mut self, id: PropId, event: PropEvent) {
+    pub(crate) fn change_prop(&mut self, id: PropId, event: PropEvent) {
         let form =
             |realm: &Self| realm.world.prop(id).map(|it| (it.form(realm.content()), it.bounds));
         let before = form(self);
@@ -73,7 +74,7 @@ impl Realm {
     }
 
     /// Lets a prop move, unless it is rooted, and adds to its velocity.
-    pub fn wake_prop(&mut self, id: PropId, push_mps: Vec3) {
+    pub(crate) fn wake_prop(&mut self, id: PropId, push_mps: Vec3) {
         let Some(Placed { prop, .. }) = self.world.prop(id).filter(|it| !it.prop.rooted) else {
             return;
         };

@@ -17,6 +17,7 @@ impl From<Misfit> for Refusal {
 
 impl Realm {
     /// Takes on another game's content. If that lacks something which is in use, nothing changes.
+    #[doc(hidden)]
     pub fn reload(&mut self, game: Game) -> Result<(), Refusal> {
         let (old, new) = (self.content().clone(), game.content().clone());
         let mut world =

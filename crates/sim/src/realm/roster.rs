@@ -10,6 +10,7 @@ use glam::{Vec2, Vec3};
 /// New characters start within this distance of the origin, on each axis.
 const SPAWN_SPREAD_M: f32 = 12.0;
 
+#[doc(hidden)]
 impl Realm {
     /// Brings a player in, as they were saved. One who is new here starts at `start`, or near the
     /// origin. The player must not be in the world already. An error says what the game cannot read.

@@ -8,6 +8,7 @@ use crate::{Game, World};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+#[doc(hidden)]
 impl Realm {
     /// A saved world, with its resident layers. The `shelved` chunks have others in the store. An
     /// error goes on from the words "the save".

@@ -9,6 +9,7 @@ use crate::scenery::Plot;
 use crate::world::{CHUNK_M, ChunkEvent, ChunkPos};
 use glam::Vec3;
 
+#[doc(hidden)]
 impl World {
     /// Whether a chunk's items, scenery and props are in the store and not in memory.
     pub fn is_shelved(&self, pos: ChunkPos) -> bool {
@@ -49,6 +50,7 @@ impl World {
     }
 }
 
+#[doc(hidden)]
 impl Realm {
     /// The shelved chunks that have changed. No save is whole until they have been loaded.
     pub fn changed_on_the_shelf(&self) -> impl Iterator<Item = ChunkPos> + '_ {

@@ -50,7 +50,7 @@ impl Realm {
     }
 
     /// Sets the damage of what grows on a plot, which then mends after its regrowth time.
-    pub fn change_scenery(&mut self, plot: Plot, damage: u16) {
+    pub(crate) fn change_scenery(&mut self, plot: Plot, damage: u16) {
         let Some(sown) = self.world.sown(plot) else { return };
         let (regrowth, foot) = (sown.kind.regrowth, sown.position(&self.world));
         if damage >= sown.kind.health {

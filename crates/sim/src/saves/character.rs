@@ -97,6 +97,7 @@ impl Likeness {
 
 impl Character {
     /// What is saved of it.
+    #[doc(hidden)]
     pub fn likeness(&self, content: &Arc<Content>) -> Likeness {
         Likeness {
             content: content.clone(),

@@ -105,10 +105,11 @@ fn add(items: &mut Items, key: ItemKey, item: ItemId, row: Row, content: &Conten
     let (count, used, turn, hits, height, expires_s) = row;
     let item = Item { stack: Stack { item, count, used }, turn, hits, height };
     let added = items.apply(key, ItemEvent::Added(item), content).is_ok();
-    if added && expires_s > 0 {
-        if let Some(it) = items.expiry_s(key) {
-            *it = expires_s;
-        }
+    if added
+        && expires_s > 0
+        && let Some(it) = items.expiry_s(key)
+    {
+        *it = expires_s;
     }
     added
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// Picks a bush or a mushroom.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Forage {
     /// Where it grows.
     pub plot: Plot,

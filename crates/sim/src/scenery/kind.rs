@@ -16,6 +16,7 @@ const ROOT_M: f32 = 1.0;
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Habitat {
     Meadow,
     Forest,
@@ -25,6 +26,7 @@ pub enum Habitat {
 /// How something is gathered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[doc(hidden)]
 pub enum Gathering {
     /// By swings, helped by the `chopping` modifier.
     Chop,
@@ -37,6 +39,7 @@ pub enum Gathering {
 /// A type of scenery.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct SceneryType {
     /// The stable id.
     pub id: String,
@@ -53,7 +56,7 @@ pub struct SceneryType {
     /// All that it gives, shared out over the swings.
     pub yields: Vec<(ItemId, u16)>,
     /// How long after it was last touched it is whole again.
-    pub regrowth: Ticks,
+    pub(crate) regrowth: Ticks,
     /// The steel that a metre of it equals, to a bullet.
     pub steel_mm_per_m: f32,
     pub(crate) solid: Solid,

@@ -41,6 +41,7 @@ impl Weapon {
 }
 
 /// Fires one shot.
+#[doc(hidden)]
 pub struct Fire;
 
 impl ItemAbility for Fire {
@@ -77,6 +78,7 @@ impl ItemAbility for Fire {
 }
 
 /// Fills the magazine from the inventory, after a channel.
+#[doc(hidden)]
 pub struct Reload;
 
 impl ItemAbility for Reload {

@@ -9,10 +9,12 @@ use serde::{Deserialize, Serialize};
 
 /// Names a projectile on the server, and wraps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct ProjectileId(pub u32);
 
 /// A projectile meeting something.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Impact {
     /// Where it went in, or ended.
     pub point: Vec3,
@@ -24,6 +26,7 @@ pub struct Impact {
 
 /// A confirmed hit, for the one who made it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Struck {
     /// The victim, where the server found them.
     pub figure: Figure,
@@ -36,6 +39,7 @@ pub struct Struck {
 /// Something to show.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Effect {
     /// Someone fired a hitscan weapon, and each ray ended at one of these points.
     Shot(CharacterId, Vec<Vec3>),
@@ -84,6 +88,7 @@ impl Effect {
 
 /// Who is told of an effect.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(hidden)]
 pub enum Audience {
     /// One player.
     Only(CharacterId),

@@ -23,6 +23,7 @@ pub struct Figure {
     /// Where they stand.
     pub feet: Vec3,
     /// Whether they are crouching.
+    #[doc(hidden)]
     pub crouched: bool,
 }
 
@@ -32,6 +33,7 @@ impl Figure {
     }
 
     /// Each hitbox, as the corners of an upright box.
+    #[doc(hidden)]
     pub fn hitboxes(self) -> [(BodyPart, Vec3, Vec3); 3] {
         let top = 2.0 * Body::half_size(self.crouched).y;
         let (neck, hips) = (top - 0.3, top * 0.45);
@@ -56,6 +58,7 @@ impl Figure {
     }
 
     /// The first thing that a ray meets, among a scene and some figures.
+    #[doc(hidden)]
     pub fn first_of(
         figures: impl Iterator<Item = Self>,
         scene: Scene,
@@ -69,6 +72,7 @@ impl Figure {
     }
 
     /// Where a ray enters it, and how far on it has left every box.
+    #[doc(hidden)]
     pub fn raycast(self, ray: Ray, length_m: f32) -> Option<Hit> {
         let offset = self.feet + Vec3::Y - ray.origin;
         if (offset - ray.direction * offset.dot(ray.direction).clamp(0.0, length_m))

@@ -7,11 +7,13 @@ use serde::{Deserialize, Serialize};
 
 /// A projectile type's number in one [`Content`](crate::content::Content).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct ProjectileKind(pub u8);
 
 /// Something that flies.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct ProjectileType {
     /// The stable id.
     pub id: String,
@@ -26,9 +28,9 @@ pub struct ProjectileType {
     /// The radius of its crater in ground of hardness 1, or 0.
     pub crater_m: f32,
     /// That crater's depth for each point of its weapon's damage to pieces.
-    pub crater_cm_per_damage: f32,
+    pub(crate) crater_cm_per_damage: f32,
     /// The share of its speed that it keeps in a bounce. With 0 it ends at its first hit.
-    pub bounce: f32,
+    pub(crate) bounce: f32,
     /// It ends, and bursts if it can, after this long.
     pub lifetime_s: f32,
     /// Its look, upright with its tip at the top. Without one it is a tracer.
@@ -67,6 +69,7 @@ impl ProjectileType {
 /// How the item of the same id shoots.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Weapon {
     /// The item that it is.
     pub item: ItemId,
@@ -89,7 +92,7 @@ pub struct Weapon {
     /// Rays or projectiles in one shot.
     pub pellets: u8,
     /// The furthest that a shot strays, from the hip and at rest.
-    pub spread_deg: f32,
+    pub(crate) spread_deg: f32,
     /// What each shot adds to that.
     pub bloom_deg: f32,
     /// How far its rays go.

@@ -18,6 +18,7 @@ const CLEAR_M: f32 = 0.01;
 
 /// Something in flight.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Projectile {
     /// Its type.
     pub kind: ProjectileKind,
@@ -31,6 +32,7 @@ pub struct Projectile {
 
 /// For a round trip: how long both spawns wait, and how far the server's is then fast-forwarded,
 /// in seconds. Bullets need neither, because they meet targets as their shooter saw them.
+#[doc(hidden)]
 pub fn launch_timing(kind: &ProjectileType, rtt: Duration) -> (f32, f32) {
     let rtt_s = if kind.round.is_some() { 0.0 } else { rtt.as_secs_f32() };
     ((rtt_s - 0.14).clamp(0.0, 0.5), 0.5 * (rtt_s - 0.02).clamp(0.0, 0.12))

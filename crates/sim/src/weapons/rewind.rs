@@ -17,14 +17,17 @@ const KEPT_TICKS: usize = 64;
 const INTERPOLATION_TICKS: f64 = 7.0;
 const QUEUE_TICKS: f64 = 7.0;
 /// A client gets a snapshot on every second tick. Rewind is exact because it knows that.
+#[doc(hidden)]
 pub const SENT_EVERY: u64 = 2;
 /// The precision of the positions in those.
+#[doc(hidden)]
 pub const STEPS_PER_M: f32 = 128.0;
 
 /// A tick with its fraction, in 256ths.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Moment(pub u64);
+pub struct Moment(#[doc(hidden)] pub u64);
 
+#[doc(hidden)]
 impl Moment {
     /// The nearest to a number of ticks.
     pub fn from_ticks(ticks: f64) -> Self {

@@ -7,6 +7,7 @@ use glam::Vec3;
 /// Who can be hurt, and what follows.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct CombatRules {
     /// Whether players can hurt each other.
     pub pvp: bool,
@@ -15,11 +16,11 @@ pub struct CombatRules {
     /// Full shield.
     pub shield: u16,
     /// Damage in per cent, for the head, the body and the legs.
-    pub part_percent: [u16; 3],
+    pub(crate) part_percent: [u16; 3],
     /// Landing faster than this hurts.
-    pub safe_fall_mps: f32,
+    pub(crate) safe_fall_mps: f32,
     /// Damage for each m/s beyond that.
-    pub fall_damage_per_mps: f32,
+    pub(crate) fall_damage_per_mps: f32,
     /// The time from death to a new life.
     pub respawn: Ticks,
     /// Someone who leaves this soon after a hit stays in the world for as long again.
@@ -33,7 +34,7 @@ pub struct CombatRules {
     /// The most round trip that rewind makes up for. With 0 there is no rewind at all.
     pub rewind_max_ms: u16,
     /// The steel that a metre of a character equals.
-    pub flesh_mm_per_m: f32,
+    pub(crate) flesh_mm_per_m: f32,
 }
 
 impl CombatRules {
@@ -43,7 +44,7 @@ impl CombatRules {
     }
 
     /// Nobody changes the world outside the safe area from inside it.
-    pub fn check_reach(&self, from: Vec3, point: Vec3) -> Result<(), crate::Refusal> {
+    pub(crate) fn check_reach(&self, from: Vec3, point: Vec3) -> Result<(), crate::Refusal> {
         if self.is_safe(from) && !self.is_safe(point) {
             Err(crate::Refusal::FromSafety)
         } else {

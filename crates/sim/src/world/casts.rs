@@ -40,6 +40,7 @@ pub struct Hit {
     /// Out of the surface.
     pub normal: Vec3,
     /// How much further the ray goes before it is out of that solid again.
+    #[doc(hidden)]
     pub depth_m: f32,
 }
 
@@ -56,11 +57,13 @@ impl<'a> Scene<'a> {
     }
 
     /// The first thing that a cube meets on its way along a ray, such as a camera's.
+    #[doc(hidden)]
     pub fn boxcast(self, ray: Ray, length_m: f32, half_m: f32) -> Option<Hit> {
         self.cast(ray, length_m, half_m, true)
     }
 
     /// The first scenery along a ray, whether or not it is solid. Nothing else stops the ray.
+    #[doc(hidden)]
     pub fn pick_scenery(self, ray: Ray, length_m: f32) -> Option<(f32, Scenery<'a>)> {
         self.first_scenery(ray, length_m, 0.0, |_| true).map(|(hit, it)| (hit.distance_m, it))
     }
@@ -125,6 +128,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The piece that a ray points at, counting the holes in a wall or a floor as part of it.
+    #[doc(hidden)]
     pub fn pick(self, ray: Ray, length_m: f32) -> Option<(Slot, Piece)> {
         let shapes = &self.content().shapes;
         let solids = |piece: Piece| {
@@ -139,6 +143,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The wall whose closed door a ray meets.
+    #[doc(hidden)]
     pub fn closed_door(self, ray: Ray, length_m: f32) -> Option<Slot> {
         let leaf = |piece: Piece| {
             let shape = &self.content()[piece.shape];

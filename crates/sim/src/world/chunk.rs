@@ -15,6 +15,7 @@ use std::sync::OnceLock;
 /// A cause, which needs only its own chunk to be applied.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum ChunkEvent {
     /// Something happened to one piece.
     Piece(LocalSlot, PieceEvent),
@@ -32,6 +33,7 @@ pub enum ChunkEvent {
 
 /// How a chunk differs from what the generator makes. Equal chunks have equal snapshots.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct ChunkSnapshot {
     version: u32,
     /// In slot order, each with the gap from the one before, which compresses well.
@@ -46,6 +48,7 @@ pub struct ChunkSnapshot {
 
 /// One square of the world.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Chunk {
     pos: ChunkPos,
     generator: Generator,
@@ -146,7 +149,7 @@ impl Chunk {
     }
 
     /// Whether the generator would make it again, so that it can be unloaded.
-    pub fn is_untouched(&self) -> bool {
+    pub(crate) fn is_untouched(&self) -> bool {
         self.pristine || self.is_bare() && !self.has_ruin()
     }
 

@@ -9,6 +9,7 @@ const VERTICES: usize = Heights::SIDE * Heights::SIDE;
 
 /// One chunk's vertices. The borders are duplicated, so it needs no neighbour.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Heights {
     cm: Box<[i16]>,
     /// Above or below where each began. Empty until one moves.
@@ -19,6 +20,7 @@ pub struct Heights {
 
 /// A value for each vertex, less what its neighbours predict, so that smooth ground compresses.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Residuals(Vec<i16>);
 
 impl Residuals {

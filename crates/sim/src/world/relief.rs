@@ -13,6 +13,7 @@ pub struct Relief {
 
 impl Relief {
     /// No imported ground is further than this above or below 0.
+    #[doc(hidden)]
     pub const MOST_M: f32 = 300.0;
 
     /// From heights in rows of `columns`, north first, that are `spacing_cm` apart.
@@ -30,6 +31,7 @@ impl Relief {
     }
 
     /// The height of the vertex at whole metres `x` and `z`.
+    #[doc(hidden)]
     pub fn height_cm(&self, x: i32, z: i32) -> i16 {
         let (columns, step) = (i64::from(self.columns), 2 * i64::from(self.spacing_cm));
         let locate = |metres: i32, count: i64| {

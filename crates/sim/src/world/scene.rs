@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 /// Changes that the server has not confirmed yet.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[doc(hidden)]
 pub struct Overlay {
     pieces: FxHashMap<Slot, Option<Piece>>,
     pub(crate) items: FxHashMap<ItemPos, Option<Item>>,
@@ -49,11 +50,6 @@ impl Overlay {
         }
     }
 
-    /// The works that it lays.
-    pub fn works(&self) -> &[Placed] {
-        &self.works
-    }
-
     /// The places whose items it changes, with what then lies at each.
     pub fn items(&self) -> impl Iterator<Item = (ItemPos, Option<Item>)> + '_ {
         self.items.iter().map(|(&pos, &item)| (pos, item))
@@ -79,6 +75,7 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     /// A world, with or without predictions on top.
+    #[doc(hidden)]
     pub fn new(world: &'a World, overlay: Option<&'a Overlay>) -> Self {
         Self { world, overlay }
     }
@@ -113,6 +110,7 @@ impl<'a> Scene<'a> {
     }
 
     /// Visits the pieces in a block of cells, in an order that is the same on every machine.
+    #[doc(hidden)]
     pub fn pieces_in(self, low: Cell, high: Cell, mut visit: impl FnMut(Slot, Piece)) {
         let predicts = self.overlay.is_some_and(|overlay| !overlay.pieces.is_empty());
         // Neighbouring cells are nearly always in one chunk, so it is looked up once.
@@ -161,6 +159,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The same for pieces and scenery alone, with each solid as its corners.
+    #[doc(hidden)]
     pub fn corners_near(
         self,
         min: Vec3,

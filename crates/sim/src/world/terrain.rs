@@ -35,6 +35,7 @@ pub enum Generator {
     },
 }
 
+#[doc(hidden)]
 impl Generator {
     /// The height of the vertex at whole metres `x` and `z`.
     pub fn height_cm(self, x: i32, z: i32) -> i16 {
