@@ -112,6 +112,10 @@ impl Others {
         self.names.insert(id, name);
     }
 
+    pub fn players(&self) -> impl Iterator<Item = (CharacterId, &Name)> {
+        self.names.iter().map(|(&id, name)| (id, name))
+    }
+
     /// A player's name, or a monster's kind.
     pub fn identify(&self, id: CharacterId) -> (Option<&Name>, Option<MonsterKind>) {
         (self.names.get(&id), self.tracks.get(&id).and_then(|it| it.details.1.monster))

@@ -148,6 +148,16 @@ impl Session {
         self.prediction.drawn_position(self.clock.as_ref().map_or(1.0, InputClock::fraction))
     }
 
+    /// The item in hand, with its slot.
+    pub fn held(&self) -> Option<(ravelin_sim::SlotIndex, ravelin_sim::Stack)> {
+        self.body().hand.stack(self.inventory())
+    }
+
+    /// Every player in the world, this one too, in no particular order.
+    pub fn players(&self) -> impl Iterator<Item = (CharacterId, &ravelin_sim::Name)> {
+        self.others.players()
+    }
+
     /// The other characters in view, where they are drawn now.
     pub fn others(&self) -> impl Iterator<Item = Other<'_>> {
         self.others.at(self.now)

@@ -1,6 +1,6 @@
 //! What a game's own plugins can see of the window, and do in it.
 
-use crate::controls::Pilot;
+use crate::controls::{Panel, Pilot};
 use crate::menu::Menu;
 use crate::net::{Net, Tidings};
 use bevy::ecs::system::SystemParam;
@@ -29,7 +29,7 @@ pub enum Frame {
 pub struct Play<'w> {
     net: If<ResMut<'w, Net>>,
     tidings: Res<'w, Tidings>,
-    pilot: Res<'w, Pilot>,
+    pilot: ResMut<'w, Pilot>,
     menu: Res<'w, Menu>,
 }
 
@@ -52,6 +52,18 @@ impl Play<'_> {
     /// Where the player is looking.
     pub fn look(&self) -> Look {
         self.pilot.look()
+    }
+
+    /// Frees the mouse for a screen of your own, or takes it back. Escape closes that screen too.
+    pub fn set_screen_open(&mut self, open: bool) {
+        if open || self.is_screen_open() {
+            self.pilot.panel = open.then_some(Panel::Own);
+        }
+    }
+
+    /// Whether that screen is open, and so should be drawn.
+    pub fn is_screen_open(&self) -> bool {
+        self.pilot.panel == Some(Panel::Own)
     }
 
     /// Whether keys are meant for the world, and not for the menu, the chat or another screen.

@@ -40,7 +40,7 @@ fn main() {
                     0.0,
                     realm.rng().between(-128.0, 128.0),
                 );
-                realm.spawn(kind, point, 2)
+                realm.spawn(kind, point, 2).map(drop)
             })
         });
         let report = lab.run("wait 1\nreport\nwait 20\nreport").unwrap();

@@ -169,7 +169,7 @@ fn a_peer_that_does_not_read_or_sends_too_much_is_closed() {
     (0..1200).for_each(|_| pair.send(0, Channel::Chunks, 8192));
     assert_eq!(pair.reason().unwrap(), "the connection cannot keep up");
 
-    for (end, most) in [(1, 1024), (0, 4 << 20)] {
+    for (end, most) in [(1, 1024), (0, 6 << 20)] {
         let [within, over] = [most, most + 1].map(|bytes| {
             let mut pair = Pair::new();
             pair.send(end, Channel::Events, bytes);

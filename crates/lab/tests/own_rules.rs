@@ -94,9 +94,9 @@ fn a_listener_hears_a_life_from_joining_to_leaving() {
     });
     let script =
         "join ann 2 2\nwait 1\ngive ann wood 50\nwait 1\nas ann build wall 0 0 0 north\nwait 1
-        place wall 0 1 0 north\nremove wall 0 0 0 north\nhurt ann 500\nwait 6\nleave ann\nwait 1";
+        place wall 0 1 0 north\nremove wall 0 0 0 north\nhurt ann 500\nwait 6\ntwin ann\nwait 2\nleave ann\nwait 1";
     Lab::flat(game, 1).run(script).unwrap();
-    let life = ["Joined", "Built", "Collapsed", "Hurt", "Died", "Respawned", "Left"];
+    let life = ["Joined", "Built", "Collapsed", "Hurt", "Died", "Respawned", "Rejoined", "Leaving"];
     assert_eq!(Vec::from_iter(told.try_iter()), life);
 }
 
@@ -131,7 +131,7 @@ fn a_team_takes_the_place_of_a_party() {
 #[test]
 fn a_player_may_give_only_the_commands_that_are_for_players() {
     let mut game = sandbox();
-    game.add_player_command("whoami", "", |_| {
+    game.add_player_command("status", "", |_| {
         reply(|realm, caller| {
             Ok(caller
                 .and_then(|it| realm.character(it))
@@ -139,7 +139,46 @@ fn a_player_may_give_only_the_commands_that_are_for_players() {
         })
     });
     let mut lab = Lab::flat(game, 1);
-    let script = "join ann\nwait 1\nas ann say /whoami\nwait 1\nas ann say /give ann wood 5\nwhoami\nwait 1\nreport";
+    let script = "join ann\nwait 1\nas ann say /status\nwait 1\nas ann say /give ann wood 5\nstatus\nwait 1\nreport";
     assert_eq!(lab.run(script).unwrap()["answers"][0], "nobody");
     assert_eq!(heard(&mut lab, "ann"), ["ann", "give needs the role admin"]);
+}
+
+#[test]
+fn what_a_leaver_is_given_is_saved_and_others_see_them_die_and_go() {
+    let mut game = sandbox();
+    game.add_listener(|realm, happening| match *happening {
+        Happening::Died { cause, .. } => realm.announce(format!("{cause:?}")),
+        Happening::Leaving(id) => {
+            let deaths = realm.character(id).unwrap().statistic("deaths");
+            assert_eq!(realm.give(id, "gold", 7 * deaths as u16), Ok(7));
+        }
+        _ => {}
+    });
+    let mut lab = Lab::flat(game, 1);
+    lab.run("join ann\njoin bob 3000 3000\nwait 2").unwrap();
+    let ann = lab.realm().id_of("ann").unwrap();
+    lab.server().order(move |realm| {
+        realm.named_mut("ann")?.shield = 100;
+        realm.drain(ann, 100);
+        Ok(())
+    });
+    assert_eq!(lab.session_mut("bob").unwrap().players().count(), 2);
+    lab.run("wait 6\nleave ann\nwait 2").unwrap();
+    assert_eq!(lab.session_mut("bob").unwrap().players().count(), 1);
+    let news = lab.seat_mut("bob").unwrap().take_news();
+    assert!(news.iter().any(|it| matches!(it, News::Died { victim, .. } if *victim == ann)));
+    assert!(news.iter().any(|it| matches!(it, News::Chat(None, line) if line == "Drain")));
+    lab.run("join ann\nwait 2\nreport\nexpect players.ann.inventory.gold == 7").unwrap();
+}
+
+#[test]
+fn a_monster_that_is_spawned_can_be_found_by_its_id() {
+    let mut realm = ravelin_sim::Realm::new(sandbox(), ravelin_sim::world::Generator::Flat, 1);
+    for (id, level) in [("wolf", 3), ("boar", 9)] {
+        let kind = realm.content().monster_kind(id).unwrap();
+        let spawned = realm.spawn(kind, Default::default(), level).unwrap();
+        let monster = realm.character(spawned).unwrap();
+        assert_eq!((monster.monster, monster.stats.level), (Some(kind), level));
+    }
 }

@@ -1,9 +1,8 @@
 //! Content from a folder, and where files usually are.
 
-use crate::gltf_scene::is_beneath;
 use crate::{Error, model};
 use ravelin_sim::Game;
-use ravelin_sim::content::{ContentFile, MAX_CONTENT_BYTES, MAX_TRIANGLES, Triangle};
+use ravelin_sim::content::{ContentFile, MAX_CONTENT_BYTES, MAX_TRIANGLES, Triangle, beside};
 use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -58,13 +57,16 @@ pub fn read_content_dir(game: &Game, dir: &Path) -> Result<Vec<ContentFile>, Err
 }
 
 fn read_model(dir: &Path, name: &str) -> Result<Vec<Triangle>, String> {
-    let path = dir.join(name);
-    if !is_beneath(name) {
-        return Err("it must be within the content's folder".into());
-    } else if fs::metadata(&path).map_err(|it| it.to_string())?.len() > MAX_MODEL_BYTES {
-        return Err(format!("it is over the limit of {} MB", MAX_MODEL_BYTES >> 20));
-    }
-    model::read(&fs::read(&path).map_err(|it| it.to_string())?, path.parent())
+    let read = |name: &str| {
+        let path = dir.join(name);
+        if name.starts_with("../") {
+            return Err("it must be within the content's folder".into());
+        } else if fs::metadata(&path).map_err(|it| it.to_string())?.len() > MAX_MODEL_BYTES {
+            return Err(format!("it is over the limit of {} MiB", MAX_MODEL_BYTES >> 20));
+        }
+        fs::read(&path).map_err(|it| it.to_string())
+    };
+    model::read(&read(name)?, &|other| read(&beside(name, other)))
 }
 
 /// Reads a UTF-8 file, or standard input for `-`, of at most `limit_bytes`.

@@ -1,18 +1,22 @@
 //! A glTF scene's surfaces. The `gltf` crate panics on some faults, so those are looked for first.
 
 use gltf::accessor::{DataType, Dimensions};
+use gltf::buffer::{Data, Source};
 use gltf::mesh::{Mode, Reader, Semantic};
-use gltf::{Accessor, Buffer, Document, Gltf, Primitive};
+use gltf::{Accessor, Buffer, Document, Glb, Primitive};
 use percent_encoding::percent_decode_str;
 use ravelin_sim::glam::{Mat4, Vec3};
+use serde_json::{Map, Value};
 use std::fmt::Display;
-use std::path::Path;
 
 const MAX_NODES: usize = 1_000_000;
 
+/// Reads a file by its name from the scene's folder.
+pub(crate) type Fetch<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
+
 pub(crate) struct GltfScene {
     pub document: Document,
-    pub buffers: Vec<gltf::buffer::Data>,
+    pub buffers: Vec<Data>,
 }
 
 /// One primitive, where its node puts it.
@@ -28,35 +32,30 @@ pub(crate) fn unsound(cause: impl Display) -> String {
 }
 
 impl GltfScene {
-    /// Without a folder, it cannot name other files.
-    pub fn read(bytes: &[u8], folder: Option<&Path>) -> Result<Self, String> {
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let Gltf { document, blob } =
-            Gltf::from_slice_without_validation(bytes).map_err(unsound)?;
-        let json = document.into_json();
+    pub fn read(bytes: &[u8], beside: Fetch) -> Result<Self, String> {
+        let (json, mut blob) = parse(bytes)?;
         let attributes =
             json.meshes.iter().flat_map(|it| &it.primitives).flat_map(|it| it.attributes.values());
         if attributes.map(|it| it.value()).max() >= Some(json.accessors.len()) {
             return Err(unsound("a mesh names an accessor that is not there"));
         }
-        let has_source = |it: &gltf::json::Image| match it.buffer_view {
-            Some(_) => it.mime_type.is_some(),
-            None => it.uri.is_some(),
-        };
-        if !json.images.iter().all(has_source) {
-            return Err(unsound("an image has no source or no type"));
-        }
-        let of_images = json.images.iter().flat_map(|it| &it.uri);
-        for uri in json.buffers.iter().flat_map(|it| &it.uri).chain(of_images) {
-            let name = percent_decode_str(uri).decode_utf8();
-            let name = name.map_err(|_| unsound("a file's name is not UTF-8"))?;
-            if !uri.starts_with("data:") && !is_beneath(&name) {
-                return Err(format!("it names {name:?}, which is outside its folder"));
-            }
-        }
         let document = Document::from_json(json).map_err(unsound)?;
-        let buffers = gltf::import_buffers(&document, folder, blob)
-            .map_err(|cause| format!("its buffers cannot be read: {cause}"))?;
+        let mut buffers = Vec::new();
+        for buffer in document.buffers() {
+            let data = match buffer.source() {
+                Source::Uri(uri) => Data(fetch(uri, beside)?),
+                Source::Bin => {
+                    Data(blob.take().ok_or_else(|| unsound("its binary part is missing"))?)
+                }
+            };
+            if data.len() < buffer.length() {
+                return Err(format!(
+                    "its buffers cannot be read: number {} is cut short",
+                    buffer.index()
+                ));
+            }
+            buffers.push(data);
+        }
         Ok(Self { document, buffers })
     }
 
@@ -149,7 +148,33 @@ pub(crate) fn fits(it: &Accessor, dimensions: &[Dimensions], types: &[DataType])
         )
 }
 
-/// Whether a name stays within the folder that it is read from, on any platform.
-pub(crate) fn is_beneath(name: &str) -> bool {
-    !name.contains(':') && name.split(['/', '\\']).all(|part| !matches!(part, "" | ".."))
+/// The document, and a `.glb`'s binary part. What exporters write and the crate refuses is mended.
+fn parse(bytes: &[u8]) -> Result<(gltf::json::Root, Option<Vec<u8>>), String> {
+    // The crate does not check that a header's length covers the header.
+    let is_glb = bytes.starts_with(b"glTF")
+        && bytes.get(8..12).is_some_and(|it| it[0] >= 12 || it[1..] != [0; 3]);
+    let glb = is_glb.then(|| Glb::from_slice(bytes)).transpose().map_err(unsound)?;
+    let text = glb.as_ref().map_or(bytes, |it| &it.json);
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    let mut json: Map<String, Value> = serde_json::from_slice(text).map_err(unsound)?;
+    let required = json.remove("extensionsRequired").unwrap_or_default();
+    let required = required.as_array().into_iter().flatten().filter_map(Value::as_str);
+    if let Some(name) = required.into_iter().find(|it| it.contains("mesh")) {
+        return Err(format!("it needs {name}; export it without compression or instancing"));
+    }
+    let scenes = json.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten();
+    for scene in scenes.filter_map(Value::as_object_mut) {
+        scene.entry("nodes").or_insert(Value::Array(Vec::new()));
+    }
+    let json = serde_json::from_value(json.into()).map_err(unsound)?;
+    Ok((json, glb.and_then(|it| Some(it.bin?.into_owned()))))
+}
+
+/// The bytes that are written out in a URI, or those of the file that it names.
+pub(crate) fn fetch(uri: &str, beside: Fetch) -> Result<Vec<u8>, String> {
+    if uri.starts_with("data:") {
+        return Data::from_source(Source::Uri(uri), None).map(|it| it.0).map_err(unsound);
+    }
+    let name = percent_decode_str(uri).decode_utf8_lossy();
+    beside(&name).map_err(|cause| format!("it names {name:?}, which cannot be read: {cause}"))
 }

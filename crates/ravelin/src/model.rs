@@ -1,15 +1,16 @@
 //! A glTF file as a model: flat triangles, each with the colour that its material has at its middle.
 
 use crate::Error;
-use crate::gltf_scene::{GltfScene, Surface, fits, unsound};
+use crate::gltf_scene::{Fetch, GltfScene, Surface, fetch, fits, unsound};
 use gltf::accessor::{DataType, Dimensions};
-use gltf::image::{Data as Image, Format, Source};
+use gltf::buffer::View;
 use gltf::mesh::Semantic;
+use gltf::texture::Info;
+use image::RgbImage;
 use ravelin_sim::content::{ContentFile, MAX_TRIANGLES, Triangle};
-use ravelin_sim::glam::{Vec2, Vec3};
+use ravelin_sim::glam::{Affine2, Vec2, Vec3};
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::path::Path;
 
 const SHARES: [DataType; 3] = [DataType::U8, DataType::U16, DataType::F32];
 /// Near enough to sRGB's curve, and a texel that is not tinted comes back unchanged.
@@ -19,12 +20,13 @@ const GAMMA: f32 = 2.2;
 /// say `gltf = "NAME"`. A folder of content needs no such call.
 pub fn gltf_file(name: &str, bytes: &[u8]) -> Result<ContentFile, Error> {
     let triangles =
-        read(bytes, None).map_err(|cause| Error::cannot(format!("use {name}"), cause))?;
+        read(bytes, &|_| Err("a file that is built in must hold all that it needs".into()))
+            .map_err(|cause| Error::cannot(format!("use {name}"), cause))?;
     Ok(ContentFile::of_mesh(name, Ok(triangles)))
 }
 
-pub(crate) fn read(bytes: &[u8], folder: Option<&Path>) -> Result<Vec<Triangle>, String> {
-    let scene = GltfScene::read(bytes, folder)?;
+pub(crate) fn read(bytes: &[u8], beside: Fetch) -> Result<Vec<Triangle>, String> {
+    let scene = GltfScene::read(bytes, beside)?;
     let (mut triangles, mut images) = (Vec::new(), BTreeMap::new());
     scene.visit(|surface| {
         if triangles.len() + surface.triangles.len() > MAX_TRIANGLES {
@@ -39,9 +41,9 @@ pub(crate) fn read(bytes: &[u8], folder: Option<&Path>) -> Result<Vec<Triangle>,
                 let image = it.texture().source();
                 let image = match images.entry(image.index()) {
                     Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(new) => new.insert(decode(&scene, image.source(), folder)?),
+                    Entry::Vacant(new) => new.insert(decode(&scene, image.index(), beside)?),
                 };
-                Some((&*image, places(&scene, &surface, it.tex_coord())?))
+                Some((&*image, places(&scene, &surface, &it)?))
             }
             None => None,
         };
@@ -80,41 +82,42 @@ fn tints(scene: &GltfScene, surface: &Surface) -> Result<Option<Vec<Vec3>>, Stri
 }
 
 /// Each point's place on a texture.
-fn places(scene: &GltfScene, surface: &Surface, set: u32) -> Result<Vec<Vec2>, String> {
+fn places(scene: &GltfScene, surface: &Surface, texture: &Info) -> Result<Vec<Vec2>, String> {
+    let moved = texture.texture_transform();
+    let set = moved.as_ref().and_then(|it| it.tex_coord()).unwrap_or(texture.tex_coord());
+    let moved = moved.map_or(Affine2::IDENTITY, |it| {
+        Affine2::from_scale_angle_translation(it.scale().into(), -it.rotation(), it.offset().into())
+    });
     let is_sound = surface.primitive.get(&Semantic::TexCoords(set)).is_some_and(|it| {
         fits(&it, &[Dimensions::Vec2], &SHARES) && it.count() == surface.points.len()
     });
     let places = is_sound.then(|| scene.reader(&surface.primitive).read_tex_coords(set)).flatten();
     let places = places.ok_or_else(|| unsound("a mesh's texture coordinates do not fit it"))?;
-    Ok(places.into_f32().map(Vec2::from).collect())
+    Ok(places.into_f32().map(|it| moved.transform_point2(it.into())).collect())
 }
 
-fn decode(scene: &GltfScene, source: Source, folder: Option<&Path>) -> Result<Image, String> {
-    if let Source::View { view, .. } = &source
-        && view.offset().saturating_add(view.length()) > view.buffer().length()
-    {
-        return Err(unsound("an image does not fit its buffer"));
-    }
-    // The crate wants a folder even for an image that is written out in the file.
-    let is_inline = matches!(source, Source::Uri { uri, .. } if uri.starts_with("data:"));
-    Image::from_source(source, folder.or(is_inline.then_some(Path::new(""))), &scene.buffers)
-        .map_err(|cause| format!("its texture cannot be read: {cause}"))
+fn decode(scene: &GltfScene, index: usize, beside: Fetch) -> Result<RgbImage, String> {
+    let json = &scene.document.as_json().images[index];
+    let view = json.buffer_view.and_then(|it| scene.document.views().nth(it.value()));
+    let within = |it: View| {
+        scene.buffers[it.buffer().index()]
+            .get(it.offset()..)?
+            .get(..it.length())
+            .map(<[u8]>::to_vec)
+    };
+    let bytes = match &json.uri {
+        Some(uri) => fetch(uri, beside)?,
+        None => view.and_then(within).ok_or_else(|| unsound("an image has no source"))?,
+    };
+    let image = image::load_from_memory(&bytes)
+        .map_err(|cause| format!("its texture cannot be read as PNG or JPEG: {cause}"))?;
+    Ok(image.into_rgb8())
 }
 
 /// In linear light. The texture repeats.
-fn texel(image: &Image, place: Vec2) -> Vec3 {
-    let size = Vec2::new(image.width as f32, image.height as f32);
+fn texel(image: &RgbImage, place: Vec2) -> Vec3 {
+    let size = Vec2::new(image.width() as f32, image.height() as f32);
     let at = ((place - place.floor()) * size).min(size - 1.0).as_uvec2();
-    let stride = image.pixels.len() / (image.width * image.height).max(1) as usize;
-    let pixel = &image.pixels[(at.y * image.width + at.x) as usize * stride..][..stride];
-    let wide = |channel: usize| {
-        (u16::from_ne_bytes([pixel[2 * channel], pixel[2 * channel + 1]]) >> 8) as u8
-    };
-    let channels = match image.format {
-        Format::R8 | Format::R8G8 => [pixel[0]; 3],
-        Format::R16 | Format::R16G16 => [wide(0); 3],
-        Format::R16G16B16 | Format::R16G16B16A16 => [0, 1, 2].map(wide),
-        _ => [pixel[0], pixel[1], pixel[2]],
-    };
+    let channels = image.get_pixel_checked(at.x, at.y).map_or([255; 3], |it| it.0);
     Vec3::from(channels.map(|it| f32::from(it) / 255.0)).powf(GAMMA)
 }

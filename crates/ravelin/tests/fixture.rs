@@ -2,14 +2,33 @@
 
 mod databases;
 
-use databases::{Any, RUNTIME, game, sqlite};
+use databases::{Any, RUNTIME, sqlite};
 use ravelin::lab::Lab;
 use ravelin::sim::scenery::Plot;
 use ravelin::sim::world::{ChunkPos, Relief};
-use ravelin::{Service, Settings, Setup, sandbox};
+use ravelin::{Game, Service, Settings, Setup, Sharing, State, sandbox};
 use serde_json::{Value, json};
 
 const PASSWORD: &str = "a password from format 1";
+
+#[derive(Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+struct Tale {
+    chapter: u32,
+    words: Vec<String>,
+}
+
+impl State for Tale {
+    const ID: &str = "tale";
+    const SHARING: Sharing = Sharing::Nobody;
+    const SAVED: bool = true;
+}
+
+/// With state of its own.
+fn game() -> Game {
+    let mut game = databases::game("");
+    game.add_world_state::<Tale>().add_character_state::<Tale>();
+    game
+}
 
 fn fixture(name: &str) -> String {
     format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))
@@ -64,6 +83,9 @@ fn describe(lab: &mut Lab) -> Value {
         "props": sorted(props.collect()),
         "felled": plots.filter(|&it| world.sown(it).is_some() && scene.scenery(it).is_none()).count(),
         "ground": (-20..50).step_by(5).map(|at| world.vertex_cm(at, at).0).collect::<Vec<_>>(),
+        "state": [report["state"], report["players"]["Ann"]["state"]],
+        "earned": [u64::from(ann.progress.experience), ann.statistic("built")],
+        "claims": world.markers().map(|it| format!("{} {:.1}", it.owner.0, it.at)).collect::<Vec<_>>(),
         "bread in chests": report["stored"]["bread"],
         "ann": [stacks.collect::<Vec<_>>(), vec![format!("{:.2} {} {}", ann.body.position, ann.health, ann.home.is_some())]],
         "party": lab.seat("Ann").unwrap().session().unwrap().party().iter().map(|it| it.name.to_string()).collect::<Vec<_>>(),
@@ -92,7 +114,7 @@ fn format_1_opens_whole() {
     let (database, expected) =
         (sqlite(&copy), std::fs::read_to_string(fixture("format-1.json")).unwrap());
     let found = ["main", "imported"]
-        .map(|world| describe(&mut Lab::on(database.world(world), game(""), view())));
+        .map(|world| describe(&mut Lab::on(database.world(world), game(), view())));
     assert_eq!(json!(found), expected.parse::<Value>().unwrap());
 }
 
@@ -105,7 +127,7 @@ fn make_fixture() {
     service.stop().unwrap();
     let database = sqlite(&folder.path().join("ravelin.db"));
 
-    let mut lab = Lab::on(database.world("main"), game(""), view());
+    let mut lab = Lab::on(database.world("main"), game(), view());
     let script = "join Ann 2 4\njoin bob 5 5\nwait 1\nparty Ann bob\ngive Ann wood 300\ngive Ann stone 50\ngive Ann fibre 9
         give Ann chest 1\ngive Ann bread 4\ngive Ann apple 9\ngive Ann iron_helmet 1\ngive Ann hammer 1\ngive Ann marksman_rifle 1
         place wall 2 0 0 east --material metal\nreshape wall 2 0 0 east XXX/X.X/X.X\nplace ramp 2 1 0 west --material stone
@@ -113,11 +135,16 @@ fn make_fixture() {
         as Ann build wall 0 0 0 north\nas Ann build floor 0 0 0\nas Ann wear iron_helmet\nas Ann drop apple 2
         as Ann hold marksman_rifle\nas Ann fire\nas Ann lay sandbags -6 2 -3 2\nas Ann lay bed 2 7\nas Ann hold hammer\nas Ann look 180 -24\nwait 2
         as Ann fire\nas Ann fire\nas Ann fire\nwait 2\nas Ann use\nas Ann put chest 4 0 4.5\nas Ann look 104 -35\nas Ann use\nas Ann stow bread
-        wait 1\nhurt Ann 30\nwait 6\nleave Ann\nleave bob\nwait 1";
+        wait 1\naward Ann 150\ngive bob wood 50\ngive bob stone 50\nteleport bob 60 0 -20\nwait 2\nas bob lay claim_marker 62 -22\nhurt Ann 30\nwait 6";
     lab.run(script).unwrap();
+    lab.server().order(|realm| {
+        realm.state_mut::<Tale>().chapter = 3;
+        realm.named_mut("Ann").map(|it| it.state_mut::<Tale>().words.push("Once".to_owned()))
+    });
+    lab.run("wait 1\nleave Ann\nleave bob\nwait 1").unwrap();
     let mut settings = view();
     settings.relief = Some(Relief::new(2, 5000, vec![0, 300, 100, 900]).unwrap().into());
-    Lab::on(database.world("imported"), game(""), settings)
+    Lab::on(database.world("imported"), game(), settings)
         .run("join Ann 3 3\ncrater 5 5 6 1\nwait 2\nleave Ann\nwait 1")
         .unwrap();
     let Any::Sql(sql) = &database else { unreachable!() };
@@ -127,6 +154,6 @@ fn make_fixture() {
         .unwrap();
 
     let found = ["main", "imported"]
-        .map(|world| describe(&mut Lab::on(database.world(world), game(""), view())));
+        .map(|world| describe(&mut Lab::on(database.world(world), game(), view())));
     std::fs::write(fixture("format-1.json"), format!("{:#}\n", json!(found))).unwrap();
 }

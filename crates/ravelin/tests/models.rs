@@ -17,12 +17,13 @@ const NUMBERS: [f32; 30] = [
 fn document() -> Value {
     json!({
         "asset": { "version": "2.0" },
-        "scenes": [{ "nodes": [0] }],
+        "extensionsRequired": ["KHR_materials_unlit"],
+        "scenes": [{ "nodes": [0] }, { "name": "Empty" }],
         "nodes": [{ "mesh": 0 }],
         "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0, "TEXCOORD_0": 1 }, "material": 0 }] }],
         "materials": [{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }],
         "textures": [{ "source": 0 }],
-        "images": [{ "uri": "colour%20map.png" }],
+        "images": [{ "uri": "../Colour%20map.PNG" }, { "uri": "C:/unused.png" }],
         "accessors": [
             { "bufferView": 0, "componentType": 5126, "count": 6, "type": "VEC3", "min": [0, 0, 1], "max": [1, 2, 1] },
             { "bufferView": 0, "byteOffset": 72, "componentType": 5126, "count": 6, "type": "VEC2" },
@@ -38,15 +39,15 @@ fn bytes() -> Vec<u8> {
 
 fn load(document: &Value, keys: &str) -> Result<Game, String> {
     let folder = tempfile::tempdir().unwrap();
-    let art = folder.path().join("art");
-    std::fs::create_dir(&art).unwrap();
+    let art = folder.path().join("mod/art");
+    std::fs::create_dir_all(&art).unwrap();
     std::fs::write(art.join("idol.gltf"), document.to_string()).unwrap();
     std::fs::write(art.join("idol.bin"), bytes()).unwrap();
     let mut image =
-        png::Encoder::new(std::fs::File::create(art.join("colour map.png")).unwrap(), 2, 1);
+        png::Encoder::new(std::fs::File::create(art.join("../Colour map.PNG")).unwrap(), 2, 1);
     image.set_color(png::ColorType::Rgb);
     image.write_header().unwrap().write_image_data(&[200, 30, 10, 10, 30, 200]).unwrap();
-    std::fs::write(folder.path().join("idol.toml"), format!("{ITEM}{keys}")).unwrap();
+    std::fs::write(folder.path().join("mod/idol.toml"), format!("{ITEM}{keys}")).unwrap();
     let mut game = sandbox();
     add_content_dir(&mut game, folder.path()).map(|()| game).map_err(|it| it.to_string())
 }
@@ -73,6 +74,15 @@ fn a_model_is_coloured_scaled_turned_and_sent_to_players_who_lack_it() {
     let mut connection = Connection::open(client, host.address(), Default::default()).unwrap();
     connection.wait_until(|it| it.session().is_some()).unwrap();
     assert_eq!(triangles(connection.client().session().unwrap().game()), faces);
+}
+
+#[test]
+fn a_texture_can_be_moved() {
+    let mut document = document();
+    document["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["extensions"] =
+        json!({ "KHR_texture_transform": { "offset": [1.5, 0] } });
+    let game = load(&document, "gltf = \"./art/idol.gltf\"").unwrap();
+    assert_eq!(triangles(&game)[0].colour, Some([10, 30, 200]));
 }
 
 #[test]
@@ -103,20 +113,29 @@ fn a_mistake_names_the_line_that_asks_for_the_file() {
         ("/accessors/1/count", json!(3), named, "texture coordinates"),
         ("/bufferViews/0/byteLength", json!(500), named, "do not fit"),
         ("/images/0", json!({}), named, "no source"),
-        ("/images/0/uri", json!("lost.png"), named, "texture cannot be read"),
-        ("/buffers/0/uri", json!("..%2Fidol.toml"), named, "outside its folder"),
-        ("/asset/version", json!("2.0"), "gltf = \"../idol.gltf\"", "within the content's folder"),
-        ("/asset/version", json!("2.0"), "gltf = \"idol.glb\"", "cannot use idol.glb"),
+        ("/images/0/uri", json!("lost.png"), named, "names \"lost.png\""),
+        ("/buffers/0/uri", json!("..%2F..%2F..%2Fidol.bin"), named, "within the content's folder"),
+        ("/images/0/uri", json!("idol.bin"), named, "as PNG or JPEG"),
+        (
+            "/extensionsRequired/0",
+            json!("KHR_draco_mesh_compression"),
+            named,
+            "without compression",
+        ),
+        (
+            "/asset/version",
+            json!("2.0"),
+            "gltf = \"../../idol.gltf\"",
+            "within the content's folder",
+        ),
+        ("/asset/version", json!("2.0"), "gltf = \"idol.glb\"", "cannot use mod/idol.glb"),
         ("/asset/version", json!("2.0"), "gltf = \"idol.toml\"", "not a sound glTF"),
         ("/asset/version", json!("2.0"), "gltf = \"art/idol.gltf\"\nscale = 100", "lower `scale`"),
     ] {
         let mut document = document();
         *document.pointer_mut(pointer).unwrap() = value;
         let error = load(&document, keys).err().unwrap();
-        assert!(
-            error.starts_with("idol.toml:5: model.idol.gltf") && error.contains(cause),
-            "{error}"
-        );
+        assert!(error.contains("idol.toml:5: model.idol.gltf") && error.contains(cause), "{error}");
     }
 }
 

@@ -189,9 +189,9 @@ fn an_id_that_the_content_lacks_is_kept_until_it_is_back() {
         let before = lab.run(script).unwrap();
 
         lab.crash_into(game(""));
-        let script = "join ann\nwait 2\nreport\nexpect pieces == 1\nexpect items.ruby == 0\nexpect players.ann.in_sync == true
+        let script = "join ann\nwait 2\nreport\nexpect pieces == 1\nexpect players.ann.in_sync == true
             give ann stone 999\nscatter apple 20 9\nplace floor 1 0 1\nprop crate 30 30\nwait 2\nleave ann\nwait 30";
-        lab.run(script).unwrap();
+        assert!(lab.run(script).unwrap()["items"].get("ruby").is_none());
 
         lab.crash_into(game(modded));
         let after = lab.run("join ann\nwait 2\nreport\nexpect pieces == 3\nexpect players.ann.inventory.stone == 999").unwrap();

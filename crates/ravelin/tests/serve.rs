@@ -78,7 +78,7 @@ fn a_wrong_setting_a_port_in_use_and_a_damaged_save_each_give_one_line() {
     let (settings, save) = (folder.path().join("settings.toml"), folder.path().join("ravelin.db"));
     for (text, cause) in [
         (
-            "\u{feff}# mine\r\nopen = true\r\nview_rings = 9\r\n",
+            "\u{feff}# mine\r\nopen_signup = true\r\nview_rings = 9\r\n",
             "settings.toml:3: 9 is not from 1 to 8",
         ),
         ("\nmax_player = 4", "settings.toml:2: unknown field `max_player`"),

@@ -171,7 +171,10 @@ impl Server {
             let Arrival { peer, since, ask_at, after_commit, .. } = self.lobby.arrivals[&player];
             match self.lobby.present.get(&player) {
                 _ if self.saves.trouble.is_some() => self.disconnect(peer, CANNOT_SAVE),
-                Some(&id) if self.saves.succeeded >= after_commit => self.seat(player, id),
+                Some(&id) if self.saves.succeeded >= after_commit => {
+                    self.realm.rejoin(id);
+                    self.seat(player, id);
+                }
                 None if ask_at <= now
                     && !self.saves.is_leaving(player)
                     && self.lobby.claiming.insert(player) =>

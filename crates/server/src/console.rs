@@ -88,13 +88,14 @@ impl<T> Default for Console<T> {
 }
 
 impl<T: 'static> Console<T> {
-    /// Adds a command for a role and all above it.
+    /// Adds a command for a role and all above it, unless there is one of that name. A game's come
+    /// first, so no command of a later version can displace them.
     pub fn add(
         &mut self,
         (name, usage, role): (&'static str, &'static str, Role),
         read: impl Fn(&mut Words) -> Result<Task<T>, SyntaxError> + Send + Sync + 'static,
     ) {
-        self.commands.insert(name, (usage, role, Arc::new(read)));
+        self.commands.entry(name).or_insert((usage, role, Arc::new(read)));
     }
 
     /// Says who is told of each try at a command that is not for every player. Answers are left

@@ -3,7 +3,7 @@
 use crate::Server;
 use ravelin_net::{Ally, Notice, append};
 use ravelin_sim::{Name, PlayerId, TICK_HZ, Team};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const TELL_EVERY_TICKS: u64 = TICK_HZ as u64 / 2;
 /// Each member is told where each other is, so a larger team is split into groups of this size.
@@ -15,13 +15,13 @@ type Allies = BTreeMap<PlayerId, Vec<(PlayerId, Name)>>;
 pub(crate) struct Parties {
     /// As the store last said.
     stored: Allies,
-    /// For those who are on a team.
-    teamed: Allies,
+    /// The same, but with teams in place of their members' parties.
+    now: Allies,
 }
 
 impl Parties {
     fn allies_of(&self, player: PlayerId) -> &[(PlayerId, Name)] {
-        self.teamed.get(&player).or(self.stored.get(&player)).map_or(&[], Vec::as_slice)
+        self.now.get(&player).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -39,11 +39,13 @@ impl Server {
         for (team, member) in self.realm.players().filter_map(|(_, it)| Some((it.team?, it))) {
             teams.entry(team).or_default().push((member.player, member.name.clone()));
         }
-        self.parties.teamed.clear();
+        let teamed = BTreeSet::from_iter(teams.values().flatten().map(|it| it.0));
+        self.parties.now.clone_from(&self.parties.stored);
+        self.parties.now.values_mut().for_each(|party| party.retain(|it| !teamed.contains(&it.0)));
         for group in teams.values().flat_map(|it| it.chunks(MOST_ON_A_TEAM)) {
             for &(player, _) in group {
                 let others = group.iter().filter(|it| it.0 != player).cloned();
-                self.parties.teamed.insert(player, others.collect());
+                self.parties.now.insert(player, others.collect());
             }
         }
         for (&player, &id) in &self.lobby.present {

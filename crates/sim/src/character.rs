@@ -79,7 +79,7 @@ pub struct Character {
     pub monster: Option<crate::monsters::MonsterKind>,
     /// What it has earned.
     pub progress: crate::progress::Progress,
-    /// What follows from that and from what it wears.
+    /// What follows from that and from what it wears. The server works it out, so a change is lost.
     pub stats: crate::progress::Stats,
     /// The part that its client predicts.
     pub body: Body,
@@ -120,6 +120,11 @@ pub struct Character {
 }
 
 impl Character {
+    /// The item in its hand, with its slot.
+    pub fn held(&self) -> Option<(crate::SlotIndex, crate::Stack)> {
+        self.body.hand.stack(&self.inventory)
+    }
+
     /// A game's own value for it.
     ///
     /// # Panics

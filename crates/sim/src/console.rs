@@ -48,7 +48,7 @@ pub(crate) struct Command {
 
 impl Game {
     /// Adds a command for admins, the operator and the lab. `read` turns its words into an
-    /// [`Order`]. One of the same name is replaced.
+    /// [`Order`]. It replaces any of the same name, the server's own too, but for `help`.
     ///
     /// ```
     /// let mut game = ravelin_sim::sandbox();

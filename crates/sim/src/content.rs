@@ -16,7 +16,7 @@ pub use cosmetics::Cosmetic;
 pub(crate) use fields::Fields;
 pub use items::{ItemId, ItemType, Modifiers, Rarity, Wear};
 pub(crate) use loot::Loot;
-pub use mesh::{MAX_TRIANGLES, Mesh, Triangle};
+pub use mesh::{MAX_TRIANGLES, Mesh, Triangle, beside};
 pub use models::{Form, Model, ModelId, ModelPart};
 pub use tuning::{BuildingRules, CharacterRules, ItemRules, PickaxeRules};
 

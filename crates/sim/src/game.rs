@@ -12,7 +12,7 @@ mod state;
 pub use ability::{Ability, Actor, Attempt, Change, Plan};
 pub use action::{AbilityId, Action, ActionId, Input, Verdict};
 pub use granted::{Cue, Granted, ItemAbility};
-pub use happening::{Damage, Happening};
+pub use happening::{Cause, Damage, Happening};
 pub use message::{Message, Parcel};
 pub use refusal::Refusal;
 pub(crate) use state::SavedStates;

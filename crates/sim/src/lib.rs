@@ -46,9 +46,9 @@ pub use glam;
 pub use angle::{Angle, Look};
 pub use character::{Character, CharacterId, Name, PlayerId, Team};
 pub use game::{
-    Ability, AbilityId, Action, ActionId, Actor, Attempt, Change, Cue, Damage, Game, Granted,
-    Happening, Input, ItemAbility, Message, OwnStates, Parcel, Plan, Refusal, Sharing, State,
-    Verdict,
+    Ability, AbilityId, Action, ActionId, Actor, Attempt, Cause, Change, Cue, Damage, Game,
+    Granted, Happening, Input, ItemAbility, Message, OwnStates, Parcel, Plan, Refusal, Sharing,
+    State, Verdict,
 };
 pub use inventory::{Inventory, SlotIndex, Stack};
 pub use random::Rng;

@@ -27,7 +27,7 @@ pub(crate) fn register_commands(game: &mut Game) {
         order(move |realm| {
             let kind = realm.content().monster_kind(&id);
             let kind = kind.ok_or_else(|| Refusal::unknown("monster", &id))?;
-            realm.spawn(kind, point, level.unwrap_or(realm.content()[kind].level))
+            realm.spawn(kind, point, level.unwrap_or(realm.content()[kind].level)).map(drop)
         })
     });
 }

@@ -214,13 +214,14 @@ impl Realm {
         }
     }
 
-    /// Gives a character as many of an item as they have room for, and refuses if that is none.
-    pub fn give(&mut self, id: CharacterId, item: &str, count: u16) -> Result<(), Refusal> {
+    /// Gives a character as many of an item as they have room for, and returns how many that was.
+    /// It refuses if that is none.
+    pub fn give(&mut self, id: CharacterId, item: &str, count: u16) -> Result<u16, Refusal> {
         let content = self.world.content();
         let item = content.item_id(item).ok_or_else(|| Refusal::unknown("item", item))?;
         let inventory = &mut self.characters.get_mut(&id).ok_or(Refusal::Gone)?.inventory;
         let added = inventory.add(content, Stack::new(item, count));
-        if added > 0 { Ok(()) } else { Err(Refusal::NoRoom) }
+        if added > 0 { Ok(added) } else { Err(Refusal::NoRoom) }
     }
 
     /// Places a piece at no cost, if the building rules allow it.
@@ -286,10 +287,14 @@ impl Realm {
         self.fly_projectiles();
         self.burst_on_the_world();
         self.dig_craters();
-        let game = self.game.clone();
         for happening in std::mem::take(&mut self.happenings) {
-            game.hooks.listeners.iter().for_each(|listener| listener(self, &happening));
+            self.notify(&happening);
         }
         std::mem::take(&mut self.verdicts)
+    }
+
+    fn notify(&mut self, happening: &Happening) {
+        let game = self.game.clone();
+        game.hooks.listeners.iter().for_each(|listener| listener(self, happening));
     }
 }

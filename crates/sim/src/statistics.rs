@@ -8,6 +8,11 @@ use std::sync::Arc;
 const PREFIX: &str = "statistic.";
 
 impl Character {
+    /// The value of a statistic, which starts at 0.
+    pub fn statistic(&self, statistic: &str) -> u64 {
+        self.counters.get(&format!("{PREFIX}{statistic}")).copied().unwrap_or(0)
+    }
+
     /// Adds to a statistic. It is saved with the character, and the hub ranks players by it.
     pub fn count(&mut self, statistic: &'static str, more: u64) {
         let count =
@@ -33,7 +38,7 @@ impl Likeness {
 /// The listener that counts `kills`, `deaths`, `monsters` and `built`.
 pub(crate) fn count(realm: &mut Realm, happening: &Happening) {
     let counts = match *happening {
-        Happening::Died { victim, by } => {
+        Happening::Died { victim, by, .. } => {
             let is_monster = realm.character(victim).is_some_and(|it| it.monster.is_some());
             [(Some(victim), "deaths"), (by, if is_monster { "monsters" } else { "kills" })]
         }

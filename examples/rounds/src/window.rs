@@ -1,4 +1,4 @@
-//! The window, with the score, the storm and a key that changes teams.
+//! The window, with the score, the storm and a screen of the teams.
 
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
@@ -12,13 +12,36 @@ const VIOLET: Color = Color::srgb(0.62, 0.4, 0.95);
 fn main() -> std::process::ExitCode {
     ravelin_game::run_with(rounds::game(), |app: &mut App| {
         app.add_systems(Startup, raise_storm)
-            .add_systems(Update, (change_team.in_set(Frame::Read), move_storm.in_set(Frame::Draw)))
-            .add_systems(EguiPrimaryContextPass, scoreboard.in_set(Frame::Draw));
+            .add_systems(Update, (open_teams.in_set(Frame::Read), move_storm.in_set(Frame::Draw)))
+            .add_systems(EguiPrimaryContextPass, (scoreboard, teams).in_set(Frame::Draw));
     })
 }
 
-fn change_team(keys: Res<ButtonInput<KeyCode>>, mut play: Play) -> Result {
-    if play.has_keys() && keys.just_pressed(KeyCode::KeyP) {
+fn open_teams(keys: Res<ButtonInput<KeyCode>>, mut play: Play) {
+    if keys.just_pressed(KeyCode::KeyP) {
+        play.set_screen_open(play.has_keys());
+    }
+}
+
+fn teams(mut contexts: EguiContexts, mut play: Play) -> Result {
+    if !play.is_screen_open() {
+        return Ok(());
+    }
+    let (session, mut changes) = (play.session(), false);
+    let screen = egui::Window::new("teams").title_bar(false).auto_sized();
+    screen.anchor(egui::Align2::CENTER_TOP, [0.0, 110.0]).show(contexts.ctx_mut()?, |ui| {
+        changes = ui.button("Change teams").clicked();
+        for (team, title) in TEAMS.into_iter().enumerate() {
+            ui.heading(title);
+            for (id, name) in session.players() {
+                let fighter = session.state_of::<Fighter>(id);
+                if fighter.team == team {
+                    ui.add_enabled(fighter.is_in, egui::Label::new(name.as_str()));
+                }
+            }
+        }
+    });
+    if changes {
         play.session_mut().send(&ChangeTeam)?;
     }
     Ok(())
@@ -67,11 +90,11 @@ fn scoreboard(mut contexts: EguiContexts, play: Play, mut outcome: Local<String>
     let (round, own) = (session.world_state::<Round>(), session.state::<Fighter>());
     let left_s = round.left_s(session.tick()).ceil();
     let status = match round.phase {
-        Phase::Waiting => "Waiting for the other team. P changes teams".to_owned(),
+        Phase::Waiting => "Waiting for the other team. P shows the teams".to_owned(),
         Phase::Building => format!("Build! {left_s} s"),
         Phase::Fighting if own.is_in => format!("The storm closes in {left_s} s"),
         Phase::Fighting => "You are out".to_owned(),
-        Phase::Over => format!("{}. P changes teams", *outcome),
+        Phase::Over => format!("{}. P shows the teams", *outcome),
     };
     let board = egui::Window::new("score").title_bar(false).auto_sized().interactable(false);
     board.anchor(egui::Align2::RIGHT_CENTER, [-12.0, -90.0]).show(contexts.ctx_mut()?, |ui| {

@@ -78,7 +78,7 @@ fn digest(realm: &mut Realm) {
         let belly = character.state_mut::<Belly>();
         belly.food = belly.food.saturating_sub(if is_cold { COLD_PER_S } else { 1 });
         match belly.food {
-            0 => realm.hurt(id, STARVING_DAMAGE_PER_S),
+            0 => realm.drain(id, STARVING_DAMAGE_PER_S),
             food if food > FULL / 2 => {
                 character.health = character.stats.health.min(character.health + 1)
             }

@@ -13,7 +13,7 @@ impl Session {
         self.prediction.shield
     }
 
-    /// What another character is called: a player's name, or a monster's.
+    /// What a character is called: a player's name, or a monster's.
     pub fn name_of(&self, id: CharacterId) -> Option<&str> {
         let (name, monster) = self.others.identify(id);
         name.map(Name::as_str).or_else(|| Some(&self.game.content().monster(monster?)?.name))
@@ -71,6 +71,7 @@ impl Session {
                 self.flights.impact(id, by == self.character, kind, impact)
             }
             Effect::Hit(_) => self.counts.hits += 1,
+            Effect::Died(victim, by, weapon) => self.tell(News::Died { victim, by, weapon }),
             _ => {}
         }
         self.tell(News::Effect(effect));

@@ -1,13 +1,14 @@
 //! What a session has to show.
 
 use ravelin_sim::building::{Piece, PieceEvent, Slot};
+use ravelin_sim::content::ItemId;
 use ravelin_sim::craters::Crater;
 use ravelin_sim::items::ItemPos;
 use ravelin_sim::props::{Fragments, Placed};
 use ravelin_sim::scenery::Plot;
 use ravelin_sim::weapons::{Effect, Impact, ProjectileKind};
 use ravelin_sim::world::ChunkPos;
-use ravelin_sim::{Parcel, Refusal};
+use ravelin_sim::{CharacterId, Parcel, Refusal};
 
 /// Something that a window should show.
 #[derive(Clone, Debug)]
@@ -43,6 +44,16 @@ pub enum News {
     Impact(ProjectileKind, Impact),
     /// The content or the whole session is new, so whatever was drawn is out of date.
     Restarted,
+    /// Any player died, or a monster that this one killed.
+    #[non_exhaustive]
+    Died {
+        /// Who.
+        victim: CharacterId,
+        /// The other character who did it.
+        by: Option<CharacterId>,
+        /// What they shot with.
+        weapon: Option<ItemId>,
+    },
     /// The player has reached a level.
     Levelled(u8),
     /// A line of chat from a player, or from the server.

@@ -35,7 +35,6 @@ impl Session {
                 self.prediction.forget_content();
                 (self.flights, self.channelled) = (Flights::default(), None);
             }
-            Notice::Joined(id, _) if id == self.character => {}
             Notice::Joined(id, name) => self.others.join(id, name),
             Notice::Dressed(id, Some(jacket)) => _ = self.jackets.insert(id, jacket),
             Notice::Dressed(id, None) => _ = self.jackets.remove(&id),

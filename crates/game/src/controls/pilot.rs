@@ -20,6 +20,8 @@ pub(crate) enum Panel {
     Crafting,
     Map,
     Chat,
+    /// One that a game's plugin draws.
+    Own,
 }
 
 impl Panel {

@@ -25,7 +25,8 @@ fn gather(points: &[Vec3], indices: &[u32], triangles: &mut Vec<Triangle>) -> Re
 }
 
 pub(super) fn read_gltf(path: &Path) -> Result<Vec<Triangle>, String> {
-    let scene = GltfScene::read(&std::fs::read(path).map_err(|it| it.to_string())?, path.parent())?;
+    let read = |path: &Path| std::fs::read(path).map_err(|it| it.to_string());
+    let scene = GltfScene::read(&read(path)?, &|name| read(&path.with_file_name(name)))?;
     let mut triangles = Vec::new();
     scene.visit(|it| gather(&it.points, it.triangles.as_flattened(), &mut triangles))?;
     Ok(triangles)

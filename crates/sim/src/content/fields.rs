@@ -72,6 +72,11 @@ impl<'a> Fields<'a> {
         T::deserialize(ValueDeserializer::from(value)).map_err(log).ok()
     }
 
+    /// The name of the file that last set a key.
+    pub fn file_of(&self, key: &str) -> &str {
+        self.entry(key).map_or("", |it| &self.log.files[it.place.file].name)
+    }
+
     pub fn has(&self, key: &str) -> bool {
         self.entry(key).is_some()
     }

@@ -34,6 +34,7 @@ impl Mesh {
     /// Reads `gltf` and the keys that go with it, if it is there.
     pub(super) fn read(fields: &mut Fields, files: &[ContentFile]) -> Option<Self> {
         let name: String = fields.optional("gltf")?;
+        let name = beside(fields.file_of("gltf"), &name);
         let scale = fields.number_or("scale", 0.0001..=1000.0, 1.0);
         // glTF faces +z, and a model here faces -z.
         let turn = (180.0 - fields.number_or("turn_deg", -360.0..=360.0, 0.0_f32)).to_radians();
@@ -78,6 +79,22 @@ impl Mesh {
     }
 }
 
+/// A path that one file names, as a path from the content's folder. One that leaves it starts with `..`.
+#[doc(hidden)]
+pub fn beside(file: &str, path: &str) -> String {
+    if path.starts_with(['/', '\\']) || path.contains(':') {
+        return format!("../{path}");
+    }
+    let mut parts = Vec::from_iter(file.split(['/', '\\']));
+    parts.pop();
+    for part in path.split(['/', '\\']).filter(|it| !matches!(*it, "" | ".")) {
+        if part != ".." || parts.pop_if(|it| *it != "..").is_none() {
+            parts.push(part);
+        }
+    }
+    parts.join("/")
+}
+
 fn fail(fields: &Fields, cause: String) -> Option<Mesh> {
     fields.fail("gltf", cause);
     None
@@ -95,7 +112,7 @@ impl ContentFile {
         let tables = DeTable::parse_recoverable(&self.text).0.into_inner();
         let models = tables.get("model").and_then(|it| it.get_ref().as_table());
         let names = models.into_iter().flatten().filter_map(|(_, it)| it.get_ref().get("gltf"));
-        names.filter_map(|it| Some(it.get_ref().as_str()?.to_owned())).collect()
+        names.filter_map(|it| Some(beside(&self.name, it.get_ref().as_str()?))).collect()
     }
 
     /// How many triangles it holds.

@@ -85,6 +85,11 @@ pub struct Actor<'a> {
 }
 
 impl<'a> Actor<'a> {
+    /// The item in their hand, with its slot.
+    pub fn held(&self) -> Option<(crate::SlotIndex, crate::Stack)> {
+        self.body.hand.stack(self.inventory)
+    }
+
     /// A game's own value for them. A client has the default of one that it is not sent.
     #[track_caller]
     pub fn state<S: State>(&self) -> &'a S {

@@ -1,9 +1,9 @@
 //! What a game can react to.
 
 use super::Change;
+use crate::CharacterId;
 use crate::building::{Piece, Slot};
 use crate::content::ItemId;
-use crate::{CharacterId, Name, PlayerId};
 
 /// Something that the server has done, as a [listener](crate::Game::add_listener) hears of it.
 #[derive(Clone, Debug)]
@@ -11,16 +11,10 @@ use crate::{CharacterId, Name, PlayerId};
 pub enum Happening {
     /// A player's character entered the world.
     Joined(CharacterId),
-    /// A player's character left it, and is no longer there to look at.
-    #[non_exhaustive]
-    Left {
-        /// Who it was.
-        character: CharacterId,
-        /// Whose.
-        player: PlayerId,
-        /// Its name.
-        name: Name,
-    },
+    /// Its player connected again while it was still in the world.
+    Rejoined(CharacterId),
+    /// It is about to leave. This alone is heard at once, and what is changed of it is still saved.
+    Leaving(CharacterId),
     /// A character's action was carried out.
     #[non_exhaustive]
     Acted {
@@ -60,6 +54,10 @@ pub enum Happening {
         victim: CharacterId,
         /// The other character who did it.
         by: Option<CharacterId>,
+        /// What they shot with.
+        weapon: Option<ItemId>,
+        /// Of the last damage.
+        cause: Cause,
     },
     /// A player came back to life.
     Respawned(CharacterId),
@@ -95,6 +93,22 @@ pub struct Damage {
     pub by: Option<CharacterId>,
     /// What they shot with.
     pub weapon: Option<ItemId>,
+    /// Where it comes from.
+    pub cause: Cause,
     /// Before armour and shield.
     pub amount: u16,
+}
+
+/// Where damage comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// A character's shot, blow or blast.
+    Attack,
+    /// A hard landing.
+    Fall,
+    /// [`Realm::drain`](crate::Realm::drain).
+    Drain,
+    /// [`Realm::hurt`](crate::Realm::hurt), debris, or a blast that is nobody's.
+    Other,
 }

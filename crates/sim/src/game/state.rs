@@ -11,7 +11,8 @@ use std::sync::Arc;
 ///
 /// The server sends a value whole in each tick in which it changes, so keep what changes often
 /// apart from what is large. A save stores its fields by name: give a field that you add later
-/// `#[serde(default)]`.
+/// `#[serde(default)]`. Save content by its string id, such as `content[item].id`: the number in an
+/// `ItemId` or a `Stack` changes with the content.
 ///
 /// ```
 /// use ravelin_sim::{Sharing, State};

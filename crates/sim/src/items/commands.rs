@@ -21,7 +21,7 @@ fn find(realm: &Realm, id: &str) -> Result<ItemId, Refusal> {
 fn give(words: &mut Words) -> Result<Order, SyntaxError> {
     let (name, id): (String, String) = (words.parse("NAME")?, words.parse("ITEM")?);
     let count = words.within("COUNT", 1..=u16::MAX)?;
-    order(move |realm| realm.give(realm.id_of(&name)?, &id, count))
+    order(move |realm| realm.give(realm.id_of(&name)?, &id, count).map(drop))
 }
 
 fn scatter(words: &mut Words) -> Result<Order, SyntaxError> {

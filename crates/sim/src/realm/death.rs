@@ -25,6 +25,8 @@ impl Realm {
         let Some(character) = self.characters.get_mut(&id).filter(|it| it.monster.is_none()) else {
             return;
         };
+        character.body.wear(character.inventory.modifiers(content));
+        character.restat(content);
         character.health = character.stats.health;
         character.body.refresh();
         character.body.teleport(point);

@@ -13,8 +13,14 @@ const MAX_AWAKE: usize = 20_000;
 const WAKE_RINGS: u32 = 2;
 
 impl Realm {
-    /// Adds one monster on the ground at a point. It does not come back once it is killed.
-    pub fn spawn(&mut self, kind: MonsterKind, point: Vec3, level: u8) -> Result<(), Refusal> {
+    /// Adds one monster on the ground at a point. It does not come back once it is killed. While no
+    /// player is within 3 chunks it sleeps, and it wakes with a new id and the default state.
+    pub fn spawn(
+        &mut self,
+        kind: MonsterKind,
+        point: Vec3,
+        level: u8,
+    ) -> Result<CharacterId, Refusal> {
         let home = within_world(self.world.scene(), point).with_y(0.0);
         let (pos, den) = (
             ChunkPos::of_point(home),
@@ -26,13 +32,18 @@ impl Realm {
             .ok_or(Refusal::NoRoom)?;
         let dens = self.monsters.dens.of(pos, self.world.generator(), self.world.content());
         // One whose monster is dead for good is used again.
-        match dens.iter_mut().find(|it| !it.refills && matches!(it.members[..], [Member::Dead(_)]))
-        {
-            Some(spent) => *spent = den,
+        let spent =
+            dens.iter().position(|it| !it.refills && matches!(it.members[..], [Member::Dead(_)]));
+        let place = spent.unwrap_or(dens.len());
+        match spent {
+            Some(place) => dens[place] = den,
             None => dens.push(den),
         }
         self.wake_dens(pos);
-        Ok(())
+        match self.monsters.dens.all[&pos][place].members[..] {
+            [Member::Awake(id)] => Ok(id),
+            _ => Err(Refusal::NoRoom),
+        }
     }
 
     /// Each living monster that a player has been near: its type, level, position and health.

@@ -4,7 +4,7 @@ use super::Realm;
 use super::combat::Source;
 use crate::progress::Skill;
 use crate::weapons::{Audience, BodyPart, CombatRules, Effect, Figure, Struck};
-use crate::{Character, CharacterId, Damage, Happening};
+use crate::{Cause, Character, CharacterId, Damage, Happening};
 
 /// Armour keeps off at most this share of damage, in per cent.
 const MOST_PROTECTION: i16 = 80;
@@ -14,7 +14,9 @@ pub(super) enum Harm {
     Attack(Source, Figure, BodyPart),
     /// Neither armour nor shield helps.
     Fall,
-    /// By a command or a game's own rule.
+    /// The same, by a game's own rule.
+    Drain,
+    /// By a command, a game's own rule, or the world.
     Other,
 }
 
@@ -24,9 +26,19 @@ impl Realm {
         self.harm(victim, damage, Harm::Other);
     }
 
+    /// Takes health alone, as hunger or poison would: neither armour nor shield helps.
+    pub fn drain(&mut self, victim: CharacterId, damage: u16) {
+        self.harm(victim, damage, Harm::Drain);
+    }
+
     pub(super) fn harm(&mut self, victim: CharacterId, damage: u16, harm: Harm) {
         let content = self.content().clone();
-        let source = if let Harm::Attack(source, ..) = harm { Some(source) } else { None };
+        let (source, cause) = match harm {
+            Harm::Attack(source, ..) => (Some(source), Cause::Attack),
+            Harm::Fall => (None, Cause::Fall),
+            Harm::Drain => (None, Cause::Drain),
+            Harm::Other => (None, Cause::Other),
+        };
         let Some(target) = self.character(victim).filter(|it| !it.body.dead) else { return };
         let is_monster = target.monster.is_some();
         if source.is_some_and(|it| is_spared(&content.combat, victim, target, it)) {
@@ -34,7 +46,7 @@ impl Realm {
         }
         let (by, weapon) =
             (source.map(|it| it.by).filter(|&by| by != victim), source.and_then(|it| it.weapon));
-        let Some(damage) = self.ruled(Damage { victim, by, weapon, amount: damage }) else {
+        let Some(damage) = self.ruled(Damage { victim, by, weapon, cause, amount: damage }) else {
             return;
         };
         let Some(character) = self.characters.get_mut(&victim) else { return };
@@ -42,7 +54,7 @@ impl Realm {
             character.inventory.modifiers(&content).protection.clamp(-100, MOST_PROTECTION);
         let (damage, shielded) = match harm {
             _ if character.invulnerable => (0, 0),
-            Harm::Fall => (damage, 0),
+            Harm::Fall | Harm::Drain => (damage, 0),
             _ => {
                 let damage = (i32::from(damage) * i32::from(100 - protection) / 100)
                     .min(u16::MAX.into()) as u16;
@@ -76,7 +88,7 @@ impl Realm {
             let audience =
                 if is_monster { by.map(Audience::Only) } else { Some(Audience::Everyone) };
             self.combat.effects.extend(audience.map(|it| (it, Effect::Died(victim, by, weapon))));
-            self.happenings.push(Happening::Died { victim, by });
+            self.happenings.push(Happening::Died { victim, by, weapon, cause });
             self.die(victim);
         }
     }

@@ -53,15 +53,15 @@ impl Realm {
         Ok(id)
     }
 
+    /// Notes that a player has taken over their character, which had not left.
+    pub fn rejoin(&mut self, id: CharacterId) {
+        self.happenings.push(Happening::Rejoined(id));
+    }
+
     /// Takes a character out of the world.
     pub fn leave(&mut self, id: CharacterId) -> Option<Character> {
-        let left = self.characters.remove(&id)?;
-        self.happenings.push(Happening::Left {
-            character: id,
-            player: left.player,
-            name: left.name.clone(),
-        });
-        Some(left)
+        self.notify(&Happening::Leaving(id));
+        self.characters.remove(&id)
     }
 
     pub(super) fn add_character(&mut self, character: Character) -> CharacterId {
