@@ -4,109 +4,30 @@
 mod building;
 mod edit_grid;
 mod editing;
+mod intent;
 mod items;
 mod targeting;
+mod view;
 mod works;
 
 pub use edit_grid::{Editing, Tile};
+pub use intent::Intent;
 pub use items::Target;
 pub use targeting::Pathfinder;
+pub use view::View;
 
 use crate::{News, Session};
 use ravelin_sim::building::{Blueprint, Clear, Kind, MaterialId};
-use ravelin_sim::content::ItemId;
 use ravelin_sim::glam::Vec3;
-use ravelin_sim::items::{Address, ItemPos, Move};
+use ravelin_sim::items::{Address, ItemPos};
 use ravelin_sim::movement::Hand;
-use ravelin_sim::progress::{Choose, Craft, Invoke, VocationId};
+use ravelin_sim::progress::{Choose, Craft, Invoke};
 use ravelin_sim::props::PropKind;
-use ravelin_sim::{CharacterId, Look, Ray, Refusal};
+use ravelin_sim::{CharacterId, Refusal};
 use std::collections::VecDeque;
 
 /// Presses beyond this many, while earlier ones wait for a cooldown, are dropped.
 const MAX_WAITING: usize = 256;
-
-/// The line of the crosshair.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[doc(hidden)]
-pub struct View {
-    /// Where that line passes the player: the eye, or beside it for a camera over the shoulder.
-    pub origin: Vec3,
-    /// Its direction.
-    pub look: Look,
-}
-
-impl View {
-    /// The same as a ray.
-    pub fn ray(self) -> Ray {
-        Ray::new(self.origin, self.look)
-    }
-
-    /// The look from the character's eye that meets what the crosshair covers within `length_m`.
-    pub fn converged(self, session: &Session, length_m: f32) -> Look {
-        let hit = session.raycast(self.ray(), length_m);
-        // A little way in, so that the second ray does not just miss an edge.
-        let target = self.ray().at(hit.map_or(length_m, |hit| hit.distance_m + 0.05));
-        Look::along(target - session.body().eye())
-    }
-}
-
-/// Something that the player means by a key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[doc(hidden)]
-pub enum Intent {
-    /// Takes a tool in hand.
-    Hold(Hand),
-    /// Presses or releases the main button: swing, build, or drag over tiles.
-    Trigger(bool),
-    /// The view has turned. It lets a drag follow the mouse between frames.
-    Turned,
-    /// Raises an event other than `fire`, such as `reload` or `aim`, for items to answer.
-    Raise(&'static str),
-    /// Takes the plan of a field work in hand, or of the next one.
-    NextWork,
-    /// Locks the character under the crosshair, or lets go of the one that is locked.
-    Lock,
-    /// Uses one of the vocation's powers, counted from 0.
-    Power(u8),
-    /// Makes an item.
-    Craft(ItemId),
-    /// Chooses a vocation.
-    Choose(VocationId),
-    /// Turns the ghost by a quarter.
-    Rotate,
-    /// Builds in the next material.
-    NextMaterial,
-    /// Starts an edit, or confirms the one under way.
-    Edit,
-    /// Puts the edit under way back to the whole piece.
-    ResetEdit,
-    /// Resets the piece under the crosshair, or the ghost, in one go.
-    ResetPiece,
-    /// Abandons the edit under way.
-    CancelEdit,
-    /// Takes, picks, opens or closes what is under the crosshair.
-    Use,
-    /// Closes the open chest.
-    CloseChest,
-    /// Picks up an item, such as the open chest.
-    Take(ItemPos),
-    /// Moves items between two slots.
-    Move(Move),
-    /// Sends a stack to its obvious place.
-    Send(Address),
-    /// Drops some of a stack.
-    Drop(Address, u16),
-    /// Drops one of what is in hand.
-    DropHeld,
-    /// Switches between using the item in hand and placing it.
-    TogglePlacing,
-    /// Repairs the piece under the crosshair.
-    Repair,
-    /// Removes all the player's pieces, where that is allowed.
-    Clear,
-}
 
 /// How a player likes the tools to behave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

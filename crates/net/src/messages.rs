@@ -53,6 +53,7 @@ pub enum Request {
 }
 
 /// The longest line of chat.
+#[doc(hidden)]
 pub const MAX_CHAT_CHARS: usize = 200;
 
 /// One line, with nothing that could move a cursor or turn the text round.

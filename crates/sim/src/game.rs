@@ -6,14 +6,16 @@ mod granted;
 mod happening;
 mod hooks;
 mod message;
+mod plan;
 mod refusal;
 mod state;
 
-pub use ability::{Ability, Actor, Attempt, Change, Plan};
+pub use ability::{Ability, Actor, Attempt};
 pub use action::{AbilityId, Action, ActionId, Input, Verdict};
 pub use granted::{Cue, Granted, ItemAbility};
 pub use happening::{Cause, Damage, Happening};
 pub use message::{Message, Parcel};
+pub use plan::{Change, Plan};
 pub use refusal::Refusal;
 pub(crate) use state::SavedStates;
 pub use state::{OwnStates, Sharing, State};

@@ -2,7 +2,6 @@
 
 use crate::hud::Canvas;
 use crate::theme::{ACCENT, INK};
-use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, Pos2, Rect, vec2};
 
 /// Each letter's strokes, as left, top, right and bottom on a grid of 4 by 5.

@@ -17,12 +17,16 @@ const MOST_OVERDUE: u8 = 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct States(u8);
 
-#[allow(missing_docs)]
 impl States {
+    /// No state.
     pub const NONE: Self = Self(0);
+    /// Running at a sprint.
     pub const SPRINTING: Self = Self(1);
+    /// Jumping or falling.
     pub const AIRBORNE: Self = Self(1 << 1);
+    /// Looking down the sights.
     pub const AIMING: Self = Self(1 << 2);
+    /// Crouching.
     pub const CROUCHED: Self = Self(1 << 3);
 }
 

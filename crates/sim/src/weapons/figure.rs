@@ -8,10 +8,12 @@ use serde::{Deserialize, Serialize};
 
 /// One of a character's hitboxes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[allow(missing_docs)]
 pub enum BodyPart {
+    /// The top one.
     Head,
+    /// The middle one.
     Body,
+    /// The bottom one.
     Legs,
 }
 
