@@ -11,7 +11,7 @@ use survival::hunger::Belly;
 #[ignore = "needs the example built with its `window` feature"]
 fn a_player_changes_teams_and_wins_a_round() {
     let mut stage = Stage::new(rounds::game(), Settings::flat(1), [2.0, 2.0], &[]);
-    stage.window.xdotool("key p sleep 1.5 mousemove 480 140 sleep 1 click 1");
+    stage.window.xdotool("key p sleep 1.5 mousemove 480 128 sleep 1 click 1");
     stage.window.screenshot("rounds-teams");
     stage.until("she is Blue", |_, ann| ann.state::<Fighter>().team == 1);
     stage.window.xdotool("key p sleep 1.5");
