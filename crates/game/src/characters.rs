@@ -78,7 +78,8 @@ impl Animated {
         let is_hit =
             seen.health_percent < std::mem::replace(&mut self.health_percent, seen.health_percent);
         pose.flinch = if is_hit { 1.0 } else { (pose.flinch - seconds / FLINCH_S).max(0.0) };
-        pose.armed = matches!(seen.held, Held::Item(item) if scene.content().weapon(item).is_some_and(|it| it.ammo.is_some()));
+        let is_gun = |item| scene.content().weapon(item).is_some_and(|it| it.ammo.is_some());
+        pose.armed = matches!(seen.held, Held::Item(item) if is_gun(item));
         ease(&mut pose.crouch, seen.crouched.into());
         ease(&mut pose.air, (!seen.grounded).into());
         let acted = std::mem::replace(&mut self.gestures, seen.gestures) != seen.gestures;

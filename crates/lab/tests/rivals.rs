@@ -78,3 +78,15 @@ fn every_start_has_wood_a_monster_and_a_ruin_within_a_short_walk() {
         assert!(scene.props().any(|it| is_near(it.centre())), "seed {seed}");
     }
 }
+
+#[test]
+fn they_do_not_shoot_at_their_own_team() {
+    let mut game = practice(sandbox()).unwrap();
+    game.add_listener(|realm, happening| {
+        if let ravelin_sim::Happening::Joined(id) = *happening {
+            realm.character_mut(id).unwrap().team = Some(ravelin_sim::Team(0));
+        }
+    });
+    let mut lab = Lab::new(game, ravelin_server::Settings::flat(1));
+    lab.run("bots 4 30 hard\nwait 3\nreport\nwait 20\nreport\nexpect bots.shots == 0").unwrap();
+}

@@ -138,8 +138,12 @@ impl Rival {
             })
         };
         let thinks = now.is_multiple_of(THINK_EVERY);
-        let considered =
-            session.others().filter(|it| thinks || self.foe.is_some_and(|foe| foe.id == it.id));
+        let is_ally = |it: &ravelin_client::Other| {
+            session.party().iter().any(|ally| Some(&ally.name) == it.name)
+        };
+        let considered = session
+            .others()
+            .filter(|it| (thinks || self.foe.is_some_and(|foe| foe.id == it.id)) && !is_ally(it));
         let nearest =
             considered.filter_map(|it| Some((range(&it)?, it))).min_by(|a, b| a.0.total_cmp(&b.0));
         self.foe = nearest.map(|(_, it)| {
