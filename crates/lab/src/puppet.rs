@@ -4,7 +4,7 @@ mod errands;
 mod words;
 
 use ravelin_client::{Intent, Pathfinder, Session, Tools, View};
-use ravelin_sim::building::{Build, Edit, Pattern, Repair};
+use ravelin_sim::building::{Build, Edit, Repair};
 use ravelin_sim::glam::{Vec2, Vec3};
 use ravelin_sim::items::{Address, Move, Place, Take};
 use ravelin_sim::movement::{Controls, Hand};
@@ -68,8 +68,7 @@ impl Puppet {
             Deed::Crouch(crouch) => self.controls.crouch = crouch,
             Deed::Look(look) => (self.controls.look, self.quarry) = (look, None),
             Deed::BuildAt(spot) => {
-                let shape =
-                    shapes.at(spot, Pattern::whole(spot.kind)).ok_or(Refusal::UnknownShape)?;
+                let shape = shapes.whole(spot)?;
                 session.act(&Build {
                     slot: spot.slot(),
                     shape,
@@ -212,7 +211,7 @@ fn loot(session: &mut Session) -> Result<(), Refusal> {
     let mut near = Vec::new();
     scene.items_near(feet - LOOT_M, feet + LOOT_M, |pos, item| {
         let distance_m = item.position(scene.world(), pos).distance(feet);
-        near.extend((item.turn.is_none() && distance_m <= LOOT_M).then_some((
+        near.extend((!item.is_placed() && distance_m <= LOOT_M).then_some((
             distance_m,
             pos,
             item.stack.item,

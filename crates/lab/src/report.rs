@@ -60,33 +60,33 @@ impl Lab {
         let mean = |field| rounded(total(field) as f64 / bots.len().max(1) as f64);
         let [far_hz, near_hz] = self.rates.take_hz().map(rounded);
         json!({
-                   "time": rounded(self.ticks as f64 / f64::from(TICK_HZ)),
-                   "pieces": count_pieces(server.realm().scene()),
-                   "items": items,
-                   "stored": stored,
-                   "props": list_props(server.realm().scene()),
-                   "moving": server.realm().scene().props().filter(|it| it.prop.moving).count(),
-                   "monsters": list_monsters(server.realm()),
-                   "projectiles": server.realm().projectiles(),
-                   "state": describe_state(server.realm().states()),
-        "refused": refused,
-                   "answers": Vec::from_iter(self.answers.1.try_iter()),
-                   "tick_ms": tick_ms,
-                   "replicate_ms": replicate_ms,
-                   "save_ms": save_ms,
-                   "bots": {
-                       "count": bots.iter().filter(|bot| !bot["position"].is_null()).count(),
-                       "in_sync": bots.iter().filter(|bot| bot["in_sync"] == true).count(),
-                       "bytes_down": mean("bytes_down"),
-                       "corrections": mean("corrections"),
-                       "mismatches": total("mismatches"),
-                       "shots": total("shots"),
-                       "built": total("built"),
-                       "near_hz": near_hz,
-                       "far_hz": far_hz,
-                   },
-                   "players": players,
-               })
+            "time": rounded(self.ticks as f64 / f64::from(TICK_HZ)),
+            "pieces": count_pieces(server.realm().scene()),
+            "items": items,
+            "stored": stored,
+            "props": list_props(server.realm().scene()),
+            "moving": server.realm().scene().props().filter(|it| it.prop.moving).count(),
+            "monsters": list_monsters(server.realm()),
+            "projectiles": server.realm().projectiles(),
+            "state": describe_state(server.realm().states()),
+            "refused": refused,
+            "answers": Vec::from_iter(self.answers.1.try_iter()),
+            "tick_ms": tick_ms,
+            "replicate_ms": replicate_ms,
+            "save_ms": save_ms,
+            "bots": {
+                "count": bots.iter().filter(|bot| !bot["position"].is_null()).count(),
+                "in_sync": bots.iter().filter(|bot| bot["in_sync"] == true).count(),
+                "bytes_down": mean("bytes_down"),
+                "corrections": mean("corrections"),
+                "mismatches": total("mismatches"),
+                "shots": total("shots"),
+                "built": total("built"),
+                "near_hz": near_hz,
+                "far_hz": far_hz,
+            },
+            "players": players,
+        })
     }
 }
 
@@ -100,31 +100,31 @@ fn describe(seat: &mut Seat, server: &Server) -> Value {
     let counts = seat.client().session().map_or(before.counts, |session| session.counts());
     let world_bytes = stats.map_or(before.world_bytes, |stats| stats.world_bytes);
     let entry = json!({
-           "position": character.map(|it| it.body.position.to_array().map(|at| rounded(at.into()))),
-           "health": character.map(|it| it.health),
-           "level": character.map(|it| it.stats.level),
-           "experience": character.map(|it| it.progress.experience),
-           "max_health": character.map(|it| it.stats.health),
-           "shield": character.map(|it| it.shield),
-    "team": character.and_then(|it| it.team).map(|it| it.0),
-    "state": character.map(|it| describe_state(&it.state)),
-           "shots": counts.shots - before.counts.shots,
-           "hits": counts.hits - before.counts.hits,
-           "stamina": character.map(|it| rounded(it.body.stamina(realm.content()).into())),
-           "inventory": character.map(|it| {
-               tally(realm.content(), it.inventory.stacks().map(|(_, stack)| stack))
-           }),
-           "pieces": session.map_or(0, |session| count_pieces(session.scene())),
-           "items": session.filter(|_| !seat.is_bot()).map(|session| tally_items(session.scene())),
-           "props": session.filter(|_| !seat.is_bot()).map(|session| list_props(session.scene())),
-           "in_sync": seat.is_in_sync(realm),
-           "corrections": counts.corrections - before.counts.corrections,
-           "mismatches": counts.mismatches - before.counts.mismatches,
-           "bytes_down": seat.bytes_down,
-           "largest_packet": seat.largest_packet,
-           "world_bytes": world_bytes - before.world_bytes,
-           "ended": seat.client().ended(),
-       });
+        "position": character.map(|it| it.body.position.to_array().map(|at| rounded(at.into()))),
+        "health": character.map(|it| it.health),
+        "level": character.map(|it| it.stats.level),
+        "experience": character.map(|it| it.progress.experience),
+        "max_health": character.map(|it| it.stats.health),
+        "shield": character.map(|it| it.shield),
+            "team": character.and_then(|it| it.team).map(|it| it.0),
+            "state": character.map(|it| describe_state(&it.state)),
+        "shots": counts.shots - before.counts.shots,
+        "hits": counts.hits - before.counts.hits,
+        "stamina": character.map(|it| rounded(it.body.stamina(realm.content()).into())),
+        "inventory": character.map(|it| {
+            tally(realm.content(), it.inventory.stacks().map(|(_, stack)| stack))
+        }),
+        "pieces": session.map_or(0, |session| count_pieces(session.scene())),
+        "items": session.filter(|_| !seat.is_bot()).map(|session| tally_items(session.scene())),
+        "props": session.filter(|_| !seat.is_bot()).map(|session| list_props(session.scene())),
+        "in_sync": seat.is_in_sync(realm),
+        "corrections": counts.corrections - before.counts.corrections,
+        "mismatches": counts.mismatches - before.counts.mismatches,
+        "bytes_down": seat.bytes_down,
+        "largest_packet": seat.largest_packet,
+        "world_bytes": world_bytes - before.world_bytes,
+        "ended": seat.client().ended(),
+    });
     (seat.bytes_down, seat.largest_packet) = (0, 0);
     seat.reported = Baseline { counts, world_bytes };
     entry
@@ -157,12 +157,12 @@ fn list_props(scene: Scene) -> Value {
     let describe = |it: &Placed| {
         let kind = &scene.content()[it.prop.kind];
         json!({
-            "kind": kind.id,
-            "position": it.centre().to_array().map(|at| rounded(at.into())),
-            "mass_kg": it.mass_kg(scene.content()).round(),
-            "rooted": it.prop.rooted,
-            "health": kind.work.as_ref().map(|work| work.health.saturating_sub(it.prop.damage)),
-            "stage": kind.stage(it.prop.damage),
+        "kind": kind.id,
+        "position": it.centre().to_array().map(|at| rounded(at.into())),
+        "mass_kg": it.mass_kg(scene.content()).round(),
+        "rooted": it.prop.rooted,
+        "health": kind.work.as_ref().map(|work| work.health.saturating_sub(it.prop.damage)),
+        "stage": kind.stage(it.prop.damage),
         })
     };
     props.into_iter().map(describe).collect()

@@ -15,7 +15,7 @@ pub(crate) enum Mind {
     Bot(Bot),
 }
 
-/// A client and its surroundings. The fields are faults that a test can introduce.
+/// A client and its surroundings.
 pub struct Seat {
     /// How long after each of the server's ticks this client runs; less than a tick.
     #[doc(hidden)]

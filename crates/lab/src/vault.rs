@@ -44,7 +44,7 @@ impl Backend for MemoryStore {
     }
 }
 
-/// The lab's store. The fields are faults that a test can introduce.
+/// The lab's store.
 #[doc(hidden)]
 pub struct Vault {
     /// What is behind it.

@@ -105,7 +105,7 @@ pub fn guard(attempt: &Attempt) -> Result<(), Refusal> {
             }
             Change::Piece(slot, _) => (slot.centre(), Trespass::Damage),
             // Anyone may drop a thing, and empty a body.
-            Change::Item(_, ItemEvent::Added(item)) if item.turn.is_none() => continue,
+            Change::Item(_, ItemEvent::Added(item)) if !item.is_placed() => continue,
             Change::Item(pos, _)
                 if scene.item(*pos).is_some_and(|it| !scene.content()[it.stack.item].portable) =>
             {
@@ -165,7 +165,7 @@ fn within_quotas(attempt: &Attempt) -> Result<(), Refusal> {
     attempt.changes.iter().try_for_each(|change| {
         let (count, most, what) = match change {
             Change::Piece(_, PieceEvent::Built(_)) => (pieces, rules.pieces_each, "pieces"),
-            Change::Item(_, ItemEvent::Added(it)) if it.turn.is_some() => {
+            Change::Item(_, ItemEvent::Added(it)) if it.is_placed() => {
                 (placed, rules.placed_each, "placed items")
             }
             _ => return Ok(()),

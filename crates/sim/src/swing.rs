@@ -28,8 +28,7 @@ impl Ability for Swing {
     fn check(&self, actor: &Actor, plan: &mut Plan) -> Result<(), Refusal> {
         let (scene, content) = (actor.scene, actor.scene.content());
         let (ray, pickaxe) = (Ray::new(actor.body.eye(), self.look), &content.pickaxe);
-        let (monster, held) =
-            (actor.monster.map(|it| &content[it]), actor.body.hand.stack(actor.inventory));
+        let (monster, held) = (actor.monster.map(|it| &content[it]), actor.held());
         let tool =
             self.hand.stack(actor.inventory).filter(|it| content[it.1.item].grants::<Self>());
         let to_body =
@@ -50,7 +49,7 @@ impl Ability for Swing {
         // A swing at a wall or a tree is not meant for the apple that lies in front of it.
         let item = scene.pick_item(ray, hit.map_or(pickaxe.reach_m, |hit| hit.distance_m));
         let underfoot = hit.is_none_or(|hit| hit.normal.y > 0.5);
-        let item = item.filter(|(.., item)| item.turn.is_some() || self.deliberate && underfoot);
+        let item = item.filter(|(.., item)| item.is_placed() || self.deliberate && underfoot);
         // Nor is one at someone meant for the body that they stand in.
         let item =
             item.filter(|_| monster.is_none() && !matches!(surface, Some(Surface::Character(..))));

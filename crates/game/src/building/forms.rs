@@ -20,7 +20,7 @@ impl Forms {
         let made = self.0.entry((piece.shape, piece.open));
         let form = made.or_insert_with(|| form(&content[piece.shape], piece.open));
         let material = &content[piece.material];
-        let colour = LinearRgba::from(Srgba::from_u8_array_no_alpha(material.colour.0)).to_vec3();
+        let colour = crate::model::linear(material.colour).to_vec3();
         let damage = f32::from(piece.damage) / f32::from(piece.health_range(content)[1]);
         let finish = finish_number(material.finish);
         model.place_form(form, offset);

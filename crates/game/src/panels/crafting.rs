@@ -94,10 +94,10 @@ fn describe(page: &Page, session: &Session, recipe: &Recipe, models: &mut Models
             colour,
         );
     }
-    let verdict = match session.check(&Craft { item: recipe.item }) {
-        Ok(_) | Err(Refusal::TooSoon) => "Click it to make it".to_owned(),
-        Err(Refusal::Unlearnt) => format!("Known from level {}", recipe.level),
-        Err(refusal) => refusal.to_string(),
+    let verdict = match session.refusal(&Craft { item: recipe.item }) {
+        None => "Click it to make it".to_owned(),
+        Some(Refusal::Unlearnt) => format!("Known from level {}", recipe.level),
+        Some(refusal) => refusal.to_string(),
     };
     page.text([400.0, 344.0], &verdict, 13.0, ACCENT);
 }

@@ -128,7 +128,7 @@ fn shape(session: &mut Session, next: Move) -> Result<(), Refusal> {
     let shapes = &session.game().content().shapes;
     match next {
         Move::Build(spot) => {
-            let shape = shapes.at(spot, Pattern::whole(spot.kind)).ok_or(Refusal::UnknownShape)?;
+            let shape = shapes.whole(spot)?;
             let material = supplies::material(session).ok_or(Refusal::NotEnough)?;
             session.act(&Build { slot: spot.slot(), shape, material })
         }

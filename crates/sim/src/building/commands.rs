@@ -18,7 +18,8 @@ pub(crate) fn register(game: &mut Game) {
 fn place(words: &mut Words) -> Result<Order, SyntaxError> {
     let (spot, material) = (words.spot()?, words.option("--material")?);
     order(move |realm| {
-        let piece = Piece::new(whole(realm, spot)?, find_material(realm, material)?);
+        let piece =
+            Piece::new(realm.content().shapes.whole(spot)?, find_material(realm, material)?);
         realm.place(spot.slot(), piece)
     })
 }
@@ -60,7 +61,7 @@ fn fill(words: &mut Words) -> Result<Order, SyntaxError> {
             let walls = Facing::ALL.map(|facing| (Kind::Wall, facing));
             for (kind, facing) in [(Kind::Floor, Facing::North)].into_iter().chain(walls) {
                 let spot = Spot { kind, cell: corner.saturating_add(step), facing };
-                if wanted.insert(spot.slot(), whole(realm, spot)?).is_none() {
+                if wanted.insert(spot.slot(), realm.content().shapes.whole(spot)?).is_none() {
                     order.push(spot.slot());
                 }
             }
@@ -78,10 +79,6 @@ fn fill(words: &mut Words) -> Result<Order, SyntaxError> {
         }
         if wanted.len() < count { Ok(()) } else { Err(Refusal::Unsupported) }
     })
-}
-
-fn whole(realm: &Realm, spot: Spot) -> Result<ShapeId, Refusal> {
-    realm.content().shapes.at(spot, Pattern::whole(spot.kind)).ok_or(Refusal::UnknownShape)
 }
 
 /// The named material, or the content's first.

@@ -105,11 +105,10 @@ impl Piece {
         spot: super::Spot,
         material: &str,
     ) -> Result<Self, crate::Refusal> {
-        let shape = content.shapes.at(spot, super::Pattern::whole(spot.kind));
         let found = content
             .material_id(material)
             .ok_or_else(|| crate::Refusal::unknown("material", material));
-        Ok(Self::new(shape.ok_or(crate::Refusal::UnknownShape)?, found?))
+        Ok(Self::new(content.shapes.whole(spot)?, found?))
     }
 
     /// A piece at full health that belongs to nobody.

@@ -32,6 +32,12 @@ impl Shapes {
         self.find(spot.kind, spot.slot().part, pattern.onto(spot))
     }
 
+    /// The unedited shape for a spot.
+    #[doc(hidden)]
+    pub fn whole(&self, spot: Spot) -> Result<ShapeId, crate::Refusal> {
+        self.at(spot, Pattern::whole(spot.kind)).ok_or(crate::Refusal::UnknownShape)
+    }
+
     /// The shape that a command means by a pattern: a wall is seen from inside the cell that names
     /// it, and anything else from above with north first.
     pub fn pictured(&self, spot: Spot, pattern: Pattern) -> Option<ShapeId> {

@@ -88,8 +88,7 @@ impl Plan {
     pub(super) fn new((id, ability): (AbilityId, &'static str), actor: &Actor) -> Self {
         let (changes, cooldown, heals, shields, refreshes, attacks, bloom_deg, begins) =
             Default::default();
-        let (inventory, held) =
-            (actor.inventory.clone(), actor.body.hand.stack(actor.inventory).map(|it| it.1.item));
+        let (inventory, held) = (actor.inventory.clone(), actor.held().map(|it| it.1.item));
         Self {
             ability,
             inventory,

@@ -114,7 +114,7 @@ impl Item {
     /// How many slots it offers.
     #[doc(hidden)]
     pub fn storage(self, content: &Content) -> u8 {
-        if self.turn.is_some() { content[self.stack.item].storage } else { 0 }
+        if self.is_placed() { content[self.stack.item].storage } else { 0 }
     }
 
     pub(super) fn height_of(y: f32) -> Option<NonZeroU16> {

@@ -53,12 +53,12 @@ impl Ruin {
                 .then_some("each number of `at` is from -9 to 9"),
         };
         let members = fields.list("props", 1..=MAX_PROPS, check).into_iter();
-        let chest: Option<String> = fields.optional("chest");
+        let chest = ItemId::read(fields, "chest", items);
         Self {
             id: id.to_owned(),
             members: members.filter_map(|it| Some((PropKind(kind(&it)? as u16), it))).collect(),
             weight: fields.number_or("weight", 0..=100, 1),
-            chest: chest.map(|id| ItemId::resolve(items, &id, fields, "chest")),
+            chest,
             loot: Loot::read(fields, "loot", items),
         }
     }

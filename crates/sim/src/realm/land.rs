@@ -64,7 +64,7 @@ impl Realm {
     pub(super) fn note_change(&mut self, who: CharacterId, change: &Change) {
         let Some(player) = self.character(who).map(|it| it.player) else { return };
         let (verb, thing) = match *change {
-            Change::Item(pos, ItemEvent::Added(item)) if item.turn.is_some() => {
+            Change::Item(pos, ItemEvent::Added(item)) if item.is_placed() => {
                 return self.world.note_placer(pos, player);
             }
             Change::Piece(slot, PieceEvent::Destroyed) => (Verb::Destroyed, self.piece_at(slot)),

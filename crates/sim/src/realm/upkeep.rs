@@ -28,7 +28,7 @@ impl Realm {
     /// Changes an item, if the event fits what is there. A loose one that is added will expire.
     pub fn change_item(&mut self, pos: ItemPos, event: ItemEvent) {
         let fits = self.world.record(pos.chunk, ChunkEvent::Item(pos.key, event));
-        if fits && matches!(event, ItemEvent::Added(item) if item.turn.is_none()) {
+        if fits && matches!(event, ItemEvent::Added(item) if !item.is_placed()) {
             self.expire_later(pos);
         }
     }
@@ -144,7 +144,7 @@ impl Realm {
             scene.pieces_near(foot + solid.min, foot + solid.max, |_, _| built = true);
             scene.props_near(foot + solid.min, foot + solid.max, |_| built = true);
             scene.items_near(foot + solid.min, foot + solid.max, |_, item| {
-                built |= item.turn.is_some()
+                built |= item.is_placed()
             });
         }
         built

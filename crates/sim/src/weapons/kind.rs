@@ -112,8 +112,8 @@ impl Weapon {
         items: &[ItemType],
         projectiles: &[ProjectileType],
     ) -> Self {
-        let (ammo, projectile): (Option<String>, Option<String>) =
-            (fields.optional("ammo"), fields.optional("projectile"));
+        let ammo = ItemId::read(fields, "ammo", items);
+        let projectile: Option<String> = fields.optional("projectile");
         let ids = || projectiles.iter().map(|it| it.id.as_str());
         let item = ItemId::resolve(items, id, fields, "id");
         if ammo.is_some()
@@ -123,7 +123,7 @@ impl Weapon {
         }
         Self {
             item,
-            ammo: ammo.map(|id| ItemId::resolve(items, &id, fields, "ammo")),
+            ammo,
             projectile: projectile.map(|id| {
                 ProjectileKind(fields.reference("projectile", "projectile", &id, ids()) as u8)
             }),
