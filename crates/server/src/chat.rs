@@ -65,8 +65,8 @@ impl Server {
             false => Ok(()),
         };
         if let Err(refusal) = within_limit(&text).and(paced) {
-            // However much it sends, it is answered at most once in a tick.
-            if session.hushed_at.replace(now) != Some(now) {
+            // However much it sends, it is answered at most once in a turn.
+            if !std::mem::replace(&mut session.hushed, true) {
                 append(&mut session.notices, &Notice::Chat(None, refusal));
             }
             return;

@@ -54,6 +54,7 @@ impl Server {
         for (&peer, session) in self.sessions.iter_mut().filter(|it| is_due(it.1)) {
             let mut frame = std::mem::take(&mut session.notices);
             frame.reserve(512);
+            session.hushed = false;
             bulletins.iter().for_each(|it| frame.extend_from_slice(&it.roster));
             session.budget.begin_turn(self.load.is_overloaded());
             let mut send = |part: Vec<u8>| {

@@ -51,8 +51,8 @@ pub(crate) struct Session {
     pub party: Vec<Ally>,
     /// When it may again say a whole burst of lines.
     pub quiet_at: Tick,
-    /// When a line of its chat was last refused.
-    pub hushed_at: Option<Tick>,
+    /// Whether a line of its chat has been refused since its last turn.
+    pub hushed: bool,
     allowance: u32,
 }
 
@@ -70,7 +70,7 @@ impl Session {
             motion_cursor: PropId(0),
             party: Vec::new(),
             quiet_at: now,
-            hushed_at: None,
+            hushed: false,
             allowance: MESSAGE_BURST,
         }
     }
