@@ -15,7 +15,7 @@ static GAME: LazyLock<Game> = LazyLock::new(sandbox);
 type Seeds = fn() -> Vec<Vec<u8>>;
 type Target = (&'static str, fn(&[u8]), Seeds);
 
-const TARGETS: [Target; 9] = [
+const TARGETS: [Target; 10] = [
     ("server", messages::to_server, messages::from_a_client),
     ("actions", messages::actions, || vec![vec![0; 24]]),
     ("client", messages::to_client, messages::from_a_server),
@@ -24,7 +24,8 @@ const TARGETS: [Target; 9] = [
     ("console", texts::console, texts::commands),
     ("lab", texts::lab, texts::scenarios),
     ("content", texts::content, texts::files),
-    ("webtransport", webtransport::streams, webtransport::seeds),
+    ("map", texts::map, texts::maps),
+("webtransport", webtransport::streams, webtransport::seeds),
 ];
 
 /// Real inputs reach further than random ones, so an empty corpus starts with some.

@@ -1,4 +1,4 @@
-//! Console lines, lab scripts and content.
+//! Console lines, lab scripts, content and maps.
 
 use crate::GAME;
 use crate::messages::{SCENE, playing};
@@ -51,6 +51,28 @@ pub fn files() -> Vec<Vec<u8>> {
         "character.walk_mps = 6",
         "[item.pear]\nname = \"Pear\"\nmodel = \"fruit\"\ncolour = \"#aabb00\"",
         "[shape.slit]\nkind = \"wall\"\npattern = \"X.X/X.X/XXX\"",
+    ]
+    .map(Vec::from)
+    .into()
+}
+
+/// Whatever is read must be written so that it reads the same.
+pub fn map(data: &[u8]) {
+    use ravelin_sim::maps::{Map, Prefab};
+    let (text, no_terrain) = (String::from_utf8_lossy(data), || Err("there is none".to_owned()));
+    if let Ok(map) = Map::read(&text, no_terrain) {
+        assert_eq!(Map::read(&map.to_string(), no_terrain), Ok(map));
+    }
+    if let Ok(prefab) = Prefab::read(&text) {
+        assert_eq!(Prefab::read(&prefab.to_string()), Ok(prefab));
+    }
+}
+
+pub fn maps() -> Vec<Vec<u8>> {
+    [
+        "ravelin-map 1\nland rolling 3\nzone pit circle 0 0 9 {\"rank\": 2}\nraise 0 0 5 9 5",
+        "ravelin-map 1\nland flat bare\npoint spawn 1 2 --turn 90\nwithout ruin 20 -40",
+        "ravelin-prefab 1\nwall 0 0 0 north wood XXX/X.X/X.X\nplaced chest 1 1 --holds apple 3",
     ]
     .map(Vec::from)
     .into()

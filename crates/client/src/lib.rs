@@ -34,5 +34,8 @@ pub use quic::QuicClient;
 pub use ravelin_net::CloseReason;
 #[doc(hidden)]
 pub use ravelin_net::{Ally, MAX_CHAT_CHARS};
-pub use session::{Counts, Session};
-pub use tools::{Editing, Ghost, Intent, Pathfinder, Preferences, Target, Tile, Tools, View};
+pub use session::{Counts, MapEditor, Session};
+pub use tools::{
+    Editing, Form, Ghost, Held, Hovered, Intent, MapKey, MapTool, MapTools, Outline, Pathfinder,
+    Preferences, Target, Tile, Tools, View,
+};

@@ -36,6 +36,9 @@ pub enum News {
     /// Some of a chunk's ground is back as it began.
     #[doc(hidden)]
     Mended(ChunkPos),
+    /// Some of a chunk's ground has other heights, between two corners.
+    #[doc(hidden)]
+    Sculpted(ChunkPos, [ravelin_sim::glam::Vec3; 2]),
     /// Some fragments of a prop, or a whole work, broke into debris that is only drawn.
     #[doc(hidden)]
     Crumbled(Box<Placed>, Fragments),

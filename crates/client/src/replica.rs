@@ -6,11 +6,12 @@ mod tests;
 
 use crate::news::{News, NewsFeed};
 use ravelin_net::{ChunkPart, Malformed, Packed, Request, Subscription, Welcome};
+use ravelin_sim::glam::Vec3;
 use ravelin_sim::items::ItemPos;
 use ravelin_sim::props::PropEvent;
 use ravelin_sim::scenery::Plot;
 use ravelin_sim::things::ThingKey;
-use ravelin_sim::world::{ChunkEvent, ChunkPos};
+use ravelin_sim::world::{ChunkEvent, ChunkPos, Generator};
 use ravelin_sim::{Game, World};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -101,8 +102,8 @@ impl Replica {
     }
 
     /// Forgets every chunk, because the content has changed or the world has been reset.
-    pub fn restart(&mut self, game: &Game) {
-        self.world = World::new(game.content().clone(), self.world.generator());
+    pub fn restart(&mut self, game: &Game, generator: Generator) {
+        self.world = World::new(game.content().clone(), generator);
         self.behind.clear();
         self.news.restart();
     }
@@ -206,6 +207,7 @@ impl Replica {
     fn apply(&mut self, pos: ChunkPos, event: &ChunkEvent) -> bool {
         let news = if self.news.is_kept() { self.news_of(pos, event) } else { None };
         let standing_plot = match news {
+            _ if matches!(event, ChunkEvent::Planted(..)) => None,
             Some(News::Scenery(plot)) if self.has_solid_scenery(plot) => Some(plot),
             _ => None,
         };
@@ -240,7 +242,11 @@ impl Replica {
             ChunkEvent::Item(key, _) | ChunkEvent::Shown(ThingKey::Item(key), _) => {
                 Some(News::Item(ItemPos { chunk: pos, key }))
             }
-            ChunkEvent::Scenery(index, _) => {
+            ChunkEvent::Patched(ref patch) => {
+                let corner = |[x, z]: [usize; 2]| pos.origin() + Vec3::new(x as f32, 0.0, z as f32);
+                Some(News::Sculpted(pos, patch.corners().map(corner)))
+            }
+            ChunkEvent::Scenery(index, _) | ChunkEvent::Planted(index, _) => {
                 self.world.chunk(pos).map(|_| News::Scenery(Plot::within(pos, index)))
             }
             ChunkEvent::Crater(crater) => Some(News::Crater(pos, crater)),

@@ -5,11 +5,14 @@ mod assets;
 mod chat;
 mod combat;
 mod container;
+mod editor;
 mod progress;
 mod receive;
 mod riding;
 mod screens;
 mod state;
+
+pub use editor::MapEditor;
 
 use crate::News;
 use crate::clock::InputClock;
@@ -68,6 +71,7 @@ pub struct Session {
     flights: Flights,
     display: screens::Display,
     downloads: Downloads,
+    editor: MapEditor,
     /// The action that began the channel under way.
     channelled: Option<Action>,
     /// The container that the player has asked to have open.
@@ -109,6 +113,7 @@ impl Session {
             channelled: None,
             display: Default::default(),
             downloads: Downloads::default(),
+            editor: MapEditor::default(),
             wanted_container: None,
             emptied: FxHashSet::default(),
             remains_at_login: welcome.remains.map(|point| point.as_vec3()),

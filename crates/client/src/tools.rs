@@ -6,6 +6,7 @@ mod edit_grid;
 mod editing;
 mod intent;
 mod items;
+mod map;
 mod placement;
 mod targeting;
 mod view;
@@ -14,6 +15,7 @@ mod works;
 pub use edit_grid::{Editing, Tile};
 pub use intent::Intent;
 pub use items::Target;
+pub use map::{Form, Held, Hovered, MapKey, MapTool, MapTools, Outline};
 pub use placement::Ghost;
 pub use targeting::Pathfinder;
 pub use view::View;
@@ -23,6 +25,7 @@ use placement::Blueprint;
 use ravelin_sim::building::{Clear, Facing, Kind, MaterialId};
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::items::Address;
+use ravelin_sim::maps::MapRequest;
 use ravelin_sim::movement::Hand;
 use ravelin_sim::progress::{Choose, Craft, Invoke};
 use ravelin_sim::props::PropKind;
@@ -47,6 +50,8 @@ pub struct Preferences {
 pub struct Tools {
     /// How they behave.
     pub preferences: Preferences,
+    /// They take the place of the rest while a map is being edited, but for editing a piece's tiles.
+    pub map: MapTools,
     hand: Hand,
     material: MaterialId,
     blueprints: [Blueprint; 4],
@@ -79,6 +84,7 @@ impl Default for Tools {
                 confirm_edit_on_release: false,
                 doors_open_themselves: true,
             },
+            map: MapTools::default(),
             hand: Hand::Pickaxe,
             material: MaterialId::default(),
             blueprints: Kind::ALL.map(Blueprint::new),
@@ -147,6 +153,11 @@ impl Tools {
             self.waiting.pop_front();
         }
         self.follow_edit(session, view);
+        if session.is_editing_map() {
+            (self.hand, self.trigger) = (Hand::Pickaxe, false);
+            return self.map.update(session, view);
+        }
+        self.map.rest();
         if session.container().is_some_and(|pos| session.may_open(pos).is_err()) {
             session.close();
         }
@@ -166,6 +177,15 @@ impl Tools {
         view: View,
     ) -> Result<(), Refusal> {
         match intent {
+            Intent::Map(_) if session.map_editor().status.is_none() => {}
+            Intent::Map(MapKey::Save) => session.ask_editor(&MapRequest::Save)?,
+            Intent::Map(MapKey::Play) => {
+                session.ask_editor(&MapRequest::Play(session.is_editing_map()))?
+            }
+            _ if session.is_editing_map() && self.editing.is_none() && intent != Intent::Edit => {
+                self.map.carry_out(session, intent, view)?
+            }
+            Intent::Map(_) => {}
             Intent::Trigger(down) if self.editing.is_some() => self.drag(session, down, view)?,
             Intent::Trigger(down) if matches!(self.hand, Hand::Work(_)) => {
                 self.drag_row(session, down, view)?

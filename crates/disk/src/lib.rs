@@ -1,4 +1,4 @@
-//! Files that only their owner can read, and that are whole after a kill or a power cut.
+//! Files that are whole after a kill or a power cut, and as a rule only for their owner to read.
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
@@ -26,10 +26,19 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
 
 /// Replaces a private file in one step. Once this returns, the new one is on the disk.
 pub fn write_durably(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace(path, bytes, create_private)
+}
+
+/// The same for a file that is no secret, and so has the usual permissions.
+pub fn write_shared_durably(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace(path, bytes, |path| File::create_new(path))
+}
+
+fn replace(path: &Path, bytes: &[u8], create: fn(&Path) -> io::Result<File>) -> io::Result<()> {
     let draft = with_suffix(path, ".new");
     remove_if_there(&draft)?;
     let write = || {
-        let mut file = create_private(&draft)?;
+        let mut file = create(&draft)?;
         file.write_all(bytes)?;
         // A full disk may be reported only now, and closing the file would not report it.
         file.sync_all()

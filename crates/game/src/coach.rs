@@ -40,7 +40,8 @@ fn teach(
     time: Res<Time>,
 ) -> Result {
     let session = net.session();
-    let is_hidden = session.hides(ravelin::sim::screens::HudPart::Hints);
+    let is_hidden = session.hides(ravelin::sim::screens::HudPart::Hints)
+        || session.map_editor().status.is_some();
     if is_hidden || !file.settings.hints || !session.is_playing() || session.body().dead {
         return Ok(());
     }

@@ -81,6 +81,12 @@ fn draw(
     hud.compass.follow(session);
     if !session.is_playing() {
         messages::loading(&canvas, session.loaded());
+    } else if !menu.open && session.is_editing_map() {
+        if !player.has_screen_open(session) {
+            vitals::crosshair(&canvas);
+        }
+        hud.toast.show(&canvas, &frame_news, seconds);
+        messages::download(&canvas, &fetching);
     } else if !menu.open {
         let is_covered = player.has_screen_open(session) && player.panel != Some(Panel::Chat);
         if let Some(watch) = session.body().watching() {

@@ -33,7 +33,7 @@
 //! layer: base config state
 //! layer: art render ui cues
 //! layer: player scene sound stats
-//! layer: hud panels coach menu title shapes models
+//! layer: hud panels editor coach menu title shapes models
 //! layer: hosting play start
 //! ```
 //!
@@ -48,6 +48,7 @@
 //! | A sound or a particle | `cues` for when, and `sound` or `scene::particles` for what |
 //! | Something that is drawn over the world | `hud` |
 //! | A screen that takes the mouse | `panels` |
+//! | Something that only a map's editor sees | `editor` |
 //! | Anything that needs a server in this process | `hosting`, which needs the feature `host` |
 //! | Anything that differs in a browser | `base::platform`, and the page in the folder `web` |
 
@@ -58,6 +59,7 @@ mod base;
 mod coach;
 mod config;
 mod cues;
+mod editor;
 #[cfg(feature = "host")]
 mod hosting;
 mod hud;

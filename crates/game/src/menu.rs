@@ -2,6 +2,7 @@
 
 mod friends;
 mod keys;
+mod map;
 
 use crate::base::IS_BROWSER;
 use crate::config::SettingsFile;
@@ -33,6 +34,7 @@ enum Tab {
     #[default]
     Settings,
     Controls,
+    Map,
     Bots,
     Friends,
     Account,
@@ -88,6 +90,7 @@ fn show(
     mut tabs: ResMut<Tabs>,
     mut file: ResMut<SettingsFile>,
     mut net: ResMut<Net>,
+    mut player: ResMut<LocalPlayer>,
     silence: Option<Res<Silence>>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
@@ -108,7 +111,12 @@ fn show(
             ui.vertical(|ui| {
                 ui.set_width(TAB_SIZE.x);
                 ui.set_height(TAB_SIZE.y);
-                current_tab(ui, &mut menu, &mut tabs, &mut file, &mut net, silence.as_deref());
+                if tabs.current == Tab::Map {
+                    let is_host = net.local_server.is_some();
+                    map::show(ui, net.session_mut(), &mut player, &mut menu, is_host);
+                } else {
+                    current_tab(ui, &mut menu, &mut tabs, &mut file, &mut net, silence.as_deref());
+                }
             });
         });
     };
@@ -139,6 +147,7 @@ fn buttons(ui: &mut egui::Ui, menu: &mut Menu, current: &mut Tab, net: &mut Net)
     for (tab, label, is_offered) in [
         (Tab::Settings, "Settings", true),
         (Tab::Controls, "Controls", true),
+        (Tab::Map, "Map", net.session().map_editor().status.is_some()),
         (Tab::Bots, "Bots", is_host),
         (Tab::Friends, "Friends", has_account),
         // The host's own account has no password.

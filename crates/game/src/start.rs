@@ -14,7 +14,8 @@ use crate::base::Frame;
 use crate::config::{Options, SettingsFile};
 use crate::state::Net;
 use crate::{
-    art, coach, cues, hud, menu, panels, player, render, scene, sound, state, stats, title, ui,
+    art, coach, cues, editor, hud, menu, panels, player, render, scene, sound, state, stats, title,
+    ui,
 };
 use bevy::app::PluginGroupBuilder;
 use bevy::ecs::schedule::SingleThreadedExecutor;
@@ -56,5 +57,12 @@ fn features(app: &mut App) {
         .configure_sets(EguiPrimaryContextPass, Frame::Draw.run_if(resource_exists::<Net>))
         .add_plugins((state::plugin, player::plugin, stats::plugin, render::meshing_plugin))
         .add_plugins((scene::plugin, cues::plugin, sound::plugin, ui::plugin))
-        .add_plugins((coach::plugin, hud::plugin, panels::plugin, menu::plugin, title::plugin));
+        .add_plugins((
+            coach::plugin,
+            hud::plugin,
+            panels::plugin,
+            editor::plugin,
+            menu::plugin,
+            title::plugin,
+        ));
 }

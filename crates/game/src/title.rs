@@ -1,4 +1,5 @@
-//! The screens outside a world: Play, Practice, Host and Join. Every failure leads back here.
+//! The screens outside a world: Play, Practice, Host, Join and the way into the editor. Every failure
+//! leads back here.
 //!
 //! ```text
 //! layer: backdrop launcher logo remembered widgets
@@ -15,7 +16,7 @@ mod screens;
 mod steps;
 mod widgets;
 
-pub(crate) use launcher::{Launcher, Start};
+pub(crate) use launcher::{Launcher, MapChoice, Start};
 
 use crate::base::{Frame, Task, capitalise, platform};
 use crate::config::{Options, SettingsFile};
@@ -45,12 +46,21 @@ enum Screen {
     Main,
     Settings,
     Host,
+    Editor(EditorScreen),
     Address,
     /// Its invite holds a fingerprint that the player has yet to accept.
     Trust(HubClient),
     Account(HubClient, Description),
     Servers(ServerList),
     Profile(Box<ProfileScreen>),
+}
+
+/// What has been chosen for the editor, beside its folder.
+#[derive(Clone, Default)]
+struct EditorScreen {
+    /// Empty for flat ground.
+    seed: String,
+    lets_friends_join: bool,
 }
 
 /// The servers of a hub that the player has logged in to.
@@ -135,7 +145,9 @@ impl Title {
             is_new_server: false,
         };
         if start == Some(Start::SavedWorld) {
-            title.play(listen);
+            title.play(listen, None);
+        } else if let Some(Start::Editor(dir)) = start {
+            title.play(listen, Some(MapChoice { dir, seed: None }));
         } else if let Some(address) = &options.connect {
             title.remembered.address = address.clone();
             title.screen = Screen::Address;

@@ -7,6 +7,7 @@ use crate::{Connection, Error, SqlStore, Troop};
 use ravelin_client::Client;
 use ravelin_server::console::Caller;
 use ravelin_server::{QuicServer, Server, Settings};
+use ravelin_sim::maps::MapWrite;
 use ravelin_sim::{Game, TICK};
 use socket::Socket;
 use std::net::{SocketAddr, UdpSocket};
@@ -77,7 +78,7 @@ impl Host {
     /// picks a free one. [`Service`](crate::Service) has accounts and saves.
     pub fn start(game: Game, settings: Settings, listen: SocketAddr) -> Result<Self, Error> {
         let socket = Self::bind(listen)?;
-        Self::run(QuicServer::new(Server::new(game, settings), None)?, socket, None)
+        Self::run(QuicServer::new(Server::new(game, settings), None)?, socket, None, None)
     }
 
     pub(crate) fn bind(listen: SocketAddr) -> Result<UdpSocket, Error> {
@@ -96,6 +97,7 @@ impl Host {
         mut quic: QuicServer,
         socket: UdpSocket,
         store: Option<SqlStore>,
+        map_writes: Option<Sender<MapWrite>>,
     ) -> Result<Self, Error> {
         let epoch = Instant::now();
         quic.server.lend_timer(move || epoch.elapsed());
@@ -106,7 +108,7 @@ impl Host {
             let (calls, inbox) = mpsc::channel();
             let thread = thread::Builder::new()
                 .name("server".into())
-                .spawn(move || serve(quic, socket, &inbox, store.as_ref()))?;
+                .spawn(move || serve(quic, socket, &inbox, store.as_ref(), map_writes))?;
             Ok(Self { address, running: Some(Running { calls: calls.into(), thread }) })
         };
         start().map_err(Error::doing("start the server's threads"))
@@ -179,6 +181,7 @@ fn serve(
     mut socket: Socket,
     inbox: &Receiver<Call>,
     store: Option<&StoreThreads>,
+    map_writes: Option<Sender<MapWrite>>,
 ) -> Result<(), Error> {
     let mut due = Instant::now();
     let mut give_up_at = None;
@@ -221,6 +224,9 @@ fn serve(
         let jobs = quic.server.take_jobs();
         if let Some(store) = store {
             store.run(jobs);
+        }
+        if let Some(keeper) = &map_writes {
+            quic.server.take_map_writes().into_iter().for_each(|write| _ = keeper.send(write));
         }
         if stopped {
             return match quic.server.halted() {

@@ -196,7 +196,7 @@ impl Reader<'_> {
         let generator = saved.generator().ok_or("was made by a newer version's generator")?;
         let legend = unpack(legend).map_err(|cause| format!("has a legend that {cause}"))?;
         let legend = Arc::new(legend.unwrap_or_else(|| Legend::of(self.content)));
-        let context = SaveContext { content: self.content.clone(), generator, legend };
+        let context = SaveContext { content: self.content.clone(), generator, map: None, legend };
         self.contexts.insert(name.to_owned(), context);
         let format = format_of(data).map_err(|cause| cause.to_string())?;
         self.summary.worlds.insert(name.to_owned(), WorldSummary::new(format, generator, saved));

@@ -6,6 +6,7 @@ mod certificate;
 mod console;
 mod context;
 mod database;
+mod editing;
 mod folder;
 mod lone_hub;
 mod options;
@@ -22,6 +23,7 @@ use crate::{Connection, Error, Host, SqlStore, Troop};
 use certificate::Certificate;
 use context::{AdminContext, AdminWorker};
 use database::{Whereabouts, open_to_serve};
+use editing::MapKeeper;
 use options::Options;
 use ravelin_hub::{HubClient, Invite, ReservedSeat};
 use ravelin_net::TicketKey;
@@ -52,6 +54,7 @@ pub struct Service {
     world: String,
     dashboard: Option<String>,
     worker: AdminWorker,
+    map_keeper: Option<MapKeeper>,
     /// After all that uses it.
     runtime: Runtime,
 }
@@ -59,8 +62,10 @@ pub struct Service {
 impl Service {
     /// Opens the folder, or makes it with its keys and settings, and starts serving.
     pub fn start(mut game: Game, setup: &Setup) -> Result<Self, Error> {
+        let setup = &editing::own_setup(setup);
         let folder = Folder::lock(setup)?;
         let options = Options::of(&folder, setup)?;
+        let edited = editing::open(&mut game, setup, &options)?;
         options.change_rules(&mut game)?;
         let (listener, socket) = bind(setup.listen, setup.has_hub)?;
         let address = socket.local_addr().map_err(Error::doing("listen"))?;
@@ -90,7 +95,7 @@ impl Service {
         if !quic.server.is_new() && (setup.seed.is_some() || setup.terrain.is_some()) {
             tracing::warn!("this world exists already, so it keeps its own seed and terrain");
         }
-        if quic.server.is_new() && has_run {
+        if quic.server.is_new() && has_run && edited.is_none() {
             let place = if is_shared { "the PostgreSQL database" } else { folder::DATABASE };
             tracing::warn!("STARTING A NEW WORLD: {place} has no save of one named \"{world}\"");
         }
@@ -124,7 +129,8 @@ impl Service {
             .advertise(&key, quic.fingerprint, fingerprints, capacity, listed)
             .map_err(OpenError::from)?;
         runtime.spawn(browsers::keep_renewing(for_browsers, fingerprints, store.clone()));
-        let host = Host::run(quic, socket, Some(store.clone()))?;
+        let (to_keeper, map_writes) = std::sync::mpsc::channel();
+        let host = Host::run(quic, socket, Some(store.clone()), Some(to_keeper))?;
 
         if let Some((listener, tls)) = listener.zip(tls) {
             runtime.spawn(worker.context.hub.clone().serve(adopt(&runtime, listener)?, tls));
@@ -132,7 +138,10 @@ impl Service {
         let dashboard = admin
             .map(|listener| listener.serve(&runtime, Subject::World(world.clone(), host.remote())))
             .transpose()?;
-        Ok(Self { host, store, world, dashboard, worker, runtime })
+        let map_keeper = edited
+            .map(|files| MapKeeper::start(files, game, host.remote(), map_writes))
+            .transpose()?;
+        Ok(Self { host, store, world, dashboard, worker, map_keeper, runtime })
     }
 
     /// Its world's server.
@@ -191,8 +200,9 @@ impl Service {
     pub fn stop(&mut self) -> Result<(), Error> {
         if self.host.is_running() {
             let stopped = self.host.stop();
+            let kept = self.map_keeper.take().map_or(Ok(()), MapKeeper::finish);
             self.worker.stop();
-            stopped?;
+            kept.and(stopped)?;
             // If this fails, the world drops off the list when it falls silent.
             let _ = self.store.retire();
             self.runtime.block_on(self.store.database().close());

@@ -1,10 +1,12 @@
-//! Content folders: their tables, assets and scripts, and reading them again.
+//! Content folders: their tables, assets, scripts and maps, and reading them again.
 
 use crate::Error;
 use crate::asset_files::AssetFiles;
 use crate::files::{find_files, read_tables, read_text};
+use crate::map_files::MapFiles;
 use ravelin_sim::Game;
-use ravelin_sim::content::ContentFile;
+use ravelin_sim::content::{ContentError, ContentFile};
+use ravelin_sim::maps::{Prefab, Prefabs, check_ruins};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -19,6 +21,9 @@ struct Folder {
     files: Vec<ContentFile>,
     assets: AssetFiles,
     scripts: BTreeMap<String, String>,
+    maps: MapFiles,
+    /// Whether the editor has its map. That is then read only once, and may name what is missing.
+    is_edited: bool,
 }
 
 /// Those that a game has, in order.
@@ -26,9 +31,28 @@ struct Folder {
 struct Folders(Vec<Folder>);
 
 /// Adds a folder to a game: every `.toml` file under it in alphabetical order, the models,
-/// pictures and sounds that they name, and its `.luau` scripts. After an error the game is unchanged.
+/// pictures and sounds that they name, its `.luau` scripts, its `world.map` and its prefabs. After
+/// an error the game is unchanged.
 pub fn add_content_dir(game: &mut Game, dir: &Path) -> Result<(), Error> {
-    let folder = Folder::read(dir, game.content().files(), &AssetFiles::default())?;
+    add(game, dir, false)
+}
+
+/// As [`add_content_dir`], for the folder whose map is to be edited.
+pub fn add_edited_dir(game: &mut Game, dir: &Path) -> Result<(), Error> {
+    add(game, dir, true)
+}
+
+/// A line for each piece of a game's map that would fall as a world starts.
+pub fn falling_pieces(game: &Game) -> Vec<String> {
+    let folders = game.extension::<Folders>().unwrap_or_default();
+    let last = folders.0.iter().rfind(|folder| folder.maps.map().is_some());
+    let mistakes =
+        last.map(|folder| folder.maps.falling_pieces(game.content())).unwrap_or_default();
+    mistakes.into_iter().map(|(file, line, cause)| format!("{file}:{line}: {cause}")).collect()
+}
+
+fn add(game: &mut Game, dir: &Path, is_edited: bool) -> Result<(), Error> {
+    let folder = Folder { is_edited, ..Folder::read(dir, game.content().files(), None)? };
     let mut folders = game.extension::<Folders>().map(|known| known.0.clone()).unwrap_or_default();
     if !folder.scripts.is_empty()
         && folders.iter().any(|other| other.name == folder.name && !other.scripts.is_empty())
@@ -50,7 +74,7 @@ pub fn add_content_dir(game: &mut Game, dir: &Path) -> Result<(), Error> {
 
 impl Folder {
     /// `others` are the files of the game that are not its own.
-    fn read(dir: &Path, others: &[ContentFile], earlier: &AssetFiles) -> Result<Self, Error> {
+    fn read(dir: &Path, others: &[ContentFile], earlier: Option<&Self>) -> Result<Self, Error> {
         let failed = || Error::doing(format!("read {}", dir.display()));
         let whole_path = dir.canonicalize().map_err(failed())?;
         let mut scripts = BTreeMap::new();
@@ -71,9 +95,16 @@ impl Folder {
         }
         let name = whole_path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let tables = read_tables(others, dir)?;
-        let assets = AssetFiles::read(dir, &tables, others, earlier);
+        let no_assets = AssetFiles::default();
+        let assets =
+            AssetFiles::read(dir, &tables, others, earlier.map_or(&no_assets, |old| &old.assets));
+        let maps = match earlier {
+            Some(old) if old.is_edited || old.maps.is_current(dir)? => old.maps.clone(),
+            _ => MapFiles::read(dir)?,
+        };
+        let is_edited = earlier.is_some_and(|old| old.is_edited);
         let files = assets.files().chain(tables).collect();
-        Ok(Self { dir: dir.to_owned(), name, files, assets, scripts })
+        Ok(Self { dir: dir.to_owned(), name, files, assets, scripts, maps, is_edited })
     }
 }
 
@@ -97,9 +128,49 @@ fn with_folders(game: &Game, files: Vec<ContentFile>, folders: Vec<Folder>) -> R
         }
     };
     content?;
+    set_maps(&mut game, &folders)?;
     game.set_extension(Folders(folders));
     game.set_reloader(|game| reload(game).map_err(|error| error.to_string()));
     Ok(game)
+}
+
+/// Gives a game the last folder's map, and the prefabs of all. A later prefab replaces an earlier.
+fn set_maps(game: &mut Game, folders: &[Folder]) -> Result<(), ContentError> {
+    let content = game.content().clone();
+    let prefabs = Prefabs::from_iter(folders.iter().flat_map(|folder| folder.maps.prefabs()));
+    let with_map = folders.iter().rfind(|folder| folder.maps.map().is_some());
+    let mut mistakes = Vec::new();
+    for folder in folders {
+        mistakes.extend(folder.maps.unreadable());
+        if !folder.is_edited {
+            let is_used = with_map.is_some_and(|used| std::ptr::eq(used, folder));
+            mistakes.extend(folder.maps.check(&content, is_used));
+        }
+    }
+    // A maker may write a ruin's table first, and then make its prefab.
+    if mistakes.is_empty() && folders.iter().all(|folder| !folder.is_edited) {
+        for (ruin, cause) in check_ruins(&content, &prefabs) {
+            let (file, line) = place_of_ruin(content.files(), &ruin);
+            mistakes.push((file, line, format!("ruin.{ruin}.prefab: {cause}")));
+        }
+    }
+    if prefabs.len() > Prefab::LIMIT {
+        mistakes.push(("prefabs".to_owned(), 1, format!("a game can have {}", Prefab::LIMIT)));
+    }
+    if !mistakes.is_empty() {
+        return Err(ContentError::of(mistakes));
+    }
+    game.set_maps(with_map.and_then(|folder| folder.maps.map()).cloned(), prefabs.into());
+    Ok(())
+}
+
+/// The file and the line that last name a ruin's table.
+fn place_of_ruin(files: &[ContentFile], id: &str) -> (String, usize) {
+    let title = format!("ruin.{id}");
+    let find = |file: &ContentFile| {
+        Some((file.name.clone(), file.text.lines().position(|line| line.contains(&title))? + 1))
+    };
+    files.iter().rev().find_map(find).unwrap_or(("content".to_owned(), 1))
 }
 
 /// Each folder's files are replaced where they stand, so whatever was added over them still is.
@@ -114,7 +185,7 @@ fn reload(game: &Game) -> Result<Option<Game>, Error> {
             files.drain(start..start + count);
             start
         });
-        let fresh = Folder::read(&folder.dir, &files, &folder.assets)?;
+        let fresh = Folder::read(&folder.dir, &files, Some(folder))?;
         files.splice(start..start, fresh.files.clone());
         folders.push(fresh);
     }

@@ -21,6 +21,10 @@ mod folders;
 #[cfg(not(target_family = "wasm"))]
 mod joining;
 #[cfg(not(target_family = "wasm"))]
+mod map_files;
+#[cfg(not(target_family = "wasm"))]
+mod map_writing;
+#[cfg(not(target_family = "wasm"))]
 mod signals;
 
 pub use connection::{Connection, NotAdmitted, pause};
@@ -31,7 +35,8 @@ pub use {
     address::{loopback_if_any, outward, resolve},
     connection::socket_to,
     files::{find_files, read_text, usual_data_dir},
-    folders::add_content_dir,
+    folders::{add_content_dir, add_edited_dir, falling_pieces},
     joining::{find_server, ping},
+    map_writing::{EditedMap, create_map, has_draft, has_map},
     signals::watch_signals,
 };

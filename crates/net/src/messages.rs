@@ -209,8 +209,8 @@ pub enum Notice {
     /// The owner's open container, with all that is in it or why it has closed. `None` once they
     /// have closed it themselves.
     Container(Option<(ThingId, Result<Contents, Refusal>)>),
-    /// The world has been reset. Every chunk will be sent again.
-    Reset,
+    /// The world has been reset, and has this generator now. Every chunk will be sent again.
+    Reset(Generator),
     /// The screen that the game has open for the owner, if any.
     Screen(Option<ShownScreen>),
     /// A widget has come, changed or gone.

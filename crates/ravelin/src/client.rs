@@ -9,5 +9,6 @@ pub use ravelin_client::{Client, CloseReason, News, Other, Session};
 // For the window.
 #[doc(hidden)]
 pub use ravelin_client::{
-    Intent, MAX_CHAT_CHARS, Preferences, SeenVehicle, Target, Tile, Tools, View,
+    Form, Held, Hovered, Intent, MAX_CHAT_CHARS, MapEditor, MapKey, MapTool, MapTools, Outline,
+    Preferences, SeenVehicle, Target, Tile, Tools, View,
 };

@@ -89,6 +89,19 @@ pub mod land {
     pub use ravelin_sim::land::{Loss, Marker, Verb};
 }
 
+/// What a game can read of a hand-made map: its named points, and the properties of those and of
+/// its zones.
+pub mod maps {
+    #[doc(hidden)]
+    pub use ravelin_sim::maps::{
+        Brush, Details, Flier, Id, Inspected, Map, MapEdit, MapRequest, MapWrite, MapZone, Object,
+        ObjectKind, Prefab, Preview, Sculpting, Selection, Stance, Status, Switch, Target,
+        check_name,
+    };
+    #[doc(inline)]
+    pub use ravelin_sim::maps::{Point, Properties, Property};
+}
+
 /// Monsters are characters whose inputs the server makes. They move, aim, hit and die by the same
 /// rules as players.
 pub mod monsters {

@@ -3,7 +3,7 @@
 //!
 //! ```text
 //! layer: arguments registering
-//! layer: characters holders playing screens things world library
+//! layer: characters holders maps playing screens things world library
 //! layer: describing
 //! ```
 
@@ -12,6 +12,7 @@ mod characters;
 mod describing;
 mod holders;
 mod library;
+mod maps;
 mod playing;
 mod registering;
 mod screens;
@@ -63,6 +64,7 @@ impl<'a> Api<'a> {
         for declare in [
             registering::declare,
             world::declare,
+            maps::declare,
             characters::declare,
             things::declare,
             holders::declare,

@@ -7,32 +7,40 @@ use ravelin_sim::console::{SyntaxError, Words};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// What someone may do. Each may do all that the one before may. Its number is stored.
+/// What someone may do. Each may do all that the one before may.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     /// Anyone who plays.
     #[default]
-    Player = 0,
+    Player,
+    /// Changes the map, in an editor's world. In any other they are as a player.
+    Editor,
     /// Keeps order among the players.
-    Moderator = 1,
+    Moderator,
     /// Changes the world, and runs the server.
-    Admin = 2,
+    Admin,
     /// Whoever has the terminal or the admin token. No account has this role.
-    Operator = 3,
+    Operator,
 }
 
 impl Role {
-    /// Those that an account can have, in the order of their numbers.
-    pub const OF_ACCOUNTS: [Self; 3] = [Self::Player, Self::Moderator, Self::Admin];
+    /// Those that an account can have, in the order of the numbers that are stored for them.
+    pub const OF_ACCOUNTS: [Self; 4] = [Self::Player, Self::Moderator, Self::Admin, Self::Editor];
 
     /// The role of an account's stored number.
     pub fn of_number(number: i64) -> Self {
-        Self::OF_ACCOUNTS.into_iter().find(|&role| role as i64 == number).unwrap_or_default()
+        Self::OF_ACCOUNTS.into_iter().find(|role| role.number() == number).unwrap_or_default()
+    }
+
+    /// The number that is stored for an account's role.
+    pub fn number(self) -> i64 {
+        let place = Self::OF_ACCOUNTS.iter().position(|&role| role == self);
+        place.expect("no account is the operator") as i64
     }
 
     /// The word for it in commands.
     pub fn word(self) -> &'static str {
-        ["player", "moderator", "admin", "operator"][self as usize]
+        ["player", "editor", "moderator", "admin", "operator"][self as usize]
     }
 }
 

@@ -42,6 +42,16 @@ impl Orders {
         self.waiting.push_back(Waiting::Save(reply));
     }
 
+    /// Gives up the commands that wait or are half done, and tells their callers why.
+    pub fn refuse_commands(&mut self, cause: &str) {
+        for waiting in std::mem::take(&mut self.waiting) {
+            match waiting {
+                Waiting::Command { reply, .. } => reply(Err(cause.to_owned())),
+                other => self.waiting.push_back(other),
+            }
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.waiting.len()
     }

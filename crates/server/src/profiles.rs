@@ -22,13 +22,14 @@ impl Profiles {
         self.roles.get(&player).copied().unwrap_or_default().max(least)
     }
 
-    /// Lets the realm know who may watch anyone.
-    pub fn mark_moderators(&self, realm: &mut Realm) {
+    /// Lets the realm know who may watch anyone, and who may edit a map.
+    pub fn mark_roles(&self, realm: &mut Realm) {
         for (id, player) in
             Vec::from_iter(realm.players().map(|(id, character)| (id, character.player)))
         {
             if let Some(character) = realm.character_mut(id) {
                 character.is_moderator = self.role(player) >= Role::Moderator;
+                character.may_edit = self.role(player) >= Role::Editor;
             }
         }
     }

@@ -25,6 +25,7 @@ use crate::console::Reply;
 use crate::roster::Roster;
 use crate::streaming::ChunkCache;
 use jobs::{CharacterChange, Commit, LoadedChunk, Work};
+use ravelin_sim::maps::Map;
 use ravelin_sim::saves::{CharacterSave, Layers};
 use ravelin_sim::world::ChunkPos;
 use ravelin_sim::{Character, PlayerId, Realm, TICK_HZ, Tick, Ticks};
@@ -43,7 +44,7 @@ pub(crate) struct CommitNumber(u64);
 /// Where the world came from, which decides what its first commit must add.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Origin {
-    /// The store had none, so any imported terrain is to be written.
+    /// The store had none, so any imported terrain and any map are to be written.
     #[default]
     New,
     /// It was saved in format 1, so its legend is to be written.
@@ -80,6 +81,8 @@ struct InFlight {
     began: Tick,
     chunks: Vec<(ChunkPos, Layers)>,
     leaving: Leaving,
+    /// The world's map, which the store has once it succeeds.
+    map: Option<Arc<Map>>,
 }
 
 /// A `save` command, which is answered when its commit ends.
@@ -93,6 +96,10 @@ pub(crate) struct Saves {
     /// Stands in for a host's store, in a world that is not kept. Only characters are put in it.
     memory: Option<MemoryStore>,
     origin: Origin,
+    /// The one that the store has. A reset can bring a disposable world another.
+    map: Option<Arc<Map>>,
+    /// Whether a failed commit may have stored another all the same.
+    doubts_map: bool,
     jobs: Vec<Job>,
     shelf: Shelf,
     /// Those that are in no commit yet.
@@ -117,8 +124,8 @@ impl Saves {
     }
 
     /// For a world whose host runs its jobs.
-    pub fn in_store(origin: Origin, now: Tick) -> Self {
-        Self { origin, due: now, saved_at: now, ..Self::default() }
+    pub fn in_store(origin: Origin, map: Option<Arc<Map>>, now: Tick) -> Self {
+        Self { origin, map, due: now, saved_at: now, ..Self::default() }
     }
 
     pub fn is_new_world(&self) -> bool {
@@ -205,7 +212,7 @@ impl Saves {
     /// Asks for the chunks that are needed, and unloads a few that are not. Call it once a tick.
     pub fn load_and_unload(&mut self, realm: &mut Realm, roster: &Roster, chunks: &mut ChunkCache) {
         let unheld = chunks.drain_unheld();
-        if self.memory.is_some() {
+        if !self.keeps_land(realm) {
             // With nowhere to load them from, all stay.
             return;
         }
@@ -217,6 +224,11 @@ impl Saves {
         if self.in_flight.is_none() {
             self.shelf.unload_idle(realm, roster, chunks);
         }
+    }
+
+    /// An editor's world is made from its map each time.
+    fn keeps_land(&self, realm: &Realm) -> bool {
+        self.memory.is_none() && !realm.has_editor()
     }
 
     pub fn finish_load(&mut self, loaded: LoadedChunk, realm: &mut Realm) {
@@ -241,23 +253,29 @@ impl Saves {
     fn begin_commit(&mut self, realm: &mut Realm, roster: &Roster) {
         debug_assert!(self.in_flight.is_none(), "one commit is in flight at a time");
         let (captures, chunks) =
-            if self.memory.is_none() { realm.take_unsaved() } else { Default::default() };
+            if self.keeps_land(realm) { realm.take_unsaved() } else { Default::default() };
         let leaving = std::mem::take(&mut self.leaving);
         let characters = self.changed_characters(&leaving, realm, roster);
         let is_first = self.last_succeeded == CommitNumber(0);
-        let writes_relief = is_first && self.origin == Origin::New;
+        let (relief, map) = (realm.world().relief().cloned(), realm.world().map().cloned());
+        let has_new_map = map.as_ref().map(Arc::as_ptr) != self.map.as_ref().map(Arc::as_ptr);
+        let has_new_relief = is_first && self.origin == Origin::New && relief.is_some();
+        let writes_origin =
+            self.keeps_land(realm) && (has_new_map || has_new_relief || self.doubts_map);
+        self.doubts_map = writes_origin;
         let commit = Commit {
             world: realm.saved(),
             context: realm.save_context(),
             writes_legend: is_first && self.origin == Origin::Format1,
             state: realm.states().clone(),
-            relief: realm.world().relief().filter(|_| writes_relief).cloned(),
+            writes_origin,
+            relief,
             captures,
             characters,
             unwanted: leaving.unplayed.iter().copied().collect(),
         };
         self.jobs.push(Job(Work::Commit(Box::new(commit))));
-        self.in_flight = Some(InFlight { began: realm.now(), chunks, leaving });
+        self.in_flight = Some(InFlight { began: realm.now(), chunks, leaving, map });
         self.due = realm.now() + INTERVAL;
         self.is_hurried = false;
         self.last_begun = self.next_commit();
@@ -296,6 +314,7 @@ impl Saves {
             Ok(receipt) => {
                 self.last_succeeded = self.last_begun;
                 self.saved_at = commit.began;
+                (self.map, self.doubts_map) = (commit.map, false);
                 if self.trouble.take().is_some() {
                     tracing::warn!("saving works again, and nothing was lost");
                 }

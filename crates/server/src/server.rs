@@ -44,6 +44,8 @@ pub struct Server {
     realm: Realm,
     debris: Debris,
     saves: Saves,
+    /// How often the world had been reset when the clients last heard.
+    resets_told: u64,
 
     // Its players, from arriving to leaving.
     lobby: Lobby,
@@ -96,6 +98,7 @@ impl Server {
             commanded_game: None,
             workers: Workers::new(settings.threads),
             settings,
+            resets_told: realm.reset_count(),
             realm,
             debris: Debris::default(),
             saves: Saves::in_memory(),
@@ -142,13 +145,8 @@ impl Server {
         self.debris.step(&mut self.realm);
         self.meter.end_phase(Phase::Falling);
 
-        let resets = self.realm.reset_count();
         let verdicts = self.realm.end_tick();
-        if self.realm.reset_count() != resets {
-            self.debris = Debris::default();
-            self.chunks.forget_snapshots();
-            self.sessions.send_reset();
-        }
+        self.follow_resets();
         for pos in self.realm.take_wanted_chunks() {
             self.chunks.request_load(pos);
         }
@@ -207,6 +205,7 @@ impl Server {
     #[doc(hidden)]
     pub fn set_host(&mut self, player: PlayerId) {
         self.profiles.host = Some(player);
+        self.profiles.mark_roles(&mut self.realm);
     }
 
     /// The mistakes of the game's own code that have not been taken, such as its panics.
@@ -266,6 +265,7 @@ impl Server {
         self.chunks.forget_snapshots();
         self.replication.forget_effects();
         self.sessions.send_content(self.realm.content());
+        self.follow_resets();
         self.follow_games_commands();
         if faults.is_empty() { Ok(()) } else { Err(Refusal::because(faults.join("\n"))) }
     }
@@ -297,7 +297,20 @@ impl Server {
         self.workers
     }
 
-    /// Logs the game's mistakes, and shows them on the dashboard and to admins. Returns those.
+    fn follow_resets(&mut self) {
+        let resets = self.realm.reset_count();
+        if std::mem::replace(&mut self.resets_told, resets) != resets {
+            self.debris = Debris::default();
+            self.chunks.forget_snapshots();
+            self.sessions.send_reset(self.realm.world().generator());
+            // The rest of a trial's `fill` would be built in the editor's world, and not in its map.
+            if self.realm.is_editing() {
+                self.orders.refuse_commands("The trial has ended");
+            }
+        }
+    }
+
+    /// Logs the game's mistakes, and shows them on the dashboard and to admins.
     fn report_faults(&mut self) {
         for line in self.faults.collect(&mut self.realm) {
             let text: String =

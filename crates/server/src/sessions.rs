@@ -3,6 +3,7 @@
 use crate::session::Session;
 use ravelin_net::{Notice, Packed, Peer, Workers};
 use ravelin_sim::content::Content;
+use ravelin_sim::world::Generator;
 use ravelin_sim::{CharacterId, Realm};
 use std::collections::BTreeMap;
 
@@ -74,9 +75,9 @@ impl Sessions {
     }
 
     /// Has every client forget its chunks, and sends them again.
-    pub fn send_reset(&mut self) {
+    pub fn send_reset(&mut self, generator: Generator) {
         for session in self.by_peer.values_mut() {
-            session.tell(&Notice::Reset);
+            session.tell(&Notice::Reset(generator));
             session.stream.restart();
             session.container.forget_content();
         }

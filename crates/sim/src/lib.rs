@@ -20,7 +20,7 @@
 //! layer: movement navigation
 //! layer: characters abilities
 //! layer: mechanics saves
-//! layer: realm commands
+//! layer: realm commands map_files
 //! layer: sandbox shorthand
 //! ```
 //!
@@ -34,6 +34,7 @@ mod characters;
 mod commands;
 pub mod content;
 mod inventory;
+mod map_files;
 mod mechanics;
 pub mod movement;
 #[doc(hidden)]
@@ -106,6 +107,27 @@ pub mod land {
     #[doc(hidden)]
     pub use crate::sandbox::claims::LandRules;
     pub use crate::world::ownership::{Loss, Marker, Verb};
+}
+
+/// Hand-made places: maps, prefabs, their files, and the editor's messages.
+pub mod maps {
+    pub use crate::realm::Point;
+    pub use crate::world::map::{Properties, Property};
+    #[doc(hidden)]
+    pub use crate::{
+        map_files::{
+            LineMistake, MAX_MAP_BYTES, check_map, check_prefab, check_ruins, falling_pieces,
+        },
+        mechanics::editor::{
+            Brush, Flier, Inspected, MapEdit, MapNews, MapRequest, Markers, Preview, Problems,
+            Sculpting, Selection, Status, Target,
+        },
+        realm::MapWrite,
+        world::map::{
+            Details, Id, Map, MapPiece, MapZone, Object, ObjectKind, Prefab, Prefabs, Stance,
+            Switch, check_name,
+        },
+    };
 }
 
 /// Monsters are characters whose inputs the server makes. They move, aim, hit and die by the same

@@ -8,6 +8,7 @@
 //! layer: zones things worlds
 //! layer: building items scenery crafting powers weapons
 //! layer: craters props melee monsters vehicles
+//! layer: editor
 //! ```
 //!
 //! To add one, make its folder, list it above, and register its tables in [`register_tables`].
@@ -17,6 +18,7 @@
 pub(crate) mod building;
 pub(crate) mod crafting;
 pub(crate) mod craters;
+pub(crate) mod editor;
 pub(crate) mod items;
 pub(crate) mod melee;
 pub(crate) mod monsters;

@@ -11,6 +11,7 @@ mod damage;
 mod debris;
 mod effects;
 mod entering;
+mod exporting;
 mod extending;
 mod game;
 mod geometry;
@@ -31,6 +32,8 @@ mod roster;
 mod saving;
 mod screens;
 mod shelving;
+mod stamping;
+mod studio;
 mod things;
 mod tick;
 mod trade;
@@ -49,6 +52,8 @@ pub use mail::Mail;
 pub(crate) use order::Chore;
 pub use order::{Order, Progress, WorkBudget, order, reply};
 pub use restoring::Restoring;
+pub use stamping::Point;
+pub use studio::MapWrite;
 pub use tick::Phase;
 pub use words::{SyntaxError, Words};
 
@@ -67,7 +72,7 @@ use crate::navigation::Map;
 use crate::saves::SaveState;
 use crate::state::{OwnStates, State};
 use crate::world::props::PropId;
-use crate::world::{Generator, Relief, Scene, World};
+use crate::world::{Generator, Origin, Relief, Scene, World};
 use std::sync::Arc;
 
 /// The world, the characters and the clock of a running game.
@@ -119,6 +124,8 @@ pub struct Realm {
     props: PropBodies,
     monsters: Monsters,
     resets: resetting::Resets,
+    /// Only in an editor's world.
+    studio: Option<studio::Studio>,
     /// The shelved chunks that a game has asked for.
     wanted_chunks: std::collections::BTreeSet<ChunkPos>,
     /// How many of a game's hooks are under way, one inside another.
@@ -133,7 +140,8 @@ pub struct Realm {
 }
 
 impl Realm {
-    /// An untouched world with nobody in it. `seed` decides everything that is left to chance.
+    /// An untouched world with nobody in it. `seed` decides everything that is left to chance. If
+    /// the game has a map, the world starts from that, and not from `generator`.
     pub fn new(game: Game, generator: Generator, seed: u64) -> Self {
         Self::starting_at(game, generator, seed, Tick(0))
     }
@@ -141,19 +149,31 @@ impl Realm {
     /// An untouched world whose clock is at some tick.
     #[doc(hidden)]
     pub fn starting_at(game: Game, generator: Generator, seed: u64, now: Tick) -> Self {
-        let world = World::whole(game.content().clone(), generator.under(game.content()), None);
-        Self::around(world, game, seed, now)
+        Self::untouched(game, generator, None, seed, now)
     }
 
     /// An untouched world on imported terrain, whose clock is at some tick.
     #[doc(hidden)]
     pub fn on_relief(game: Game, relief: Arc<Relief>, seed: u64, now: Tick) -> Self {
-        let world = World::whole(
-            game.content().clone(),
-            Generator::Imported { seed }.under(game.content()),
-            Some(relief),
-        );
-        Self::around(world, game, seed, now)
+        Self::untouched(game, Generator::Imported { seed }, Some(relief), seed, now)
+    }
+
+    fn untouched(
+        game: Game,
+        generator: Generator,
+        relief: Option<Arc<Relief>>,
+        seed: u64,
+        now: Tick,
+    ) -> Self {
+        let world = game.new_world(generator.under(game.content()), relief);
+        let studio = studio::Studio::of(&game);
+        let mut realm = Self { studio, ..Self::around(world, game, seed, now) };
+        if realm.has_editor() {
+            realm.open_studio();
+        } else {
+            realm.stamp_map();
+        }
+        realm
     }
 
     fn around(world: World, game: Game, seed: u64, now: Tick) -> Self {
@@ -186,6 +206,7 @@ impl Realm {
             props: PropBodies::new(PropId::FIRST_FREE),
             monsters: Monsters::default(),
             resets: Default::default(),
+            studio: None,
             wanted_chunks: Default::default(),
             hook_depth: 0,
             happenings: Vec::new(),
@@ -267,5 +288,17 @@ impl Realm {
     #[doc(hidden)]
     pub fn states(&self) -> &OwnStates {
         &self.state
+    }
+}
+
+impl Game {
+    /// A world on the land of its map, or on this land if it has none.
+    fn new_world(&self, generator: Generator, relief: Option<Arc<Relief>>) -> World {
+        let (map, prefabs) = (self.map().cloned(), self.prefabs().clone());
+        let (generator, relief) = match &map {
+            Some(map) => (map.generator(), map.relief().cloned()),
+            None => (generator, relief),
+        };
+        World::whole(self.content().clone(), generator, Origin { relief, map, prefabs })
     }
 }

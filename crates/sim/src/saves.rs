@@ -26,17 +26,20 @@ mod world;
 pub use crate::world::layers::{Layer, Layers};
 pub use character::CharacterSave;
 pub use format2::{
-    Character as SavedCharacter, Layer as SavedLayer, Legend, Place as SavedPlace,
-    Relief as SavedRelief, Resident as SavedResident, Stack as SavedStack, World as SavedWorld,
+    Character as SavedCharacter, Layer as SavedLayer, Legend, Origin as SavedOrigin,
+    Place as SavedPlace, Relief as SavedRelief, Resident as SavedResident, Stack as SavedStack,
+    World as SavedWorld,
 };
 pub use layers::{Capture, Loose};
 pub(crate) use layers::{PlotRow, SetAsideRows};
 pub use set_aside::SetAside;
 pub(crate) use state::SaveState;
-pub use upgrade::{read_character, read_layer, read_place, read_world};
+pub use upgrade::{read_character, read_layer, read_origin, read_place, read_world};
 
 use crate::content::Content;
 use crate::world::Generator;
+use crate::world::map::Map;
+use crate::world::scenery::Plot;
 use std::sync::Arc;
 
 /// The format that is written.
@@ -49,6 +52,15 @@ pub struct SaveContext {
     pub content: Arc<Content>,
     /// What they are the differences from.
     pub generator: Generator,
+    /// The map that the world was made from.
+    pub map: Option<Arc<Map>>,
     /// What the numbers in rows of format 1 meant.
     pub legend: Arc<Legend>,
+}
+
+impl SaveContext {
+    /// The id of the scenery that grows on a plot.
+    fn scenery_id(&self, plot: Plot) -> Option<&str> {
+        crate::world::planting::scenery_id(self.generator, self.map.as_deref(), plot, &self.content)
+    }
 }

@@ -14,8 +14,12 @@ mod geometry;
 mod heights;
 pub(crate) mod items;
 pub(crate) mod layers;
+pub(crate) mod map;
+mod origin;
 pub(crate) mod ownership;
+mod patch;
 pub(crate) mod pieces;
+pub(crate) mod planting;
 pub(crate) mod props;
 mod relief;
 mod scene;
@@ -23,6 +27,7 @@ pub(crate) mod scenery;
 mod shelf;
 mod terrain;
 pub(crate) mod things;
+mod transcribing;
 mod undo;
 
 pub use crate::base::{CHUNK_M, ChunkPos, WORLD_HALF_M};
@@ -32,6 +37,8 @@ pub use chunk::{Chunk, ChunkEvent, ChunkSnapshot};
 pub(crate) use geometry::GeometryChange;
 pub(crate) use heights::Ground;
 pub use heights::{Heights, Residuals};
+pub use origin::Origin;
+pub use patch::Patch;
 pub use relief::Relief;
 pub use scene::{Overlay, Scene};
 pub(crate) use shelf::LooseLayers;
@@ -72,11 +79,6 @@ impl Chunks {
     }
 }
 
-#[derive(Clone, Debug)]
-struct Origin {
-    relief: Option<Arc<Relief>>,
-}
-
 /// Terrain and what stands on it. The server's is whole, and a client's is the part in view.
 #[derive(Clone, Debug)]
 pub struct World {
@@ -86,7 +88,9 @@ pub struct World {
     pub(crate) prop_index: PropIndex,
     generator: Generator,
     /// What only the authority generates chunks from.
-    origin: Option<Origin>,
+    pub(crate) origin: Option<Origin>,
+    /// Whether a map may have changed any plot. Otherwise scenery is found with no look at a chunk.
+    has_plantings: bool,
     journal: Vec<(ChunkPos, ChunkEvent)>,
     /// The layers that have changed since the last save.
     pub(crate) unsaved: FxHashMap<ChunkPos, Layers>,
@@ -111,6 +115,7 @@ impl World {
             search: SupportSearch::default(),
             prop_index: PropIndex::default(),
             origin: None,
+            has_plantings: false,
             journal: Vec::new(),
             unsaved: FxHashMap::default(),
             shelved: FxHashSet::default(),
@@ -122,14 +127,17 @@ impl World {
         }
     }
 
-    /// An untouched world for the authority, which also generates ruins and holds any imported
-    /// terrain.
-    pub(crate) fn whole(
-        content: Arc<Content>,
-        generator: Generator,
-        relief: Option<Arc<Relief>>,
-    ) -> Self {
-        Self { origin: Some(Origin { relief }), ..Self::new(content, generator) }
+    /// An untouched world for the authority, which also generates ruins. Of a map it has the ground
+    /// and the scenery, and the realm adds the rest.
+    pub(crate) fn whole(content: Arc<Content>, generator: Generator, origin: Origin) -> Self {
+        let has_plantings = origin.map.is_some();
+        Self { origin: Some(origin), has_plantings, ..Self::new(content, generator) }
+    }
+
+    /// The map that it was made from. A client has none.
+    #[doc(hidden)]
+    pub fn map(&self) -> Option<&Arc<map::Map>> {
+        self.origin.as_ref()?.map.as_ref()
     }
 
     pub(crate) fn is_whole(&self) -> bool {
@@ -184,14 +192,19 @@ impl World {
     }
 
     /// The distance along a ray to the terrain, if that is within `length_m`.
-    pub(crate) fn raycast_terrain(&self, ray: Ray, length_m: f32) -> Option<f32> {
+    #[doc(hidden)]
+    pub fn raycast_terrain(&self, ray: Ray, length_m: f32) -> Option<f32> {
         terrain::raycast(|point| point.y - self.ground(point.x, point.z), ray, length_m)
     }
 
     /// A chunk, loaded as generated if it was not loaded.
     #[doc(hidden)]
     pub fn open(&mut self, pos: ChunkPos) -> &Chunk {
-        let index = self.chunks.index(pos).unwrap_or_else(|| self.insert(self.generate(pos)));
+        let index = self.chunks.index(pos).unwrap_or_else(|| {
+            let index = self.insert(self.generate(pos));
+            self.find_anchors_in(pos);
+            index
+        });
         &self.chunks.list[index]
     }
 
@@ -206,6 +219,7 @@ impl World {
     pub(crate) fn insert(&mut self, chunk: Chunk) -> usize {
         let (pos, slots) = (chunk.pos(), Vec::from_iter(chunk.pieces.iter().map(|(slot, _)| slot)));
         self.unload(pos);
+        self.has_plantings |= !chunk.plantings.is_empty();
         for placed in chunk.props() {
             self.prop_index.add(pos, placed);
         }
@@ -260,6 +274,7 @@ impl World {
             self.prop_index.add(pos, placed);
         }
         outcome?;
+        self.has_plantings |= matches!(event, ChunkEvent::Planted(..));
         if let ChunkEvent::Piece(slot, PieceEvent::Built(_) | PieceEvent::Reshaped(_)) = event {
             self.link(slot.within(pos));
         }
@@ -306,7 +321,7 @@ impl World {
         self.follow_ownership(pos, &event, was, &fallen[earlier..]);
         self.mark_unsaved(pos, Layers::of(&event));
         if saves_ruin {
-            self.mark_unsaved(pos, Layers::LOOSE);
+            self.mark_unsaved(pos, Layers::RUIN);
         }
         if !event.is_secret() {
             self.journal.push((pos, event));
@@ -320,20 +335,32 @@ impl World {
     }
 
     pub(crate) fn ground_in(&self, pos: ChunkPos) -> Ground<'_> {
-        match self.chunk(pos) {
-            Some(chunk) => Ground::Held(pos, chunk.heights()),
-            None => self
-                .relief()
-                .map_or(Ground::Generated(self.generator), |relief| Ground::Imported(relief)),
+        match (self.chunk(pos), &self.origin) {
+            (Some(chunk), _) => chunk.ground(),
+            (None, Some(origin)) if origin.shapes(pos) => Ground::Shaped(origin, self.generator),
+            (None, _) => Ground::Generated(self.generator),
         }
     }
 
     /// A chunk as it is before anyone touches it.
     pub(crate) fn generate(&self, pos: ChunkPos) -> Chunk {
-        let mut chunk = Chunk::new(pos, self.generator, self.relief().map(Arc::as_ref));
-        if self.origin.is_some() && !self.is_shelved(pos) {
-            self.sow_ruin(&mut chunk);
+        let mut chunk = self.generate_land(pos);
+        if let Some(origin) = &self.origin
+            && !self.is_shelved(pos)
+            && !origin.omits(map::Omission::Ruin(pos))
+        {
+            self.sow_ruin(&mut chunk, &origin.prefabs);
         }
+        chunk
+    }
+
+    /// The same without its ruin.
+    pub(crate) fn generate_land(&self, pos: ChunkPos) -> Chunk {
+        let origin = self.origin.as_ref().filter(|origin| origin.shapes(pos));
+        let heights = origin
+            .map(|origin| Heights::sampled(pos, |x, z| origin.height_cm(self.generator, x, z)));
+        let mut chunk = Chunk::new(pos, self.generator, heights);
+        chunk.plantings = self.plantings_of_map(pos);
         chunk
     }
 }

@@ -37,7 +37,8 @@ fn restarted(realm: &mut Realm) -> Realm {
     let context = realm.save_context();
     let row = realm.saved().with_state(realm.states(), &context).unwrap();
     let row = read_world(saves::FORMAT_VERSION, &postcard::to_stdvec(&row).unwrap()).unwrap();
-    let mut restoring = Restoring::new(empty_game(), row, None, context.legend.clone()).unwrap();
+    let mut restoring =
+        Restoring::new(empty_game(), row, None, None, context.legend.clone()).unwrap();
     for capture in realm.take_unsaved().0 {
         let (pos, layer) = (capture.pos, capture.layer);
         let Some(saved): Option<SavedLayer> = capture.saved(&context) else { continue };

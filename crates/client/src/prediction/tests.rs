@@ -185,7 +185,7 @@ fn a_granted_action_stays_open_until_its_chunk_has_caught_up() {
     rig.replica.make_stale(HOME);
     rig.settle();
     assert!(rig.shows_wall());
-    rig.replica.restart(&GAME);
+    rig.replica.restart(&GAME, ravelin_sim::world::Generator::Flat);
     rig.settle();
     assert_eq!(rig.prediction.open_actions(), 0);
 }

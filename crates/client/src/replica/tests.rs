@@ -139,6 +139,6 @@ fn a_chunk_outside_the_world_is_malformed() {
 #[test]
 fn new_content_leaves_no_chunks() {
     let (mut replica, _) = loaded();
-    replica.restart(&GAME);
+    replica.restart(&GAME, ravelin_sim::world::Generator::Flat);
     assert_eq!(replica.world.chunks().count(), 0);
 }

@@ -3,7 +3,8 @@
 use super::{News, Session};
 use crate::flights::Flights;
 use ravelin_net::{Channel, Malformed, Notice, OwnState, decode, decode_update, take, widen};
-use ravelin_sim::{InputNumber, Refusal, Tick, Verdict};
+use ravelin_sim::maps::MapNews;
+use ravelin_sim::{InputNumber, Message, Refusal, Tick, Verdict};
 use web_time::{Duration, Instant};
 
 impl Session {
@@ -32,15 +33,16 @@ impl Session {
             Notice::Welcome(_) => return Err(Malformed),
             Notice::Content(files) => {
                 self.game.set_content(files.unpack()?).map_err(|_| Malformed)?;
-                self.replica.restart(&self.game);
+                self.replica.restart(&self.game, self.replica.world.generator());
+                self.editor.forget_content();
                 self.prediction.forget_content();
                 self.downloads.keep_those_of(self.game.content());
                 self.flights = Flights::default();
                 self.channelled = None;
                 self.close();
             }
-            Notice::Reset => {
-                self.replica.restart(&self.game);
+            Notice::Reset(generator) => {
+                self.replica.restart(&self.game, generator);
                 self.flights = Flights::default();
                 self.emptied.clear();
                 self.close();
@@ -57,6 +59,9 @@ impl Session {
                 self.others_state.remove(&id);
             }
             Notice::State(of, parcel) => self.receive_state(of, &parcel)?,
+            Notice::Message(parcel) if parcel.id() == MapNews::ID => {
+                self.receive_map_news(parcel.read().ok_or(Malformed)?)?
+            }
             Notice::Message(parcel) => self.tell(News::Message(parcel)),
             Notice::Refused(refusal) => self.tell(News::Refused(refusal)),
             Notice::Container(container) => self.receive_container(container)?,

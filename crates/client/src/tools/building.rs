@@ -97,7 +97,7 @@ impl Tools {
 impl View {
     /// The piece that the crosshair is on. A window or a doorway counts as part of its wall.
     pub fn piece(self, session: &Session) -> Option<(Slot, Piece)> {
-        session.scene().pick(self.ray(), session.game().content().building_rules().reach_m)
+        session.scene().pick(self.ray(), building_reach_m(session))
     }
 
     /// The same, if it has a door that is within reach.
@@ -105,6 +105,14 @@ impl View {
         let (slot, piece) = self.piece(session)?;
         let door = Door { slot, open: !piece.open };
         session.refusal(&door).is_none().then_some(door)
+    }
+}
+
+pub(super) fn building_reach_m(session: &Session) -> f32 {
+    if session.is_editing_map() {
+        super::map::reach_m(session)
+    } else {
+        session.game().content().building_rules().reach_m
     }
 }
 

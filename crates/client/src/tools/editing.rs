@@ -1,9 +1,11 @@
 //! The edit tool: drag over the tiles of a piece, or of the ghost.
 
+use super::building::building_reach_m;
 use super::{Editing, Tools, View};
 use crate::Session;
 use ravelin_sim::Refusal;
 use ravelin_sim::building::{Edit, Slot};
+use ravelin_sim::maps::MapEdit;
 use ravelin_sim::movement::Hand;
 
 impl Tools {
@@ -17,6 +19,7 @@ impl Tools {
         let piece =
             view.piece(session).ok_or(Refusal::NothingThere).and_then(
                 |(slot, piece)| match session.check(&Edit { slot, shape: piece.shape }) {
+                    _ if session.is_editing_map() => Ok((slot, piece.shape)),
                     Ok(_) | Err(Refusal::TooSoon) => Ok((slot, piece.shape)),
                     Err(refusal) => Err(refusal),
                 },
@@ -44,8 +47,14 @@ impl Tools {
         let mut outcome = Ok(());
         if let Some(spot) = editing.ghost {
             self.blueprints[spot.kind as usize].pattern = editing.pattern.off(spot);
-        } else if session.scene().piece(editing.slot).is_some_and(|piece| piece.shape != shape) {
-            outcome = session.act(&Edit { slot: editing.slot, shape });
+        } else if let Some(piece) =
+            session.scene().piece(editing.slot).filter(|piece| piece.shape != shape)
+        {
+            outcome = if session.is_editing_map() {
+                self.map.ask(session, MapEdit::Build(editing.slot, shape, piece.material))
+            } else {
+                session.act(&Edit { slot: editing.slot, shape })
+            };
         }
         self.editing.take_if(|_| outcome != Err(Refusal::TooSoon));
         outcome
@@ -93,8 +102,8 @@ impl Tools {
             editing.follow(view.ray());
             let piece = session.scene().piece(editing.slot);
             let stands = piece.is_some_and(|piece| content[piece.shape].kind == editing.kind);
-            let far = editing.slot.centre().distance(session.body().eye())
-                > content.building_rules().reach_m;
+            let far =
+                editing.slot.centre().distance(session.body().eye()) > building_reach_m(session);
             far || !stands && !editing.is_of_ghost()
         });
     }

@@ -59,4 +59,6 @@ pub enum Intent {
     Repair,
     /// Removes all the player's pieces, where that is allowed.
     Clear,
+    /// One of the map editor's own keys.
+    Map(super::MapKey),
 }

@@ -31,6 +31,10 @@ impl View {
 
     /// The view over the shoulder of a player whose eye is drawn `eye_m` above their feet.
     pub fn over_shoulder(session: &Session, eye_m: f32, look: Look) -> Self {
+        if session.is_editing_map() {
+            // An editor has no body to look past, and flies through walls.
+            return Self { origin: session.drawn_position() + Vec3::Y * eye_m, look };
+        }
         // The drawn position lags behind a correction, so only the true eye is known to be free.
         let eye = slide(session, session.body().eye(), session.drawn_position() + Vec3::Y * eye_m);
         if session.body().drive().is_some() {
@@ -53,6 +57,9 @@ impl View {
 
     /// How far back that is when nothing is in the way. In a vehicle it is further than on foot.
     pub fn boom_m(session: &Session) -> f32 {
+        if session.is_editing_map() {
+            return 0.0;
+        }
         let vehicle =
             session.body().vehicle().and_then(|kind| session.game().content().vehicle(kind));
         vehicle.map_or(Self::BOOM_M, |vehicle| vehicle.camera_m)

@@ -74,6 +74,13 @@ controls! {
     CancelEdit "Cancel the edit" ["KeyT"],
     Repair "Repair" ["KeyH"],
     ClearBuilds "Clear builds (practice)" ["Backspace"],
+    MapDelete "Map: delete" ["Delete", "Backspace"],
+    MapMore "Map: larger, higher" ["WheelUp", "Equal"],
+    MapLess "Map: smaller, lower" ["WheelDown", "Minus"],
+    MapUndo "Map: undo" ["KeyU"],
+    MapRedo "Map: redo" ["KeyY"],
+    MapSave "Map: save" ["F2"],
+    MapPlay "Map: play, or edit again" ["F9"],
     Hitboxes "Hitboxes and bullet paths" ["F4"],
     Stats "Network and frame figures" ["F3"],
 }

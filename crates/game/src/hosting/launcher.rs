@@ -5,7 +5,7 @@ use super::options::HostOptions;
 use super::server::{OwnServer, WorldKind};
 use crate::base::Failure;
 use crate::state::{JoinMethod, Net};
-use crate::title::{Launcher, Start};
+use crate::title::{Launcher, MapChoice, Start};
 use bevy::tasks::block_on;
 use ravelin::sim::Name;
 use ravelin::{Game, Host, Link, Service, Settings, Setup};
@@ -42,6 +42,8 @@ impl Launcher for ServerLauncher {
     fn start(&self) -> Start {
         if self.flags.practice {
             Start::Practice
+        } else if let Some(dir) = &self.flags.edit {
+            Start::Editor(dir.clone())
         } else if self.flags.play {
             Start::SavedWorld
         } else {
@@ -53,11 +55,17 @@ impl Launcher for ServerLauncher {
         self.flags.listen.clone()
     }
 
+    fn usual_map_dir(&self, game: &Game) -> String {
+        let dir = ravelin::usual_data_dir(game, "maps").unwrap_or_default();
+        dir.join("my-map").display().to_string()
+    }
+
     fn open_saved_world(
         &self,
         game: Game,
         name: Name,
         listen: Option<&str>,
+        map: Option<MapChoice>,
     ) -> Result<Net, Failure> {
         let data = match &self.flags.data {
             Some(dir) => dir.clone(),
@@ -67,7 +75,8 @@ impl Launcher for ServerLauncher {
         if let Some(address) = listen {
             setup.listen = ravelin::resolve(address)?;
         }
-        setup.seed = self.flags.seed;
+        setup.seed = map.as_ref().and_then(|map| map.seed).or(self.flags.seed);
+        setup.edit = map.map(|map| map.dir);
         setup.terrain = self.flags.terrain.clone();
         let service = Service::start(game.clone(), &setup)?;
         println!("listening on {}", service.host().address());

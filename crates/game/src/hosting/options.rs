@@ -9,7 +9,8 @@ use std::path::PathBuf;
 pub(crate) const EXAMPLE: &str = "Example: ravelin-game --practice --lag 200 --loss 2";
 
 /// The flags that mean nothing on someone else's server. `path` is the terrain file's.
-const OWN_WORLD: [&str; 7] = ["listen", "practice", "play", "seed", "path", "bots", "bot_skill"];
+const OWN_WORLD: [&str; 8] =
+    ["edit", "listen", "practice", "play", "seed", "path", "bots", "bot_skill"];
 
 /// The flags that only a build with `host` has.
 #[derive(Args)]
@@ -21,10 +22,13 @@ pub(crate) struct HostOptions {
     /// Goes straight into the saved world on this machine
     #[arg(long, conflicts_with_all = ["practice", "shapes"])]
     pub play: bool,
+    /// Opens the editor on the map of a content folder, which is made if it is not there
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["play", "practice", "shapes"])]
+    pub edit: Option<PathBuf>,
     /// The folder of that world [default: the platform's data folder]
     #[arg(long, value_name = "DIR")]
     pub data: Option<PathBuf>,
-    /// With --play or --practice, lets others join at an address such as `[::]:7777`
+    /// With --play, --practice or --edit, lets others join at an address such as `[::]:7777`
     #[arg(long, value_name = "ADDR", conflicts_with = "shapes")]
     pub listen: Option<String>,
     /// Flat ground, free building, every weapon, and a key that clears your builds
@@ -36,7 +40,7 @@ pub(crate) struct HostOptions {
     /// How well they play: easy, normal or hard
     #[arg(long, value_name = "SKILL", default_value = "normal", value_parser = Habit::of_skill)]
     pub bot_skill: Habit,
-    /// Chooses the terrain of a new world
+    /// Chooses the terrain of a new world or map
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     #[command(flatten)]

@@ -3,7 +3,7 @@
 use super::bots::Bots;
 use crate::state::LocalServer;
 use bevy_egui::egui::Ui;
-use ravelin::{Game, Host, Service, Troop};
+use ravelin::{Game, Host, Server, Service, Troop};
 
 /// The player's own server, with its bots.
 pub(super) struct OwnServer {
@@ -70,7 +70,11 @@ impl LocalServer for OwnServer {
             WorldKind::Practice(_) => ravelin::practice(game).map_err(|error| error.to_string())?,
             WorldKind::Saved(_) => game,
         };
-        match self.world.host().with(|server| server.reload(game)) {
+        // An editor watches all its folders itself, and has one more than this game does.
+        let reload = |server: &mut Server| {
+            if server.realm().has_editor() { Ok(()) } else { server.reload(game) }
+        };
+        match self.world.host().with(reload) {
             Ok(outcome) => outcome.map_err(|refusal| refusal.to_string()),
             Err(error) => Err(error.to_string()),
         }

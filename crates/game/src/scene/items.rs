@@ -82,7 +82,7 @@ fn remesh(
                     patches.outdate(square);
                 }
             }
-            News::Chunk(chunk) => {
+            News::Chunk(chunk) | News::Sculpted(chunk, _) => {
                 patches.outdate_all(|square| ChunkPos::of_point(square.corner()) == chunk)
             }
             News::Crater(_, crater) => patches

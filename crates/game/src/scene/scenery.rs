@@ -31,7 +31,9 @@ fn remesh(
     for news in frame_news.iter() {
         match *news {
             News::Scenery(plot) => patches.outdate(plot.locate().0),
-            News::Chunk(chunk) | News::Crater(chunk, _) => patches.outdate(chunk),
+            News::Chunk(chunk) | News::Crater(chunk, _) | News::Sculpted(chunk, _) => {
+                patches.outdate(chunk)
+            }
             News::Restarted => patches.outdate_all(|_| true),
             _ => {}
         }

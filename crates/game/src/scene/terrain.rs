@@ -55,6 +55,9 @@ fn remesh(
         // Shading reads one vertex past a square's edge.
         let (centre, reach_m) = match *news {
             News::Crater(_, crater) => (crater.centre(), crater.radius_m() + 1.0),
+            News::Sculpted(_, [first, last]) => {
+                (first.midpoint(last), (last - first).max_element() / 2.0 + 1.0)
+            }
             News::Chunk(pos) if has_own_heights(world, pos) => {
                 (pos.origin() + CHUNK_M / 2.0, CHUNK_M / 2.0 + 1.0)
             }
@@ -69,7 +72,9 @@ fn remesh(
     }
     let wanted = world.chunks().flat_map(|chunk| {
         let origin = chunk.pos().origin();
-        let dug = chunk.ground_hash() != 0;
+        // Whole imported worlds have their own heights, and need no more detail for it.
+        let dug =
+            chunk.ground_hash() != 0 || chunk.has_own_heights() && !world.generator().is_imported();
         let tiled = dug && distance_to_square(feet, origin, CHUNK_M) < CHUNK_M;
         let side = if tiled { TILE_M } else { 64 };
         let first = ivec2(chunk.pos().x, chunk.pos().z) * 64;
@@ -94,8 +99,7 @@ fn remesh(
 
 /// Whether its neighbours could not have worked its heights out before it came.
 fn has_own_heights(world: &World, pos: ChunkPos) -> bool {
-    world.generator().is_imported()
-        || world.chunk(pos).is_some_and(|chunk| chunk.ground_hash() != 0)
+    world.generator().is_imported() || world.chunk(pos).is_some_and(|chunk| chunk.has_own_heights())
 }
 
 /// The mesh of a square, with `step` metres between its vertices.

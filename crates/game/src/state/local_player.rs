@@ -3,7 +3,7 @@
 use super::camera_rig::CameraRig;
 use crate::config::{Binding, Bindings, Control, Settings};
 use bevy::prelude::*;
-use ravelin::client::{Intent, Session, Tools};
+use ravelin::client::{Intent, MapKey, Session, Tools};
 use ravelin::sim::building::Kind;
 use ravelin::sim::movement::{Controls, Hand, Pedals};
 use ravelin::sim::{Angle, Look, SlotIndex};
@@ -20,11 +20,18 @@ pub(crate) enum Panel {
     Crafting,
     Map,
     Chat,
+    /// The map editor's two.
+    Palette,
+    Form,
     /// One that a game's plugin draws.
     Own,
 }
 
 impl Panel {
+    /// Whether keys are typed into it.
+    fn takes_text(self) -> bool {
+        matches!(self, Self::Chat | Self::Palette | Self::Form)
+    }
     fn of(control: Control) -> Option<Self> {
         Some(match control {
             Control::Inventory => Self::Inventory,
@@ -56,6 +63,7 @@ pub(crate) struct LocalPlayer {
     pitch: f32,
     /// Whether the view has been turned to where the character was looking as it came in.
     has_taken_look: bool,
+    is_editing_map: bool,
     held: Vec<HeldControl>,
     /// Pressed since the last input, so that a tap between two ticks still counts.
     tapped: Vec<Control>,
@@ -92,6 +100,7 @@ impl LocalPlayer {
             (self.yaw, self.pitch) =
                 (look.yaw.radians(), look.pitch().clamp(-MOST_PITCH, MOST_PITCH));
         }
+        self.is_editing_map = session.is_editing_map();
         // A driver's hands are on the wheel.
         let held = self
             .tools
@@ -138,6 +147,12 @@ impl LocalPlayer {
         self.pitch = (self.pitch - down).clamp(-MOST_PITCH, MOST_PITCH);
     }
 
+    /// Opens a screen that needs the keys that move.
+    pub fn open_for_typing(&mut self, panel: Panel) {
+        self.panel = Some(panel);
+        self.held.retain(|held| held.control == Control::Fire);
+    }
+
     /// Holds a control down, and returns what that asks of the tools.
     pub fn press(&mut self, binding: Binding, control: Control) -> Option<Intent> {
         self.held.push(HeldControl { binding, control });
@@ -166,13 +181,23 @@ impl LocalPlayer {
             Control::Power1 => Intent::Power(0),
             Control::Power2 => Intent::Power(1),
             Control::Power3 => Intent::Power(2),
+            Control::MapDelete => Intent::Map(MapKey::Delete),
+            Control::MapMore => Intent::Map(MapKey::Step(1)),
+            Control::MapLess => Intent::Map(MapKey::Step(-1)),
+            Control::MapUndo => Intent::Map(MapKey::Undo),
+            Control::MapRedo => Intent::Map(MapKey::Redo),
+            Control::MapSave => Intent::Map(MapKey::Save),
+            Control::MapPlay => Intent::Map(MapKey::Play),
+            Control::Character if self.is_editing_map => Intent::Map(MapKey::Describe),
             _ if Panel::of(control).is_some() => {
-                self.panel = Panel::of(control);
-                // The keys that move are about to be used for typing.
-                if self.panel == Some(Panel::Chat) {
-                    self.held.clear();
+                match Panel::of(control)? {
+                    Panel::Inventory | Panel::Crafting if self.is_editing_map => {
+                        self.open_for_typing(Panel::Palette)
+                    }
+                    Panel::Chat => self.open_for_typing(Panel::Chat),
+                    panel => self.panel = Some(panel),
                 }
-                return Some(Intent::Trigger(false));
+                Intent::Trigger(false)
             }
             Control::Aim => Intent::Raise("aim"),
             Control::Reload => Intent::Raise("reload"),
@@ -199,16 +224,18 @@ impl LocalPlayer {
         keys: &Bindings,
         session: &Session,
     ) -> Option<Intent> {
-        let escapes = binding == Binding::Key(KeyCode::Escape);
+        let closes_palette =
+            self.panel == Some(Panel::Palette) && binding == Binding::Key(KeyCode::Tab);
+        let escapes = binding == Binding::Key(KeyCode::Escape) || closes_palette;
+        // An editor has no inventory to switch to.
         let asked = keys.controls(binding).find_map(Panel::of);
+        let is_asked = asked.is_some();
+        let asked = asked.filter(|_| !self.is_editing_map);
         let has_fields = session.screen().is_some_and(|(_, screen)| !screen.fields.is_empty());
-        if (self.panel == Some(Panel::Chat) || has_fields) && !escapes {
+        if (self.panel.is_some_and(Panel::takes_text) || has_fields) && !escapes {
             return None;
         }
-        if escapes
-            || asked.is_some()
-            || keys.controls(binding).any(|control| control == Control::Use)
-        {
+        if escapes || is_asked || keys.controls(binding).any(|control| control == Control::Use) {
             // A screen's own key closes it, and another's switches to that. A chest counts as the inventory.
             self.panel = asked.filter(|&panel| panel != self.panel.unwrap_or(Panel::Inventory));
             return Some(Intent::CloseChest);

@@ -13,6 +13,8 @@ pub(super) struct Remembered {
     pub own_name: String,
     pub address: String,
     pub name: String,
+    /// The folder of the map that was last edited.
+    pub map_dir: String,
     /// For each address, an invite with no secret.
     servers: BTreeMap<String, String>,
     #[serde(skip)]
@@ -21,8 +23,8 @@ pub(super) struct Remembered {
 
 impl Default for Remembered {
     fn default() -> Self {
-        let (address, name, servers, path) = Default::default();
-        Self { own_name: "player".to_owned(), address, name, servers, path }
+        let (address, name, map_dir, servers, path) = Default::default();
+        Self { own_name: "player".to_owned(), address, name, map_dir, servers, path }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The title's screens. Enter presses a screen's first button, and Escape goes back.
 
 use super::widgets::{button, field, first_button, pressed};
-use super::{ListedServer, Screen, ServerList, Title};
+use super::{EditorScreen, ListedServer, MapChoice, Screen, ServerList, Title};
 use crate::base::IS_BROWSER;
 use crate::ui::theme;
 use crate::ui::{ACCENT, Canvas, WARNING};
@@ -50,9 +50,10 @@ fn contents(ui: &mut Ui, title: &mut Title) -> bool {
             field(ui, "Your name", TextEdit::singleline(&mut title.own_name), is_fresh);
             field(ui, "Listen on, for TCP and UDP", TextEdit::singleline(&mut title.listen), false);
             if first_button(ui, "Host") {
-                title.play(Some(title.listen.clone()));
+                title.play(Some(title.listen.clone()), None);
             }
         }
+        Screen::Editor(screen) => editor(ui, screen.clone(), title, is_fresh),
         Screen::Address => {
             let edit = TextEdit::singleline(&mut title.remembered.address)
                 .hint_text("https://… or ravelin://…");
@@ -90,7 +91,7 @@ fn main_menu(ui: &mut Ui, title: &mut Title) -> bool {
     }
     let joins = if title.launcher.is_some() {
         if first_button(ui, "Play") {
-            title.play(None);
+            title.play(None, None);
         }
         if title.can_practise && button(ui, "Practice") {
             title.practise();
@@ -105,10 +106,39 @@ fn main_menu(ui: &mut Ui, title: &mut Title) -> bool {
     if joins {
         title.go(Screen::Address);
     }
+    if let Some(launcher) = &title.launcher
+        && button(ui, "Make a map")
+    {
+        if title.remembered.map_dir.is_empty() {
+            title.remembered.map_dir = launcher.usual_map_dir(&title.game);
+        }
+        title.go(Screen::Editor(EditorScreen::default()));
+    }
     if button(ui, "Settings") {
         title.go(Screen::Settings);
     }
     !IS_BROWSER && button(ui, "Quit")
+}
+
+fn editor(ui: &mut Ui, mut screen: EditorScreen, title: &mut Title, is_fresh: bool) {
+    let dir = TextEdit::singleline(&mut title.remembered.map_dir);
+    field(ui, "The map's folder, which is made if it is not there", dir, is_fresh);
+    let seed = TextEdit::singleline(&mut screen.seed).hint_text("Empty for flat ground");
+    field(ui, "For a new map, the seed of its hills, trees and ruins", seed, false);
+    ui.checkbox(&mut screen.lets_friends_join, format!("Let friends join, on {}", title.listen));
+    let seed = Some(screen.seed.trim()).filter(|seed| !seed.is_empty()).map(str::parse).transpose();
+    let (dir, listen) =
+        (title.remembered.map_dir.trim(), screen.lets_friends_join.then(|| title.listen.clone()));
+    match seed {
+        Ok(seed) if !dir.is_empty() => {
+            if first_button(ui, "Edit") {
+                title.play(listen, Some(MapChoice { dir: dir.into(), seed }));
+            }
+        }
+        Ok(_) => _ = ui.colored_label(WARNING, "A map needs a folder"),
+        Err(_) => _ = ui.colored_label(WARNING, "A seed is a whole number"),
+    }
+    title.screen = Screen::Editor(screen);
 }
 
 fn trust(ui: &mut Ui, hub: HubClient, title: &mut Title) {

@@ -1,7 +1,7 @@
 //! What each button of the title screen does. Each runs off the window's thread.
 
 use super::profile::ProfileScreen;
-use super::{ListedServer, Outcome, Screen, ServerList, Title};
+use super::{ListedServer, MapChoice, Outcome, Screen, ServerList, Title};
 use crate::base::{Failure, Task, platform};
 use crate::state::{JoinMethod, Net};
 use ravelin::hub::api::{
@@ -16,16 +16,18 @@ use ravelin::{Game, Link};
 const MOST_PINGS: usize = 64;
 
 impl Title {
-    /// Enters this machine's own world, which others can join if it listens anywhere.
-    pub(super) fn play(&mut self, listen: Option<String>) {
+    /// Enters this machine's own world or a map's editor, which others can join if it listens anywhere.
+    pub(super) fn play(&mut self, listen: Option<String>, map: Option<MapChoice>) {
         let Some(launcher) = self.launcher.clone() else { return };
         let game = self.game.clone();
         let name = self.own_name.trim().parse::<Name>();
         if let Ok(name) = &name {
             self.remembered.own_name = name.to_string();
         }
-        self.start("Opening your world…", async move || {
-            let net = launcher.open_saved_world(game, name?, listen.as_deref().map(str::trim))?;
+        let doing = if map.is_some() { "Opening the map…" } else { "Opening your world…" };
+        self.start(doing, async move || {
+            let net =
+                launcher.open_saved_world(game, name?, listen.as_deref().map(str::trim), map)?;
             Ok(Outcome::Enter(net.into()))
         });
     }

@@ -86,7 +86,7 @@ impl Canvas {
     }
 
     /// egui has no depth buffer, so this draws far triangles first.
-    fn triangles(&self, rect: Rect, builder: &MeshBuilder, turn: Quat) {
+    pub fn triangles(&self, rect: Rect, builder: &MeshBuilder, turn: Quat) {
         let points: Vec<Vec3> =
             builder.positions.iter().map(|&position| turn * Vec3::from(position)).collect();
         let (min, max) = points.iter().fold((Vec2::MAX, Vec2::MIN), |(min, max), point| {

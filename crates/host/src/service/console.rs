@@ -4,13 +4,15 @@ use super::backup::Kind;
 use super::context::{AdminContext, AdminWorker, TaskQueue};
 use ravelin_server::Server;
 use ravelin_server::console::{Caller, Console, Reply, Role};
-use ravelin_sim::console::{SyntaxError, Words};
-use ravelin_sim::glam::Vec3;
+use ravelin_sim::console::{Order, SyntaxError, Words};
+use ravelin_sim::glam::{Vec2, Vec3};
 use ravelin_sim::land::{Loss, Verb};
+use ravelin_sim::maps::check_name;
+use ravelin_sim::zones::Area;
 use ravelin_sim::{Name, PlayerId, TICK_HZ};
 use ravelin_store::{Account, AccountId, Setting, Standing};
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
 const MOST_LOSSES_SHOWN: usize = 30;
@@ -36,7 +38,7 @@ const COMMANDS: [Command; 10] = [
     ("grant", "NAME ENTITLEMENT", Role::Admin, |words| entitle(words, |id| Setting::Grant(id))),
     ("reset-password", "NAME", Role::Admin, reset_password),
     ("revoke", "NAME ENTITLEMENT", Role::Admin, |words| entitle(words, |id| Setting::Revoke(id))),
-    ("role", "NAME [player | moderator | admin]", Role::Admin, role),
+    ("role", "NAME [player | editor | moderator | admin]", Role::Admin, role),
     ("unban", "NAME", Role::Moderator, |words| set_standing(words, Standing::Good)),
 ];
 const FOR_A_HUB: [Command; 3] = [
@@ -96,8 +98,41 @@ impl Refusals {
     }
 }
 
-/// `who` reads the world, and then asks the database for the names.
 pub(super) fn register_for_world(console: &mut Console<Server>, worker: &AdminWorker) {
+    register_who(console, worker);
+    register_export(console, worker);
+}
+
+/// `export` reads the world, and then has the worker write the map.
+fn register_export(console: &mut Console<Server>, worker: &AdminWorker) {
+    let queue = worker.queue.clone();
+    console.add(("export", "NAME X Z X2 Z2", Role::Admin), move |words| {
+        let name = words.word("NAME")?.to_owned();
+        check_name(&name).map_err(SyntaxError::new)?;
+        let from = Vec2::new(words.metres("X")?, words.metres("Z")?);
+        let to = Vec2::new(words.metres("X2")?, words.metres("Z2")?);
+        let (centre, half_m) = (from.midpoint(to), (to - from).abs() / 2.0);
+        let queue = queue.clone();
+        Ok(Box::new(move |server, caller, reply| {
+            let (sender, exported) = mpsc::channel();
+            let area = Area::rectangle(centre.x, centre.y, half_m.x, half_m.y);
+            let order = Order::export(area, move |map| _ = sender.send(map));
+            let finish = move |outcome| {
+                let Ok(map) = exported.try_recv() else { return reply(outcome) };
+                let write = move |context: &AdminContext, _: &Caller| {
+                    let dir = context.folder.file("exports").join(name);
+                    ravelin_io::create_map(&dir, &map)?;
+                    Ok(format!("wrote {}", dir.display()))
+                };
+                enqueue(&queue, Box::new(write), caller, reply)
+            };
+            server.add_order(order, Box::new(finish));
+        }))
+    });
+}
+
+/// `who` reads the world, and then asks the database for the names.
+fn register_who(console: &mut Console<Server>, worker: &AdminWorker) {
     let queue = worker.queue.clone();
     console.add(("who", "X Z [RADIUS]", Role::Moderator), move |words| {
         let centre = Vec3::new(words.metres("X")?, 0.0, words.metres("Z")?);
@@ -247,7 +282,7 @@ fn role(words: &mut Words) -> Parsed {
         context.done(
             context
                 .database
-                .set(context.account_below(caller, &name)?.id, Setting::Role(role as i64)),
+                .set(context.account_below(caller, &name)?.id, Setting::Role(role.number())),
         )
     })
 }

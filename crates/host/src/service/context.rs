@@ -112,7 +112,7 @@ impl AdminContext {
             }
             if is_host {
                 self.database.set(account.id, Setting::Host).await?;
-                self.database.set(account.id, Setting::Role(Role::Admin as i64)).await?;
+                self.database.set(account.id, Setting::Role(Role::Admin.number())).await?;
             }
             let login =
                 self.hub.vouch_for(account).await.map_err(|problem| Error::Hub(problem.into()))?;

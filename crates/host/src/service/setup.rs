@@ -36,6 +36,10 @@ pub struct Setup {
     pub seed: Option<u64>,
     /// For a new world.
     pub terrain: Option<TerrainFile>,
+    /// A content folder whose map it edits, in place of running a world. The editor has accounts of
+    /// its own, in the folder `editor` under `data`. A new map starts from `seed` or `terrain`, and
+    /// otherwise from flat ground.
+    pub edit: Option<PathBuf>,
     /// How many rings of chunks each player sees.
     #[doc(alias = "interest management")]
     pub view_rings: Option<u8>,
@@ -60,6 +64,7 @@ impl Setup {
             world: None,
             seed: None,
             terrain: None,
+            edit: None,
             view_rings: None,
             is_in_pod: false,
         }

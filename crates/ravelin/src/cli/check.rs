@@ -9,6 +9,7 @@ use std::process::ExitCode;
 /// Checks a folder of content, and names the file, line and cause of every mistake
 ///
 /// It decodes each picture and sound, and notes what a model has that is not drawn.
+/// In a map it also finds the pieces that nothing holds up.
 /// In scripts it finds only syntax errors. `ravelin test` runs them.
 ///
 /// Exits with 0 if it is sound, 1 if it has mistakes, and 2 if it cannot be read.
@@ -27,7 +28,11 @@ impl Check {
             eprintln!("{mistakes}");
             return Ok(ExitCode::FAILURE);
         }
-        let findings = ravelin_io::assets::examine(game.content());
+        let mut findings = ravelin_io::assets::examine(game.content());
+        findings.faults.extend(ravelin_io::falling_pieces(&game));
+        if ravelin_io::has_draft(&self.dir) {
+            findings.notes.push("the editor has changes to the map that are not saved".to_owned());
+        }
         for note in findings.notes {
             println!("{note}");
         }
@@ -43,7 +48,10 @@ impl Check {
         let content = game.content();
         println!(
             "no mistakes; files: {}; in all: {} items, {} kinds of scenery, {} materials, {} oriented shapes",
-            content.files().len() - built_in + scripts.count(),
+            content.files().len() - built_in
+                + scripts.count()
+                + game.prefabs().len()
+                + game.map().iter().len(),
             content.item_types().count(),
             content.scenery().count(),
             content.materials().count(),

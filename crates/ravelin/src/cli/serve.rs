@@ -8,7 +8,7 @@ use ravelin_host::Sidecar;
 use ravelin_hub::Routes;
 use ravelin_sim::{Game, Name};
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 /// Hosts a hub and one saved world, with no window
@@ -37,6 +37,9 @@ pub(super) struct Serve {
     /// How well they play: easy, normal or hard
     #[arg(long, value_name = "SKILL", default_value = "normal", value_parser = Habit::of_skill)]
     bot_skill: Habit,
+    /// Hosts the editor of a content folder's map, in place of a world
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["bots", "no_hub", "world"])]
+    edit: Option<PathBuf>,
     #[command(flatten)]
     content: ContentDir,
     #[command(flatten)]
@@ -68,6 +71,7 @@ impl Serve {
         setup.has_hub = !self.no_hub;
         setup.view_rings = self.view_rings;
         setup.seed = self.seed;
+        setup.edit = self.edit;
         setup.terrain = self.terrain;
         if let Some(sidecar) = &sidecar {
             sidecar.prepare(&mut setup, &game)?;
@@ -89,6 +93,11 @@ impl Serve {
 
         say(&format!("listening on {address}"));
         say(&format!("data and settings are in {}", setup.data.display()));
+        if setup.edit.is_some() {
+            say(
+                "the map is being edited; `role NAME editor` lets someone who has signed up do that",
+            );
+        }
         if let Some(link) = service.dashboard() {
             announce_dashboard(link, &setup.data);
         }

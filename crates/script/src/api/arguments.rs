@@ -10,6 +10,8 @@ use ravelin_sim::{Realm, Ticks};
 pub(super) const TYPES: &str = r#"export type Items = { [string]: number }
 export type Area = { at: vector?, radius: number?, half: vector?, heights: { number }? }
 export type Zone = Area & { building: boolean?, digging: boolean?, damage: boolean?, pvp: boolean?, shelter: boolean? }
+export type Properties = { [string]: any }
+export type Point = { at: vector, degrees: number, properties: Properties }
 export type Task = "hunt" | "stand" | { go_to: vector?, follow: Character?, flee: Character?, face: Character?, attack: Character?, power: string?, say: string?, wait: number? }
 export type Offer = { item: string, count: number?, price: number, currency: string? }
 export type Screen = { title: string, text: string?, columns: { string }?, rows: { { string | number } }?, fields: { string }?, choices: { string }? }

@@ -4,14 +4,15 @@
 use miniz_oxide::{MZ_ADLER32_INIT, deflate, inflate, mz_adler32_oxide};
 use ravelin_net::{decode, encode};
 use ravelin_sim::saves::{
-    self, FORMAT_VERSION, SaveContext, SavedCharacter, SavedLayer, SavedPlace, SavedWorld,
+    self, FORMAT_VERSION, SaveContext, SavedCharacter, SavedLayer, SavedOrigin, SavedPlace,
+    SavedWorld,
 };
 use ravelin_sim::world::ChunkPos;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// Above the largest imported terrain.
-const MAX_UNPACKED_BYTES: usize = 256 << 20;
+/// Above the largest imported terrain together with the largest map.
+const MAX_UNPACKED_BYTES: usize = 512 << 20;
 
 /// Why a stored value cannot be read. It displays as the end of a sentence about the value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -63,9 +64,18 @@ fn unpack_with<T>(
     plain.ok().and_then(|plain| read(format, &plain)).ok_or(Unreadable::Damaged)
 }
 
-/// A value whose type is the same in every format: a relief or a legend.
+/// A value whose type is the same in every format, as a legend's is.
 pub fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<Option<T>, Unreadable> {
     (!bytes.is_empty()).then(|| unpack_with(bytes, |_, plain| decode(plain).ok())).transpose()
+}
+
+/// A world's imported terrain and its map, in the current format.
+pub(super) fn unpack_origin(bytes: &[u8]) -> Result<SavedOrigin, Unreadable> {
+    if bytes.is_empty() {
+        Ok(SavedOrigin::default())
+    } else {
+        unpack_with(bytes, saves::read_origin)
+    }
 }
 
 /// A character, in the current format.

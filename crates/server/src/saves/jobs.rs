@@ -6,7 +6,8 @@ use ravelin_net::CloseReason;
 use ravelin_sim::PlayerId;
 use ravelin_sim::content::Content;
 use ravelin_sim::saves::{
-    Capture, CharacterSave, Loose, SaveContext, SavedCharacter, SavedPlace, SavedRelief, SavedWorld,
+    Capture, CharacterSave, Loose, SaveContext, SavedCharacter, SavedOrigin, SavedPlace,
+    SavedRelief, SavedWorld,
 };
 use ravelin_sim::world::{ChunkPos, Relief};
 use std::sync::Arc;
@@ -40,6 +41,8 @@ pub(super) struct Commit {
     pub writes_legend: bool,
     pub world: SavedWorld,
     pub state: ravelin_sim::OwnStates,
+    /// Whether to write the imported terrain, and the map that `context` has.
+    pub writes_origin: bool,
     pub relief: Option<Arc<Relief>>,
     pub captures: Vec<Capture>,
     pub characters: Vec<CharacterChange>,
@@ -165,13 +168,14 @@ impl Commit {
                 leaves,
             ));
         }
+        let origin = self.writes_origin.then(|| SavedOrigin {
+            relief: self.relief.as_deref().map(SavedRelief::from),
+            map: self.context.map.as_ref().map(|map| map.to_string()),
+        });
         Ok(Batch {
             world: WorldRow {
                 world: pack(&self.world.with_state(&self.state, &self.context)?),
-                relief: self
-                    .relief
-                    .map(|relief| pack(&SavedRelief::from(&*relief)))
-                    .unwrap_or_default(),
+                relief: origin.as_ref().map(pack).unwrap_or_default(),
                 legend: if self.writes_legend { pack(&self.context.legend) } else { Vec::new() },
             },
             layers: self.captures.into_iter().map(layer).collect(),

@@ -1,8 +1,9 @@
 //! Reads a world from its store. All of the save is checked before anything is written.
 
-use super::blob::{format_of, unpack, unpack_layer, unpack_world};
+use super::blob::{format_of, unpack, unpack_layer, unpack_origin, unpack_world};
 use super::{Origin, Store, StoreError, WorldRow};
-use ravelin_sim::saves::{Legend, SavedRelief};
+use ravelin_sim::maps::Map;
+use ravelin_sim::saves::{Legend, SavedOrigin};
 use ravelin_sim::world::Relief;
 use ravelin_sim::{Game, Realm, Restoring};
 use std::sync::Arc;
@@ -31,6 +32,8 @@ pub(crate) struct Opened {
     pub realm: Option<Realm>,
     pub legend: Arc<Legend>,
     pub origin: Origin,
+    /// The one that the store has. A disposable world has moved on from it, if the game has.
+    pub map: Option<Arc<Map>>,
 }
 
 /// Checks and reads a world, and then takes its lease.
@@ -45,20 +48,41 @@ pub(crate) fn open(game: &Game, seed: u64, store: &mut dyn Store) -> Result<Open
         None if is_format_1 => Legend::of(game.content()),
         stored => stored.unwrap_or_default(),
     });
-    let realm = restore(game, &row, &legend, seed, store)?;
+    let (relief, map) = read_origin(&row)?;
+    let realm = restore(game, &row, (relief, map.clone()), &legend, seed, store)?;
+    if let Some(realm) = &realm
+        && realm.world().map() != game.map()
+    {
+        tracing::warn!("this world lasts, so it keeps its own land, and not the content's map");
+    }
     store.lease()?;
     let origin = match realm {
         None => Origin::New,
         Some(_) if is_format_1 => Origin::Format1,
         Some(_) => Origin::Saved,
     };
-    Ok(Opened { realm, legend, origin })
+    Ok(Opened { realm, legend, origin, map })
+}
+
+/// A world's imported terrain, and its map.
+type Land = (Option<Arc<Relief>>, Option<Arc<Map>>);
+
+fn read_origin(row: &WorldRow) -> Result<Land, OpenError> {
+    let SavedOrigin { relief, map } =
+        unpack_origin(&row.relief).map_err(|cause| refused("the save's terrain", cause))?;
+    let relief = relief.map(Relief::try_from).transpose();
+    let relief = relief.map_err(|_| refused("the save's terrain", "is damaged"))?.map(Arc::new);
+    let read = |text: String| Map::read(&text, || relief.clone().ok_or("it has no terrain".into()));
+    let map = map.map(read).transpose();
+    let map = map.map_err(|mistakes| refused("the save's map cannot be read:", &mistakes[0].1))?;
+    Ok((relief, map.map(Arc::new)))
 }
 
 /// `None` for a world that has never been saved.
 fn restore(
     game: &Game,
     row: &WorldRow,
+    (relief, map): Land,
     legend: &Arc<Legend>,
     seed: u64,
     store: &mut dyn Store,
@@ -68,11 +92,17 @@ fn restore(
         store.scan(&mut |_, _, _| has_layers = true)?;
         return if has_layers { Err(refused("the save", "is damaged")) } else { Ok(None) };
     };
-    let relief: Option<SavedRelief> =
-        unpack(&row.relief).map_err(|cause| refused("the save's terrain", cause))?;
-    let relief = relief.map(Relief::try_from).transpose();
-    let relief = relief.map_err(|_| refused("the save's terrain", "is damaged"))?.map(Arc::new);
-    let mut restoring = Restoring::new(game.clone(), saved, relief, legend.clone())
+    match (game.edits_map(), saved.is_of_editor) {
+        (true, true) => return Ok(None),
+        (true, false) => {
+            return Err(refused("the save", "is of a world, and not of a map's editor"));
+        }
+        (false, true) => {
+            return Err(refused("the save", "is of a map's editor, and not of a world"));
+        }
+        (false, false) => {}
+    }
+    let mut restoring = Restoring::new(game.clone(), saved, relief, map, legend.clone())
         .map_err(|cause| refused("the save", cause))?;
 
     let mut first_fault = None;

@@ -24,7 +24,7 @@ pub enum StoreError {
 pub struct WorldRow {
     /// Empty for a world that has never been saved.
     pub world: Vec<u8>,
-    /// Empty unless its terrain was imported.
+    /// Its imported terrain and its map. Empty if it has neither.
     pub relief: Vec<u8>,
     /// Its own if it was upgraded from format 1, or else any other world's, or empty.
     pub legend: Vec<u8>,

@@ -3,7 +3,8 @@
 use super::Server;
 use crate::console::{Caller, Console, Outcome, Reply, Role, Task};
 use ravelin_net::CloseReason;
-use ravelin_sim::console::{SyntaxError, Words};
+use ravelin_sim::console::{Order, SyntaxError, Words};
+use ravelin_sim::maps::{Map, MapWrite};
 use ravelin_sim::{Game, Name, TICK_HZ, Ticks};
 
 use std::sync::Arc;
@@ -32,6 +33,21 @@ impl Server {
     ) {
         let run = self.console.admit(caller, line, Box::new(reply));
         run(self);
+    }
+
+    /// Runs an order in its turn among the commands.
+    pub fn add_order(&mut self, order: Order, reply: Reply) {
+        self.orders.add_command(order, None, reply);
+    }
+
+    /// Notes that the edited map's file now has this.
+    pub fn note_map_saved(&mut self, map: Arc<Map>) {
+        self.realm.note_map_saved(map);
+    }
+
+    /// Takes what a map's editor wants written, in order.
+    pub fn take_map_writes(&mut self) -> Vec<MapWrite> {
+        self.realm.take_map_writes()
     }
 
     /// Reads one of the game's commands, to run at the start of the next tick. It checks no role,
@@ -105,7 +121,7 @@ fn players(server: &mut Server, caller: Caller) -> Outcome {
         let Some(character) = server.realm.character(session.character) else { continue };
         let name = &character.name;
         // Where each is would help in a fight, so players get only the names.
-        if caller.role == Role::Player {
+        if caller.role < Role::Moderator {
             lines.push(name.to_string());
         } else {
             let role = server.profiles.role(character.player).word();

@@ -69,8 +69,6 @@ impl Server {
                 let command = self.chat.receive(&text, session, &self.realm, &mut self.roster);
                 if let Some(command) = command {
                     let role = self.profiles.role(command.player);
-                    // The host of a world that is not saved has a role, and no store to say so.
-                    self.profiles.mark_moderators(&mut self.realm);
                     let caller = Caller { name: command.name.to_string(), role };
                     self.submit(caller, &command.line, self.chat.reply_to(peer));
                 }
@@ -133,6 +131,7 @@ impl Server {
         self.profiles.write_all(&mut session.notices);
         self.shared_state.write_all(&mut session.notices, self.realm.game());
         self.sessions.insert(applicant.peer, session);
+        self.profiles.mark_roles(&mut self.realm);
     }
 
     /// Takes out of the world those whose time is up, and closes the connections that waited for

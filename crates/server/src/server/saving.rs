@@ -27,7 +27,7 @@ impl Server {
             realm
         });
         let mut server = Self::around(realm, settings);
-        server.saves = Saves::in_store(opened.origin, server.realm.now());
+        server.saves = Saves::in_store(opened.origin, opened.map, server.realm.now());
         server.lobby = Lobby::for_tickets(key);
         Ok(server)
     }
@@ -104,7 +104,7 @@ impl Server {
         }
         self.parties.set_stored(receipt.allies, &mut self.realm, &self.roster);
         self.profiles.set_stored(receipt.profiles, self.realm.content(), &mut self.roster);
-        self.profiles.mark_moderators(&mut self.realm);
+        self.profiles.mark_roles(&mut self.realm);
     }
 
     /// Stops with no last save, because the store can take none.

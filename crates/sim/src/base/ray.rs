@@ -19,7 +19,8 @@ impl Ray {
     }
 
     /// The distances at which it enters and leaves an upright box. From inside, it enters at 0.
-    pub(crate) fn through_box(self, min: Vec3, max: Vec3) -> Option<(f32, f32)> {
+    #[doc(hidden)]
+    pub fn through_box(self, min: Vec3, max: Vec3) -> Option<(f32, f32)> {
         let [a, b] = [min, max].map(|corner| (corner - self.origin) / self.direction);
         let (enter, leave) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
         (enter <= leave).then_some((enter, leave))

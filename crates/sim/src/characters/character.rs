@@ -70,6 +70,9 @@ pub struct Character {
     /// Whether its player may watch anyone.
     #[doc(hidden)]
     pub is_moderator: bool,
+    /// Whether its player may change the map, in an editor's world.
+    #[doc(hidden)]
+    pub may_edit: bool,
     /// Counts its deaths, and wraps.
     pub(crate) deaths: u8,
     /// For a monster, the other monster that it fights. It cannot hurt the rest.
@@ -169,6 +172,7 @@ impl Character {
             screen: None,
             hud: Default::default(),
             is_moderator: false,
+            may_edit: false,
             deaths: 0,
             foe: None,
             lead: 0,

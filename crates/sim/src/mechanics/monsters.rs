@@ -16,7 +16,7 @@ mod waking;
 mod wounds;
 
 pub use abilities::UsePower;
-pub(crate) use dens::{DenMember, Dens};
+pub(crate) use dens::{DenMember, Dens, seeds_den};
 pub(crate) use idling::PlayersByChunk;
 pub use kind::MonsterType;
 pub(crate) use mind::{DenSeat, Goal, HUNTER, Keeping, Mind, STILL};

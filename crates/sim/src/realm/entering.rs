@@ -91,8 +91,12 @@ impl Realm {
         body.velocity.y = falling_mps;
     }
 
-    /// On the ground at `start`, or somewhere near the origin.
+    /// On the ground at `start`. Otherwise it is at one of the map's spawns, or near the origin.
     pub(super) fn spawn_point(&mut self, start: Option<Vec2>) -> Vec3 {
+        let spawns = if start.is_none() { self.points(Self::SPAWN) } else { Vec::new() };
+        if !spawns.is_empty() {
+            return spawns[self.rng.below(spawns.len())].position;
+        }
         let mut spread = || self.rng.between(-SPAWN_SPREAD_M, SPAWN_SPREAD_M);
         let start = start.unwrap_or_else(|| Vec2::new(spread(), spread()));
         within_world(self.world.scene(), Vec3::new(start.x, f32::MIN, start.y))

@@ -15,6 +15,7 @@ use crate::mechanics::vehicles::is_for_drivers;
 use crate::mechanics::zones::{ZoneChanges, check_access, keep_to_zones};
 use crate::movement::{MovementRule, MovementRules};
 use crate::state::{OwnStates, State};
+use crate::world::map::{Map, Prefabs};
 use crate::world::things::ThingId;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -44,6 +45,11 @@ pub struct Game {
     pub(super) extensions: super::extending::Extensions,
     world_state: OwnStates,
     character_state: OwnStates,
+    /// These two are never sent to clients.
+    map: Option<Arc<Map>>,
+    prefabs: Arc<Prefabs>,
+    /// Only if its server is the map's editor: the map as its file has it.
+    pub(super) saved_map: Option<Arc<Map>>,
 }
 
 impl Game {
@@ -64,14 +70,55 @@ impl Game {
             extensions: Default::default(),
             world_state: OwnStates::default(),
             character_state: OwnStates::default(),
+            map: None,
+            prefabs: Arc::default(),
+            saved_map: None,
         };
         game.add_world_state::<ZoneChanges>()
             .add_guard(keep_to_zones)
             .add_access_rule(check_access);
         game.add_world_state::<crate::screens::Hud>()
             .add_handler(super::Realm::answer_screen)
-            .add_handler(super::Realm::press_key);
+            .add_handler(super::Realm::press_key)
+            .add_handler(super::Realm::receive_map_request);
         Ok(game)
+    }
+
+    /// Gives it the map that its worlds start from, and its prefabs.
+    #[doc(hidden)]
+    pub fn set_maps(&mut self, map: Option<Arc<Map>>, prefabs: Arc<Prefabs>) {
+        (self.map, self.prefabs) = (map, prefabs);
+    }
+
+    /// The map that its worlds start from.
+    #[doc(hidden)]
+    pub fn map(&self) -> Option<&Arc<Map>> {
+        self.map.as_ref()
+    }
+
+    /// Its prefabs.
+    #[doc(hidden)]
+    pub fn prefabs(&self) -> &Arc<Prefabs> {
+        &self.prefabs
+    }
+
+    /// Makes its server the editor of a map. `saved` is that map as its file has it.
+    #[doc(hidden)]
+    pub fn edit_map(&mut self, map: Arc<Map>, saved: Arc<Map>) {
+        (self.map, self.saved_map) = (Some(map), Some(saved));
+    }
+
+    /// Whether its server is the editor of a map.
+    #[doc(hidden)]
+    pub fn edits_map(&self) -> bool {
+        self.saved_map.is_some()
+    }
+
+    /// The same with no hook and no command, which would change the world and not its map.
+    pub(super) fn without_rules(mut self) -> Self {
+        (self.hooks, self.commands) = Default::default();
+        self.add_handler(super::Realm::receive_map_request);
+        self
     }
 
     /// Names it. The window shows the name, and settings and saves go to folders of that name.

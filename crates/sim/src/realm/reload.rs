@@ -12,10 +12,11 @@ use crate::movement::{Drive, Ride};
 use crate::navigation::Map;
 use crate::state::OwnStates;
 use crate::world::pieces::Piece;
+use crate::world::planting::scenery_id;
 use crate::world::props::Props;
 use crate::world::scenery::Plot;
 use crate::world::things::{Record, ThingKey};
-use crate::world::{Chunk, Generator, Misfit, World};
+use crate::world::{Chunk, Misfit, Origin, World};
 use std::sync::Arc;
 
 impl From<Misfit> for Refusal {
@@ -28,12 +29,17 @@ impl Realm {
     /// Takes on another game's content. If that lacks something which is in use, nothing changes.
     #[doc(hidden)]
     pub fn reload(&mut self, game: Game) -> Result<(), Refusal> {
+        let game = self.for_studio(game);
+        if self.is_editing() {
+            self.reload_studio(game);
+            return Ok(());
+        }
         let (old, new) = (self.content().clone(), game.content().clone());
         if new.is_disposable() != old.is_disposable() {
             return Err(Refusal::because("A reload cannot change `world.disposable`"));
         }
         self.update_resident_rows();
-        let world = convert_world(&self.world, &new)?;
+        let world = convert_world(&self.world, &game)?;
         let mut players = Vec::new();
         for (id, player) in self.players() {
             let progress =
@@ -81,6 +87,7 @@ impl Realm {
         // A shape may have lost an edge that something rested on.
         let fallen = self.world.review_structures();
         self.after_collapse(None, fallen);
+        self.follow_games_map();
         self.start();
         Ok(())
     }
@@ -90,10 +97,15 @@ fn in_use(what: &str, id: &str) -> Refusal {
     Refusal::because(format!("The new content lacks the {what} {id:?}, which is in use"))
 }
 
-fn convert_world(old: &World, content: &Arc<Content>) -> Result<World, Refusal> {
-    let mut world = World::whole(content.clone(), old.generator(), old.relief().cloned());
+fn convert_world(old: &World, game: &Game) -> Result<World, Refusal> {
+    let (relief, map, prefabs) =
+        (old.relief().cloned(), old.map().cloned(), game.prefabs().clone());
+    let content = game.content();
+    let mut world = World::whole(content.clone(), old.generator(), Origin { relief, map, prefabs });
     for chunk in old.chunks() {
-        world.insert(convert_chunk(chunk, old.generator(), old.content(), content)?);
+        let mut converted = convert_chunk(chunk, old, content)?;
+        converted.plantings = world.plantings_of_map(chunk.pos());
+        world.insert(converted);
     }
     world.shelved = old.shelved.clone();
     world.unsaved = old.unsaved.clone();
@@ -135,17 +147,14 @@ fn convert_inventory(
     Ok(converted)
 }
 
-fn convert_chunk(
-    chunk: &Chunk,
-    generator: Generator,
-    old: &Content,
-    new: &Content,
-) -> Result<Chunk, Refusal> {
-    let mut converted = chunk.clone();
+fn convert_chunk(chunk: &Chunk, world: &World, new: &Content) -> Result<Chunk, Refusal> {
+    let (old, mut converted) = (&**world.content(), chunk.clone());
     // What grows on a plot in place of something else has not been touched.
     converted.scenery.retain(|&index, _| {
         let plot = Plot::within(chunk.pos(), index);
-        generator.scenery_id(plot, old) == generator.scenery_id(plot, new)
+        let id =
+            |content| scenery_id(world.generator(), world.map().map(Arc::as_ref), plot, content);
+        id(old) == id(new)
     });
     converted.items = chunk.items.converted(new, |item| convert_item(item, old, new))?;
     let mut props = chunk.props.snapshot();

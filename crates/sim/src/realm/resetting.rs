@@ -1,4 +1,4 @@
-//! Puts a whole world, or one zone of it, back as its seed made it.
+//! Puts a whole world, or one zone of it, back as its map or its seed made it.
 //!
 //! A reset waits for the end of its tick, when nothing is half done. The game hears of it there and
 //! then, so the reset and whatever the game sets up afterwards are in one commit.
@@ -10,13 +10,15 @@ use crate::base::{CHUNK_M, CharacterId, ChunkPos, Refusal};
 use crate::mechanics::monsters::Monsters;
 use crate::mechanics::props::PropBodies;
 use crate::mechanics::zones::ZoneChanges;
-use crate::world::items::{ItemEvent, ItemPos};
+use crate::world::items::ItemPos;
 use crate::world::layers::Layers;
+use crate::world::map::MapPiece;
 use crate::world::pieces::PieceEvent;
 use crate::world::props::PropEvent;
 use crate::world::scenery::Plot;
 use crate::world::things::ThingId;
-use crate::world::{Area, ChunkEvent, GeometryChange, World};
+use crate::world::{Area, Chunk, ChunkEvent, Generator, GeometryChange, Patch};
+use glam::Vec3;
 use std::collections::BTreeSet;
 
 /// A zone that is reset touches no more chunks than this, which must all be loaded at once.
@@ -30,9 +32,9 @@ pub(super) struct Resets {
 }
 
 impl Realm {
-    /// Has the whole world put back as its seed made it, at the end of this tick. Players stay
-    /// connected, keep what they carry, and respawn. The game's own state stays too. Then the game
-    /// hears [`Happening::Reset`].
+    /// Has the whole world put back as its map or its seed made it, at the end of this tick. Players
+    /// stay connected, keep what they carry, and respawn. The game's own state stays too. Then the
+    /// game hears [`Happening::Reset`].
     ///
     /// It refuses unless the world was made with `disposable = true` in `[world]`.
     pub fn reset(&mut self) -> Result<(), Refusal> {
@@ -43,8 +45,9 @@ impl Realm {
         Ok(())
     }
 
-    /// Has everything in a zone put back as the seed made it, at the end of the first tick in which all
-    /// of it is loaded. That includes what the game put there. Then it hears [`Happening::ZoneReset`].
+    /// Has everything in a zone put back as the world's map or its seed made it, at the end of the
+    /// first tick in which all of it is loaded. That includes what the game put there. Then it hears
+    /// [`Happening::ZoneReset`].
     ///
     /// Unless the world is disposable, it refuses in one that a game of another
     /// [name](crate::Game::set_name) made, or that an unnamed one did.
@@ -93,13 +96,43 @@ impl Realm {
         }
     }
 
+    /// Resets a disposable world at once, if it was not made from the map that its game has now. A
+    /// lasting one keeps its own.
+    pub(super) fn follow_games_map(&mut self) {
+        if self.save.is_disposable && self.world.map() != self.game.map() {
+            self.reset_world();
+            self.happenings.push(Happening::Reset);
+        }
+    }
+
     fn reset_world(&mut self) {
+        self.rebuild_world();
+        self.stamp_map();
         let players = Vec::from_iter(self.players().map(|(id, _)| id));
-        let fresh = World::whole(
-            self.content().clone(),
-            self.world.generator(),
-            self.world.relief().cloned(),
-        );
+        // All leave their vehicles before anyone is moved, or those would be parked in the new world.
+        for &id in &players {
+            let Some(player) = self.characters.get_mut(id) else { continue };
+            (player.body.ride, player.absent_vehicle, player.home, player.remains) =
+                (None, None, None, None);
+            player.cargo.clear();
+            player.body.clear_effects();
+        }
+        for id in players {
+            let usual = self.spawn_point(None);
+            let point = self.run_spawn_rule(id, usual);
+            self.respawn(id, point);
+        }
+    }
+
+    /// Replaces the world with an untouched one, and forgets all that was in it but the players.
+    pub(super) fn rebuild_world(&mut self) {
+        let fresh = if self.world.map().is_some() {
+            // If the game no longer has a map, that map's land goes too.
+            let seed = self.world.generator().seed().unwrap_or(1);
+            self.game.new_world(Generator::Rolling { seed }.under(self.game.content()), None)
+        } else {
+            self.game.new_world(self.world.generator(), self.world.relief().cloned())
+        };
         let old = std::mem::replace(&mut self.world, fresh);
         // A layer that is as the generator makes it is saved by deleting its row.
         let touched = old.chunks().filter(|chunk| !chunk.pristine).map(|chunk| chunk.pos());
@@ -125,20 +158,6 @@ impl Realm {
         for (who, id) in self.contests.abandon() {
             self.verdicts.push((who, id, Verdict::Refused(Refusal::Lost)));
         }
-
-        // All leave their vehicles before anyone is moved, or those would be parked in the new world.
-        for &id in &players {
-            let Some(player) = self.characters.get_mut(id) else { continue };
-            (player.body.ride, player.absent_vehicle, player.home, player.remains) =
-                (None, None, None, None);
-            player.cargo.clear();
-            player.body.clear_effects();
-        }
-        for id in players {
-            let usual = self.spawn_point(None);
-            let point = self.run_spawn_rule(id, usual);
-            self.respawn(id, point);
-        }
     }
 
     fn reset_area(&mut self, area: Area) {
@@ -156,9 +175,7 @@ impl Realm {
             self.clear_chunk(pos, area);
         }
         self.mend_ground(&chunks, area);
-        for &pos in &chunks {
-            self.regenerate(pos, area);
-        }
+        self.regenerate(&chunks, area);
         self.world
             .thing_notes
             .retain(|note| matches!(note, crate::world::things::ThingNote::Added(_)));
@@ -205,11 +222,14 @@ impl Realm {
     fn mend_ground(&mut self, chunks: &[ChunkPos], area: Area) {
         let mut boxes = Vec::new();
         for &pos in chunks {
-            let Some(chunk) = self.world.chunk(pos).filter(|chunk| chunk.ground_hash() != 0) else {
+            let is_dug =
+                |chunk: &&Chunk| !chunk.pristine && (chunk.ground_hash() != 0 || chunk.has_ruin());
+            let Some(chunk) = self.world.chunk(pos).filter(is_dug) else {
                 continue;
             };
             let before = chunk.heights().span_m();
             self.world.record(pos, ChunkEvent::Mended(area));
+            self.level_yard(pos, area);
             let after = self.world.open(pos).heights().span_m();
             let (min, max) = (pos.origin(), pos.origin() + CHUNK_M);
             boxes.push([
@@ -221,31 +241,47 @@ impl Realm {
         self.react_to_geometry();
     }
 
-    /// Puts back whatever of a chunk's ruin is in an area.
-    fn regenerate(&mut self, pos: ChunkPos, area: Area) {
-        if self.world.chunk(pos).is_none_or(|chunk| chunk.pristine) {
-            return;
-        }
+    /// Levels the ground in an area again, where the generator does that for a ruin.
+    fn level_yard(&mut self, pos: ChunkPos, area: Area) {
         let fresh = self.world.generate(pos);
-        for placed in fresh.props().filter(|placed| area.contains(placed.centre())) {
-            // It may have been pushed out of the area.
-            self.props.change(&mut self.world, placed.id, PropEvent::Removed);
-            self.world.record(
-                pos,
-                ChunkEvent::Prop(placed.id, PropEvent::Set(placed.prop.clone().into())),
-            );
-            self.world.report(GeometryChange::Obstacle(placed.bounds));
+        let heights = fresh.heights();
+        let rise_cm = |x, z| {
+            let began = Vec3::new(x as f32, f32::from(heights.began_cm(x, z)) / 100.0, z as f32);
+            if area.contains(pos.origin() + began) { heights.moved_cm(x, z) } else { 0 }
+        };
+        if let Some(patch) = Patch::new(true, rise_cm) {
+            self.world.record(pos, ChunkEvent::Patched(patch.into()));
         }
-        for (key, item) in fresh.items.iter() {
-            let place = ItemPos { chunk: pos, key };
-            if area.contains(item.position(&self.world, place))
-                && self.world.record_item(place, ItemEvent::Added(item))
-            {
-                for slot in 0..item.storage(self.content()) {
-                    self.world.store(place.into(), slot, fresh.items.slot(key, slot));
-                }
+    }
+
+    /// Puts back whatever of the ruins and the map is in an area.
+    fn regenerate(&mut self, chunks: &[ChunkPos], area: Area) {
+        let is_touched =
+            |pos: &&ChunkPos| self.world.chunk(**pos).is_some_and(|chunk| !chunk.pristine);
+        let ruins =
+            Vec::from_iter(chunks.iter().filter(is_touched).map(|&pos| self.world.generate(pos)));
+        let map = self.world.map().cloned();
+        let mut pieces = Vec::new();
+        for fresh in &ruins {
+            pieces
+                .extend(fresh.pieces.iter().map(|(slot, piece)| (slot.within(fresh.pos()), piece)));
+        }
+        if let Some(map) = &map {
+            pieces.extend(MapPiece::known(
+                chunks.iter().flat_map(|&pos| map.pieces_in(pos)),
+                self.content(),
+            ));
+        }
+        pieces.retain(|(slot, _)| area.contains(slot.centre()));
+        self.stamp_pieces(&pieces);
+        for fresh in &ruins {
+            for placed in fresh.props().filter(|placed| area.contains(placed.centre())) {
+                // It may have been pushed out of the area.
+                self.props.change(&mut self.world, placed.id, PropEvent::Removed);
             }
+            self.world.add_things_of(fresh, |point| area.contains(point));
         }
-        self.react_to_geometry();
+        let objects = map.iter().flat_map(|map| chunks.iter().flat_map(|&pos| map.objects_in(pos)));
+        self.stamp_objects(objects, Some(area));
     }
 }

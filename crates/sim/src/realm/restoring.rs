@@ -5,8 +5,9 @@ use crate::base::{ChunkPos, Tick};
 use crate::mechanics::props::PropBodies;
 use crate::saves::{Legend, SaveContext, SaveState, SavedLayer, SavedWorld, SetAside};
 use crate::world::layers::Layer;
+use crate::world::map::Map;
 use crate::world::props::PropId;
-use crate::world::{Misfit, Relief, World};
+use crate::world::{Misfit, Origin, Relief, World};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -28,15 +29,17 @@ impl Restoring {
         game: Game,
         saved: SavedWorld,
         relief: Option<Arc<Relief>>,
+        map: Option<Arc<Map>>,
         legend: Arc<Legend>,
     ) -> Result<Self, String> {
         let generator = saved.generator().ok_or("was made by a newer version's generator")?;
-        if generator.is_imported() != relief.is_some() {
+        let is_of_other_land = map.as_ref().is_some_and(|map| map.generator() != generator);
+        if generator.is_imported() != relief.is_some() || is_of_other_land {
             return Err("is damaged".to_owned());
         } else if game.content().is_disposable() && !saved.is_disposable {
             return Err("is of a world that lasts, and this content says `disposable = true`: choose another `world`".to_owned());
         }
-        let context = SaveContext { content: game.content().clone(), generator, legend };
+        let context = SaveContext { content: game.content().clone(), generator, map, legend };
 
         Ok(Self {
             game,
@@ -76,9 +79,10 @@ impl Restoring {
     pub fn finish(self, seed: u64) -> Result<(Realm, SetAside), String> {
         let must_check = self.must_check();
         let Self { game, saved, context, relief, resident, shelved, set_aside } = self;
-        let SaveContext { content, generator, legend } = context;
+        let SaveContext { content, generator, map, legend } = context;
         let state = game.world_state().restored(saved.state, &content, legend.clone())?;
-        let mut world = World::whole(content.clone(), generator, relief);
+        let origin = Origin { relief, map, prefabs: game.prefabs().clone() };
+        let mut world = World::whole(content.clone(), generator, origin);
         world.shelved.extend(shelved);
         // Format 1 does not say who made it.
         let maker = saved.maker.as_deref().unwrap_or(game.name());
@@ -111,6 +115,7 @@ impl Restoring {
             realm.world.find_anchors();
         }
         realm.restore_residents()?;
+        realm.follow_games_map();
         Ok((realm, set_aside))
     }
 

@@ -3,7 +3,7 @@
 use super::{Happening, Realm};
 use crate::base::{CharacterId, Name, PlayerId, Refusal};
 use crate::characters::{Character, Progress};
-use crate::content::{EffectId, Modifiers};
+use crate::content::{Content, EffectId, Modifiers};
 use crate::inventory::Stack;
 use crate::mechanics::weapons::{Audience, Effect};
 use crate::movement::Influence;
@@ -75,6 +75,21 @@ impl Realm {
     }
 }
 
+impl Character {
+    /// Gives a new player what all start with.
+    pub(super) fn equip_afresh(&mut self, content: &Content) {
+        self.inventory.add_all(content, &content.character.starting_items);
+        self.take_up_stats(content);
+    }
+
+    /// At once, since no client has predicted anything of it yet.
+    fn take_up_stats(&mut self, content: &Content) {
+        self.body.wear(self.inventory.modifiers(content));
+        self.refresh_stats(content);
+        self.body.influence(Influence::lasting_speed(EffectId::INNATE, self.stats.speed));
+    }
+}
+
 #[doc(hidden)]
 impl Realm {
     /// Brings a player in, as they were saved. One who is new here starts at `start`, or near the
@@ -89,6 +104,8 @@ impl Realm {
         start: Option<Vec2>,
     ) -> Result<CharacterId, String> {
         let content = self.content().clone();
+        // Each visit to an editor's world is a first one.
+        let (saved, place) = if self.has_editor() { (None, None) } else { (saved, place) };
         // A place from before a reset is in another world.
         let place = place.filter(|place| place.resets == self.save.resets);
         let is_new_here = place.is_none();
@@ -96,37 +113,50 @@ impl Realm {
             Some(position) if position.is_finite() => position,
             _ => self.spawn_point(start),
         };
-        let stats = Progress::default().stats(&content, Modifiers::default());
-        let state = self.game.character_state().clone();
-        let mut character = Character::new(player, name, position, stats, state);
+        let mut character = self.new_player(player, name, position);
         if let Some(place) = place {
             place.restore_into(&mut character, &content);
         }
         match saved {
-            Some(saved) => saved.restore_into(
-                &mut character,
-                &self.save_context(),
-                &self.game.abilities,
-                self.now,
-            )?,
-            None => character.inventory.add_all(&content, &content.character.starting_items),
+            Some(saved) => {
+                saved.restore_into(
+                    &mut character,
+                    &self.save_context(),
+                    &self.game.abilities,
+                    self.now,
+                )?;
+                character.take_up_stats(&content);
+            }
+            None => character.equip_afresh(&content),
         }
-        character.body.wear(character.inventory.modifiers(&content));
-        character.refresh_stats(&content);
-        character.body.influence(Influence::lasting_speed(EffectId::INNATE, character.stats.speed));
         let id = self.characters.add(character);
+        self.enter(id, is_new_here);
+        self.greet_editor(id);
+        Ok(id)
+    }
+
+    pub(super) fn new_player(&self, player: PlayerId, name: Name, position: Vec3) -> Character {
+        let stats = Progress::default().stats(self.content(), Modifiers::default());
+        Character::new(player, name, position, stats, self.game.character_state().clone())
+    }
+
+    /// Finds a place for a character that has been added, and tells the game.
+    pub(super) fn enter(&mut self, id: CharacterId, is_new_here: bool) {
+        let Some(position) = self.character(id).map(|character| character.body.position) else {
+            return;
+        };
         let chosen = if is_new_here { self.run_spawn_rule(id, position) } else { position };
         if chosen != position {
             self.teleport(id, chosen);
         }
         self.make_room(id);
         self.happenings.push(Happening::Joined(id));
-        Ok(id)
     }
 
     /// Notes that a player has taken over their character, which had not left.
     pub fn rejoin(&mut self, id: CharacterId) {
         self.happenings.push(Happening::Rejoined(id));
+        self.greet_editor(id);
     }
 
     /// Takes a character out of the world.

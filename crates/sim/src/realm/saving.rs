@@ -15,6 +15,7 @@ impl Realm {
         SaveContext {
             content: self.content().clone(),
             generator: self.world.generator(),
+            map: self.world.map().cloned(),
             legend: self.save.legend.clone(),
         }
     }
@@ -35,6 +36,7 @@ impl Realm {
             state: Default::default(),
             checked_with: self.save.checked_with,
             is_disposable: self.save.is_disposable,
+            is_of_editor: self.has_editor(),
             maker: Some(self.save.maker.clone()),
             resets: self.save.resets,
         }

@@ -90,9 +90,8 @@ impl Realm {
         point: Vec3,
         radians: f32,
     ) -> Result<ThingId, Refusal> {
-        // An item's turn is in 256ths, and an angle in 65,536ths.
-        let turn = Some((Angle::from_radians(radians).0.wrapping_add(128) >> 8) as u8);
-        self.add_item(Item { turn, ..Item::loose(self.stack_of(item, 1)?) }, point)
+        let item = Item::loose(self.stack_of(item, 1)?).placed(Angle::from_radians(radians));
+        self.add_item(item, point)
     }
 
     /// Stands a whole prop, work or vehicle on whatever is under a point, turned clockwise from north
@@ -370,7 +369,7 @@ impl Realm {
     }
 
     /// Gives a new thing what its type's keys ask for.
-    fn start_record(&mut self, id: ThingId) {
+    pub(super) fn start_record(&mut self, id: ThingId) {
         let scene = self.scene();
         let has_keys = scene.rules_of(id).is_some_and(|rules| !rules.is_plain());
         if id.prop().is_some() && (has_keys || scene.storage(id) > 0) {

@@ -46,6 +46,9 @@ impl Realm {
     pub fn begin_tick(&mut self) {
         self.start();
         self.now.0 += 1;
+        if self.is_editing() {
+            return;
+        }
         self.settle_contests();
         self.expiry.step(&mut self.world, self.now);
         self.regrowth.step(&mut self.world, self.now);
@@ -62,6 +65,17 @@ impl Realm {
     #[doc(hidden)]
     pub fn end_tick(&mut self) -> Vec<(CharacterId, ActionId, Verdict)> {
         debug_assert!(!self.world.has_geometry_changes(), "a change to geometry was not followed");
+        if self.is_editing() {
+            self.history.record(self.now, &self.characters);
+            self.happenings.clear();
+        } else {
+            self.simulate();
+        }
+        self.run_studio();
+        std::mem::take(&mut self.verdicts)
+    }
+
+    fn simulate(&mut self) {
         self.run_systems(Phase::AfterInputs);
         self.carry_passengers();
         self.run_monsters();
@@ -89,7 +103,6 @@ impl Realm {
         self.run_resets();
         // Before the save, so that what a broken container held is in it.
         self.tell_of_things(Doer::NOBODY);
-        std::mem::take(&mut self.verdicts)
     }
 
     /// A happening that asks a game to act on something shows that as earlier listeners have left it,

@@ -26,6 +26,8 @@ pub struct World {
     /// any other content, the start has to look.
     pub checked_with: Option<u64>,
     pub is_disposable: bool,
+    /// Whether a map's editor wrote it. That stores no land, and only ever replaces its own row.
+    pub is_of_editor: bool,
     /// The name of the game that made it. Format 1 does not say.
     pub maker: Option<String>,
     /// How often it has been reset.
@@ -50,6 +52,14 @@ pub enum Terrain {
         seed: u64,
     },
     BareImported,
+}
+
+/// What a world's land is made from, beside its generator. It is written only when it changes.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Origin {
+    pub relief: Option<Relief>,
+    /// The text of its map's file, which has a version of its own.
+    pub map: Option<String>,
 }
 
 /// What a character takes from world to world.

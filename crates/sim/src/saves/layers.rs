@@ -143,8 +143,7 @@ impl Capture {
             }
             Taken::Scenery(plots) => {
                 let save = |PlotRow { index, damage, regrows_at }| {
-                    let kind =
-                        context.generator.scenery_id(Plot::within(self.pos, index), content)?;
+                    let kind = context.scenery_id(Plot::within(self.pos, index))?;
                     Some(format2::Plot {
                         index,
                         kind: kind.to_owned(),
@@ -258,8 +257,7 @@ impl Loose {
                 SavedLayer::Scenery(plots) => {
                     // What grows on a plot in place of something else has not been touched.
                     let is_same = |plot: &format2::Plot| {
-                        let grows =
-                            context.generator.scenery_id(Plot::within(pos, plot.index), content);
+                        let grows = context.scenery_id(Plot::within(pos, plot.index));
                         plot.index < Plot::PER_CHUNK && grows == Some(&plot.kind)
                     };
                     let plots = plots.into_iter().filter(is_same);

@@ -1,5 +1,4 @@
-//! Reads a row of any format as one of the current format. Imported terrain is the same in all
-//! of them.
+//! Reads a row of any format as one of the current format.
 
 use super::{Legend, SaveContext, format1, format2};
 use crate::base::ChunkPos;
@@ -28,9 +27,18 @@ pub fn read_world(format: u8, bytes: &[u8]) -> Option<format2::World> {
         state,
         checked_with: None,
         is_disposable: false,
+        is_of_editor: false,
         maker: None,
         resets: 0,
     })
+}
+
+/// A world's origin from its postcard, or `None` if that is not one. Format 1 has only terrain.
+pub fn read_origin(format: u8, bytes: &[u8]) -> Option<format2::Origin> {
+    if format > 1 {
+        return decode(bytes);
+    }
+    Some(format2::Origin { relief: Some(decode(bytes)?), map: None })
 }
 
 /// A character from its postcard, or `None` if that is not one. One of format 1 is rested.

@@ -41,6 +41,18 @@ impl Area {
         Self { heights_m: [lowest_m, highest_m], ..self }
     }
 
+    /// The same, at every height.
+    #[doc(hidden)]
+    pub fn at_every_height(self) -> Self {
+        Self { heights_m: ALL_HEIGHTS_M, ..self }
+    }
+
+    /// The same, around another (x, z).
+    #[doc(hidden)]
+    pub fn around(self, x: f32, z: f32) -> Self {
+        Self { centre: Vec2::new(x, z), ..self }
+    }
+
     /// Its middle, at height 0.
     pub fn centre(self) -> Vec3 {
         Vec3::new(self.centre.x, 0.0, self.centre.y)
@@ -55,6 +67,12 @@ impl Area {
     #[doc(hidden)]
     pub fn outline(self) -> (Vec2, bool) {
         (self.half_m, self.is_round)
+    }
+
+    /// Its lowest height and its highest, unless it is at every height.
+    #[doc(hidden)]
+    pub fn heights_m(self) -> Option<[f32; 2]> {
+        Some(self.heights_m).filter(|&heights_m| heights_m != ALL_HEIGHTS_M)
     }
 
     /// Whether a point is in it.

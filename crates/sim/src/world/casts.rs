@@ -137,7 +137,7 @@ impl<'a> Scene<'a> {
             nearest = self.first_prop(ray, left_m(nearest), half_m).or(nearest);
         }
         if scenery
-            && world.generator().seed().is_some()
+            && world.may_have_scenery()
             && min.y <= ground_top + self.content().tallest_scenery_m
         {
             nearest = self
@@ -155,8 +155,8 @@ impl<'a> Scene<'a> {
         let mut tops = [f32::MIN, if predicted { f32::MAX } else { f32::MIN }];
         for pos in low.up_to(high) {
             let chunk = self.world().chunk(pos);
-            tops[0] = tops[0]
-                .max(chunk.map_or(self.world().generator().highest_m(), |chunk| chunk.highest_m()));
+            let unloaded_m = || self.world().ground_in(pos).highest();
+            tops[0] = tops[0].max(chunk.map_or_else(unloaded_m, |chunk| chunk.highest_m()));
             tops[1] = tops[1].max(chunk.map_or(f32::MIN, |chunk| chunk.pieces().top_m()));
         }
         tops

@@ -1,7 +1,8 @@
 //! One 64 m square of the world, its snapshot, and the events that change it.
 
+use super::planting::Planting;
 use super::things::{SecretRecord, Shown, ThingKey, Things};
-use super::{Area, Generator, Heights, Misfit, Relief, Residuals};
+use super::{Area, Generator, Ground, Heights, Misfit, Patch, Residuals};
 use crate::base::{ChunkPos, LocalSlot, Slot, mix};
 use crate::content::Content;
 use crate::world::craters::Crater;
@@ -34,6 +35,10 @@ pub enum ChunkEvent {
     Shown(ThingKey, Shown),
     /// The ground in an area is as the world began.
     Mended(Area),
+    /// Some vertices rise or fall.
+    Patched(Box<Patch>),
+    /// A map has this on a plot now, or leaves it to the seed.
+    Planted(u8, Option<Planting>),
     /// A thing has this record now. What that shows has not changed.
     #[serde(skip)]
     Recorded(ThingKey, SecretRecord),
@@ -65,7 +70,8 @@ pub struct ChunkSnapshot {
     pieces: Vec<(u32, Piece)>,
     items: Option<ItemsSnapshot>,
     scenery: Vec<(u8, u16)>,
-    /// Only in an imported world.
+    plantings: Vec<(u8, Planting)>,
+    /// Only where imported terrain or a map has shaped the ground.
     base: Option<Residuals>,
     moves: Option<Residuals>,
     props: Vec<(PropId, Prop)>,
@@ -80,6 +86,10 @@ pub struct Chunk {
     generator: Generator,
     /// Made on first use: most chunks that a bot or the server holds are never stood on.
     heights: OnceLock<Heights>,
+    /// Whether the generator alone would not make the heights that it began with.
+    is_shaped: bool,
+    /// What a map has on its plots.
+    pub(crate) plantings: BTreeMap<u8, Planting>,
     pub(crate) pieces: Pieces,
     pub(crate) items: Items,
     /// The damage on each plot that has any.
@@ -93,13 +103,14 @@ pub struct Chunk {
 }
 
 impl Chunk {
-    pub(super) fn new(pos: ChunkPos, generator: Generator, relief: Option<&Relief>) -> Self {
-        let imported = relief.map(|relief| Heights::sampled(pos, |x, z| relief.height_cm(x, z)));
-        let heights = imported.map(OnceLock::from).unwrap_or_default();
+    /// `shaped` are its heights, where those are not the generator's.
+    pub(super) fn new(pos: ChunkPos, generator: Generator, shaped: Option<Heights>) -> Self {
         Self {
             pos,
             generator,
-            heights,
+            is_shaped: shaped.is_some(),
+            heights: shaped.map(OnceLock::from).unwrap_or_default(),
+            plantings: BTreeMap::new(),
             pieces: Pieces::default(),
             items: Items::default(),
             scenery: BTreeMap::new(),
@@ -122,7 +133,16 @@ impl Chunk {
             .get_or_init(|| Heights::sampled(self.pos, |x, z| self.generator.height_cm(x, z)))
     }
 
-    fn heights_mut(&mut self) -> &mut Heights {
+    /// Whether its heights are other than the generator's.
+    pub fn has_own_heights(&self) -> bool {
+        self.is_shaped || self.ground_hash() != 0
+    }
+
+    pub(crate) fn ground(&self) -> Ground<'_> {
+        Ground::Held(self.pos, self.heights())
+    }
+
+    pub(super) fn heights_mut(&mut self) -> &mut Heights {
         self.heights();
         self.heights.get_mut().expect("they have just been made")
     }
@@ -234,13 +254,16 @@ impl Chunk {
         }
         let items = (!self.items.is_empty()).then(|| self.items.snapshot());
         let scenery = self.scenery.iter().map(|(&index, &damage)| (index, damage)).collect();
-        let base = self.generator.is_imported().then(|| self.heights().base());
+        let plantings =
+            self.plantings.iter().map(|(&index, &planting)| (index, planting)).collect();
+        let base = self.is_shaped.then(|| self.heights().base());
         let (moves, props) = (self.moves(), self.props.snapshot());
         ChunkSnapshot {
             version: self.version,
             pieces,
             items,
             scenery,
+            plantings,
             base,
             moves,
             props,
@@ -257,10 +280,8 @@ impl Chunk {
         if !pos.is_in_world() {
             return Err(Misfit);
         }
-        let mut chunk = Self::new(pos, generator, None);
-        if let Some(base) = &snapshot.base {
-            chunk.heights = Heights::carried(base)?.into();
-        }
+        let shaped = snapshot.base.as_ref().map(Heights::carried).transpose()?;
+        let mut chunk = Self::new(pos, generator, shaped);
         if let Some(moves) = &snapshot.moves {
             chunk.restore_moves(moves)?;
         }
@@ -276,6 +297,9 @@ impl Chunk {
         }
         for &(index, damage) in &snapshot.scenery {
             chunk.apply(&ChunkEvent::Scenery(index, damage), content, &mut Vec::new())?;
+        }
+        for &(index, planting) in &snapshot.plantings {
+            chunk.apply(&ChunkEvent::Planted(index, Some(planting)), content, &mut Vec::new())?;
         }
         for (key, shown) in &snapshot.things {
             chunk.apply(&ChunkEvent::Shown(*key, shown.clone()), content, &mut Vec::new())?;
@@ -310,6 +334,16 @@ impl Chunk {
             ChunkEvent::Mended(area) => {
                 let pos = self.pos;
                 self.heights_mut().mend(pos, area)
+            }
+            ChunkEvent::Patched(ref patch) if !patch.is_plausible() => return Err(Misfit),
+            ChunkEvent::Patched(ref patch) => {
+                self.heights_mut().patch(patch);
+                self.is_shaped |= !patch.is_dug;
+            }
+            ChunkEvent::Planted(Plot::PER_CHUNK.., _) => return Err(Misfit),
+            ChunkEvent::Planted(index, None) => _ = self.plantings.remove(&index),
+            ChunkEvent::Planted(index, Some(planting)) => {
+                _ = self.plantings.insert(index, planting)
             }
             ChunkEvent::Fell(slot) => {
                 self.pieces.get(slot).ok_or(Misfit)?;

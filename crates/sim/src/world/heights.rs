@@ -1,6 +1,6 @@
 //! One chunk's ground: what the world began with, and how far each vertex has moved since.
 
-use super::{Generator, Misfit, Relief};
+use super::{Generator, Misfit, Origin, Patch, Relief};
 use crate::base::{ChunkPos, floor, mix};
 use crate::content::terrain::TerrainRules;
 use crate::world::craters::Crater;
@@ -112,6 +112,22 @@ impl Heights {
         }
     }
 
+    pub(super) fn patch(&mut self, patch: &Patch) {
+        for (at, rise_cm) in patch.rises() {
+            if patch.is_dug {
+                self.set_moved(at, self.moved_cm.get(at).unwrap_or(&0).wrapping_add(rise_cm));
+            } else {
+                self.cm[at] = self.cm[at].wrapping_add(rise_cm);
+                self.highest_cm = self.highest_cm.max(self.cm[at]);
+            }
+        }
+    }
+
+    /// The height at which a vertex began.
+    pub(crate) fn began_cm(&self, x: usize, z: usize) -> i16 {
+        self.cm(x, z).wrapping_sub(self.moved_cm(x, z))
+    }
+
     /// Puts each vertex in an area back where it began.
     pub(super) fn mend(&mut self, pos: ChunkPos, area: super::Area) {
         for at in 0..self.moved_cm.len() {
@@ -145,7 +161,8 @@ impl Heights {
 pub(crate) enum Ground<'a> {
     Held(ChunkPos, &'a Heights),
     Generated(Generator),
-    Imported(&'a Relief),
+    /// By imported terrain or by a map.
+    Shaped(&'a Origin, Generator),
 }
 
 impl Ground<'_> {
@@ -154,7 +171,7 @@ impl Ground<'_> {
         match self {
             Self::Held(_, heights) => heights.highest_m(),
             Self::Generated(generator) => generator.highest_m(),
-            Self::Imported(_) => Relief::MOST_M,
+            Self::Shaped(..) => Relief::MOST_M,
         }
     }
 
@@ -163,7 +180,7 @@ impl Ground<'_> {
     pub fn vertex_cm(self, x: i32, z: i32) -> (i16, i16) {
         match self {
             Self::Generated(generator) => (generator.height_cm(x, z), 0),
-            Self::Imported(relief) => (relief.height_cm(x, z), 0),
+            Self::Shaped(origin, generator) => (origin.height_cm(generator, x, z), 0),
             // On the far border, the vertices beyond it have no weight.
             Self::Held(pos, heights) => {
                 let [x, z] = [x - pos.x * 64, z - pos.z * 64].map(|at| at.clamp(0, 64) as usize);

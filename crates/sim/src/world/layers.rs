@@ -40,13 +40,15 @@ pub struct Layers(pub(crate) u8);
 
 impl Layers {
     pub(crate) const LOOSE: Self = Self(0b11100);
+    /// All that a generated ruin can be in.
+    pub(crate) const RUIN: Self = Self(0b11111);
     pub(crate) const ALL: Self = Self((1 << Layer::ALL.len()) - 1);
     pub(crate) const CHARACTERS: Self = Self(1 << Layer::Characters as u8);
     pub(crate) const LAND: Self = Self(1 << Layer::Land as u8);
 
     pub(crate) fn of(event: &ChunkEvent) -> Self {
         let layer = match event {
-            ChunkEvent::Crater(_) | ChunkEvent::Mended(_) => Layer::Ground,
+            ChunkEvent::Crater(_) | ChunkEvent::Mended(_) | ChunkEvent::Patched(_) => Layer::Ground,
             // A record is saved beside its thing.
             ChunkEvent::Shown(key, _) | ChunkEvent::Recorded(key, _) => match key {
                 ThingKey::Item(_) => Layer::Items,
@@ -54,7 +56,7 @@ impl Layers {
             },
             ChunkEvent::Piece(..) | ChunkEvent::Fell(_) => Layer::Pieces,
             ChunkEvent::Item(..) => Layer::Items,
-            ChunkEvent::Scenery(..) => Layer::Scenery,
+            ChunkEvent::Scenery(..) | ChunkEvent::Planted(..) => Layer::Scenery,
             ChunkEvent::Prop(..) => Layer::Props,
         };
         Self(1 << layer as u8)

@@ -3,9 +3,11 @@
 
 mod layer;
 mod placed;
+mod prefab_ruins;
 mod prop;
 mod ruins;
 
 pub(crate) use layer::{PropIndex, Props};
 pub use placed::Placed;
+pub(crate) use prefab_ruins::MOST_RUIN_CELLS;
 pub use prop::{Pose, Prop, PropEvent, PropId};

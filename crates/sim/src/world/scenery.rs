@@ -1,14 +1,17 @@
-//! Trees, rocks, ore and forage. They come from the world's seed, and only their damage is stored.
+//! Trees, rocks, ore and forage. They come from the world's seed or its map, and only their damage
+//! is stored.
 
 use crate::base::{Angle, ChunkPos, floor, mix};
 use crate::content::Content;
-use crate::content::terrain::{Habitat, PLOT_MARGIN_M, SceneryType};
+use crate::content::terrain::{Habitat, SceneryType};
+use crate::world::planting::Planting;
 use crate::world::{Generator, Scene, World};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// Each square of this side has at most one thing on it.
-const PLOT_M: i32 = 8;
+pub(super) const PLOT_M: i32 = 8;
 /// A habitat's weights are out of this, and the rest of its plots are bare.
 const WEIGHT_SCALE: u64 = 100;
 
@@ -128,20 +131,44 @@ impl Generator {
 }
 
 impl World {
-    /// What the generator puts on a plot, whatever has happened to it since.
+    /// What the generator or the map puts on a plot, whatever has happened to it since.
     #[doc(hidden)]
     pub fn sown(&self, plot: Plot) -> Option<Scenery<'_>> {
-        let lot = self.generator().lot(plot)?;
-        let (kind, hash) = (lot.kind(self.content())?, lot.hash);
-        let share = |shift: u32| f32::from((hash >> shift) as u8) / 256.0;
-        let along = |plot: i32, shift| {
-            (plot * PLOT_M) as f32
-                + PLOT_MARGIN_M
-                + share(shift) * (PLOT_M as f32 - 2.0 * PLOT_MARGIN_M)
+        let (kind, shares, facing, hash) = match self.planting(plot) {
+            Some(Planting::Bare) => return None,
+            Some(Planting::Planted { kind, shares, facing }) => {
+                let hash = mix(u64::from(plot.x as u32) << 32 | u64::from(plot.z as u32));
+                (self.content().scenery().nth(kind.into())?, shares, facing, hash)
+            }
+            None => {
+                let lot = self.generator().lot(plot)?;
+                let (shares, facing) = ([lot.hash as u8, (lot.hash >> 8) as u8], lot.hash >> 16);
+                (lot.kind(self.content())?, shares, Angle(facing as u16), lot.hash)
+            }
         };
-        let (level, facing) =
-            (Vec3::new(along(plot.x, 0), 0.0, along(plot.z, 8)), Angle((hash >> 16) as u16));
-        Some(Scenery { plot, kind, level, facing, variety: share(32), damage: 0 })
+        let variety = f32::from((hash >> 32) as u8) / 256.0;
+        Some(Scenery { plot, kind, level: plot.point_at(shares), facing, variety, damage: 0 })
+    }
+
+    pub(super) fn may_have_scenery(&self) -> bool {
+        self.has_plantings || self.generator().seed().is_some()
+    }
+
+    fn planting(&self, plot: Plot) -> Option<Planting> {
+        if !self.has_plantings {
+            return None;
+        }
+        let (pos, index) = plot.locate();
+        match self.chunk(pos) {
+            Some(chunk) => chunk.plantings.get(&index).copied(),
+            None => Planting::of(self.map()?, plot, self.content()),
+        }
+    }
+
+    /// What its map has on a chunk's plots.
+    pub(crate) fn plantings_of_map(&self, pos: ChunkPos) -> BTreeMap<u8, Planting> {
+        let of = |index| Planting::of(self.map()?, Plot::within(pos, index), self.content());
+        (0..Plot::PER_CHUNK).filter_map(|index| Some((index, of(index)?))).collect()
     }
 }
 

@@ -36,7 +36,7 @@ pub(super) fn remesh(
             News::Piece(slot, ..) if slot.part == Part::Floor => {
                 patches.outdate(square(slot.centre()))
             }
-            News::Chunk(pos) | News::Crater(pos, _) => {
+            News::Chunk(pos) | News::Crater(pos, _) | News::Sculpted(pos, _) => {
                 patches.outdate_all(|key| ChunkPos::of_point(origin(key)) == pos)
             }
             News::Restarted => patches.outdate_all(|_| true),

@@ -75,7 +75,7 @@ impl Pattern {
     }
 
     /// Whether the pattern has the size and the letters that a kind uses.
-    pub(super) fn suits(self, kind: Kind) -> bool {
+    pub(crate) fn suits(self, kind: Kind) -> bool {
         self.side == Self::whole(kind).side && self.is_ordered() == (kind == Kind::Ramp)
     }
 

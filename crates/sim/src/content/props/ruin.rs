@@ -1,4 +1,4 @@
-//! `[ruin.ID]`: a group of props around a chest of loot.
+//! `[ruin.ID]`: a group of props or a prefab, around a chest of loot.
 
 use super::{PropKind, PropType};
 use crate::content::{Fields, ItemId, ItemType, Loot};
@@ -26,6 +26,8 @@ pub(crate) struct Ruin {
     pub id: String,
     pub weight: u8,
     pub members: Vec<(PropKind, RuinProp)>,
+    /// The id of a prefab that stands in place of any members. Only the server has prefabs.
+    pub prefab: Option<String>,
     pub chest: Option<ItemId>,
     pub loot: Loot,
 }
@@ -45,10 +47,19 @@ impl Ruin {
             Some(_) => (!member.at.iter().all(|at| at.abs() <= REACH_M))
                 .then_some("each number of `at` is from -9 to 9"),
         };
-        let members = fields.list("props", 1..=MAX_RUIN_PROPS, check).into_iter();
+        let prefab: Option<String> = fields.optional("prefab");
+        if prefab.is_some() && fields.has("props") {
+            fields.fail("prefab", "a ruin takes either this or `props`");
+        }
+        let members = match prefab {
+            Some(_) => fields.list_or("props", 0..=MAX_RUIN_PROPS, check, Vec::new()),
+            None => fields.list("props", 1..=MAX_RUIN_PROPS, check),
+        };
+        let members = members.into_iter();
         let chest = ItemId::read(fields, "chest", items);
         Self {
             id: id.to_owned(),
+            prefab,
             members: members
                 .filter_map(|member| Some((PropKind(kind(&member)? as u16), member)))
                 .collect(),

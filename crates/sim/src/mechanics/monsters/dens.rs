@@ -1,12 +1,13 @@
-//! Spawn areas. They come from the world's seed, and their monsters are characters only while a
-//! player is near, so the rest cost nothing.
+//! Spawn areas. They come from the world's seed and its map, and their monsters are characters only
+//! while a player is near, so the rest cost nothing.
 
-use super::DenSeat;
+use super::{DenSeat, MonsterType};
 use crate::base::{CHUNK_M, CharacterId, ChunkPos, Rng, Tick, mix};
 use crate::characters::MAX_LEVEL;
 use crate::content::Content;
 use crate::content::ids::MonsterKind;
-use crate::world::Generator;
+use crate::world::map::{Object, ObjectKind, Omission, Stance};
+use crate::world::{Generator, World};
 use glam::Vec3;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -29,6 +30,8 @@ pub(crate) struct Den {
     pub level: u8,
     /// At height 0.
     pub home: Vec3,
+    /// For one of a map's, the height of its floor, or else of the terrain.
+    pub floor_m: Option<f32>,
     pub members: Vec<DenMember>,
 }
 
@@ -45,11 +48,52 @@ impl Dens {
         self.all.get_mut(&chunk)?.get_mut(den)?.members.get_mut(member)
     }
 
-    pub fn of(&mut self, pos: ChunkPos, generator: Generator, content: &Content) -> &mut Vec<Den> {
-        self.all
-            .entry(pos)
-            .or_insert_with(|| generate(pos, generator, content).into_iter().collect())
+    pub fn of(&mut self, pos: ChunkPos, world: &World) -> &mut Vec<Den> {
+        self.all.entry(pos).or_insert_with(|| {
+            let map = world.map().into_iter();
+            let objects = map.flat_map(|map| map.objects_of(ObjectKind::Den, pos));
+            sown(pos, world)
+                .into_iter()
+                .chain(objects.filter_map(|den| of_map(den, world)))
+                .collect()
+        })
     }
+}
+
+/// The den that the seed has in a chunk, as a map would have it.
+pub(crate) fn seeds_den(pos: ChunkPos, world: &World) -> Option<Object> {
+    let Den { kind, level, home, members, .. } = sown(pos, world)?;
+    let mut den =
+        Object::new(ObjectKind::Den, &world.content()[kind].id, Stance::new(home, false, 0.0));
+    (den.details.level, den.details.count) = (level, members.len() as u16);
+    Some(den)
+}
+
+impl Object {
+    /// The level of a character or a den, which is of this type.
+    pub(crate) fn level_of(&self, kind: &MonsterType) -> u8 {
+        if self.details.level == 0 { kind.level } else { self.details.level.min(MAX_LEVEL) }
+    }
+}
+
+fn of_map(den: &Object, world: &World) -> Option<Den> {
+    let (kind, content) = (world.content().monster_kind(&den.id)?, world.content());
+    let count =
+        if den.details.count == 0 { content[kind].pack[0].into() } else { den.details.count };
+    Some(Den {
+        kind,
+        level: den.level_of(&content[kind]),
+        home: den.stance.level(),
+        floor_m: Some(den.stance.foot(world).y),
+        members: vec![DenMember::Asleep(0); count.into()],
+    })
+}
+
+fn sown(pos: ChunkPos, world: &World) -> Option<Den> {
+    if world.map().is_some_and(|map| map.omits(Omission::Den(pos))) {
+        return None;
+    }
+    generate(pos, world.generator(), world.content())
 }
 
 fn generate(pos: ChunkPos, generator: Generator, content: &Content) -> Option<Den> {
@@ -77,6 +121,7 @@ fn generate(pos: ChunkPos, generator: Generator, content: &Content) -> Option<De
         kind,
         level: content[kind].level.saturating_add(gained).min(MAX_LEVEL),
         home,
+        floor_m: None,
         members: vec![DenMember::Asleep(0); least + rng.below(most - least + 1)],
     })
 }

@@ -216,7 +216,8 @@ impl Content {
     }
 
     /// Every type of monster, in the order of the files.
-    pub(crate) fn monster_types(&self) -> impl Iterator<Item = (MonsterKind, &MonsterType)> {
+    #[doc(hidden)]
+    pub fn monster_types(&self) -> impl Iterator<Item = (MonsterKind, &MonsterType)> {
         (0..=u16::MAX).map(MonsterKind).zip(self.entries::<MonsterType>())
     }
 

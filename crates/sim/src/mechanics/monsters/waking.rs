@@ -6,7 +6,7 @@ use crate::characters::{Character, Characters};
 use crate::content::ids::MonsterKind;
 use crate::inventory::{SlotIndex, Stack};
 use crate::movement::{Hand, within_world};
-use crate::world::{Area, World};
+use crate::world::{Area, Scene, World};
 use glam::Vec3;
 
 /// With this many awake, no more wake.
@@ -118,7 +118,7 @@ impl Monsters {
 
     fn wake_dens(&mut self, context: &mut MonsterContext, chunk: ChunkPos) {
         let scene = context.world.scene();
-        let dens = self.dens.of(chunk, context.world.generator(), scene.content());
+        let dens = self.dens.of(chunk, context.world);
         for (number, den) in dens.iter_mut().enumerate() {
             for member in 0..den.members.len() {
                 let missing_health = match den.members[member] {
@@ -129,10 +129,15 @@ impl Monsters {
                 };
                 let outwards = Angle::golden(member as u16).direction();
                 let spread = outwards * if member > 0 { 2.5 } else { 0.0 };
-                let home = within_world(scene, (den.home + spread).with_y(f32::MIN));
-                // A base keeps them out for as long as it stands on their spot.
+                let home = match den.floor_m {
+                    Some(floor_m) => place_near(scene, den.home.with_y(floor_m), spread),
+                    None => within_world(scene, (den.home + spread).with_y(f32::MIN)),
+                };
+                // A base keeps them out for as long as it stands on their spot. A map's own walls do not.
                 let mut is_kept_out = false;
-                scene.pieces_near(home - 3.0, home + 3.0, |_, _| is_kept_out = true);
+                scene.pieces_near(home - 3.0, home + 3.0, |_, piece| {
+                    is_kept_out |= den.floor_m.is_none() || piece.builder != PlayerId::NOBODY;
+                });
                 if !is_kept_out {
                     let mut monster = new_monster(context, den.kind, den.level, home);
                     monster.health = monster.health.saturating_sub(missing_health).max(1);
@@ -147,6 +152,16 @@ impl Monsters {
             self.dens.awake.insert(chunk);
         }
     }
+}
+
+/// Some way from the middle of a map's den, unless a wall is between or no floor is there.
+fn place_near(scene: Scene, middle: Vec3, offset: Vec3) -> Vec3 {
+    let (knee, beside) = (middle + Vec3::Y * 0.5, middle + offset);
+    let has_floor = !scene.is_clear(knee + offset, beside - Vec3::Y);
+    within_world(
+        scene,
+        if has_floor && scene.is_clear(knee, knee + offset * 1.2) { beside } else { middle },
+    )
 }
 
 /// One at full health, that is not in the world yet.

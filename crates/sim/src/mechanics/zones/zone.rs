@@ -3,6 +3,7 @@
 use crate::base::{Tick, WORLD_HALF_M};
 use crate::content::{Content, Entry, Fields};
 use crate::world::Area;
+use crate::world::map::{MapZone, Switch};
 use serde::{Deserialize, Serialize};
 
 /// What may be done somewhere.
@@ -115,12 +116,44 @@ impl Zone {
         }
     }
 
+    /// As a map would have it, where it is now.
+    pub(crate) fn for_map(&self, now: Tick) -> MapZone {
+        let Allowed { building, digging, damage, pvp, is_sheltered } = self.allowed;
+        let are_on = [!building, !digging, !damage, !pvp, is_sheltered];
+        let switches = Switch::ALL.into_iter().zip(are_on).filter(|&(_, is_on)| is_on);
+        let area = self.area(now);
+        // One that is on its way from a rectangle to a circle is round, and has two widths.
+        let area = match (area.outline(), area.heights_m()) {
+            ((half_m, true), heights_m) if half_m.x != half_m.y => {
+                let circle = Area::circle(area.centre().x, area.centre().z, half_m.x);
+                heights_m
+                    .map_or(circle, |[lowest_m, highest_m]| circle.between(lowest_m, highest_m))
+            }
+            _ => area,
+        };
+        MapZone { switches: switches.map(|(switch, _)| switch).collect(), ..MapZone::new(area) }
+    }
+
     pub(crate) fn is_plausible(&self) -> bool {
         self.area.is_plausible() && self.journey.is_none_or(|journey| journey.to.is_plausible())
     }
 
     fn and(self, other: Allowed) -> Self {
         Self { allowed: self.allowed.and(other), ..self }
+    }
+}
+
+impl From<&MapZone> for Zone {
+    fn from(zone: &MapZone) -> Self {
+        let has = |switch| zone.switches.contains(&switch);
+        let allowed = Allowed {
+            building: !has(Switch::NoBuilding),
+            digging: !has(Switch::NoDigging),
+            damage: !has(Switch::NoDamage),
+            pvp: !has(Switch::NoPvp),
+            is_sheltered: has(Switch::Shelter),
+        };
+        Self { area: zone.area, journey: None, allowed }
     }
 }
 

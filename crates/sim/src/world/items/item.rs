@@ -1,6 +1,6 @@
 //! One item in the world. It is named by where it lies, so there is no index to reuse.
 
-use crate::base::{CHUNK_M, ChunkPos, WORLD_HALF_M, mix};
+use crate::base::{Angle, CHUNK_M, ChunkPos, WORLD_HALF_M, mix};
 use crate::content::Content;
 use crate::inventory::Stack;
 use crate::world::{ChunkEvent, GeometryChange, World};
@@ -116,8 +116,23 @@ impl Item {
     /// The middle of its base.
     pub fn position(self, world: &World, pos: ItemPos) -> Vec3 {
         let level = pos.level();
-        let raised = |steps: NonZeroU16| LOWEST_M + f32::from(steps.get()) * HEIGHT_STEP_M;
-        level.with_y(self.height.map_or_else(|| world.ground(level.x, level.z), raised))
+        level.with_y(self.raised_m().unwrap_or_else(|| world.ground(level.x, level.z)))
+    }
+
+    /// The height of its base, unless it lies on the terrain.
+    pub(crate) fn raised_m(self) -> Option<f32> {
+        self.height.map(|steps| LOWEST_M + f32::from(steps.get()) * HEIGHT_STEP_M)
+    }
+
+    /// The same at some height, or with `None` on the terrain.
+    pub(crate) fn at_height(self, y: Option<f32>) -> Self {
+        Self { height: y.and_then(Self::height_of), ..self }
+    }
+
+    /// The same, set down for good and facing some way.
+    pub(crate) fn placed(self, yaw: Angle) -> Self {
+        // An item's turn is in 256ths, and an angle in 65,536ths.
+        Self { turn: Some((yaw.0.wrapping_add(128) >> 8) as u8), ..self }
     }
 
     /// How many slots it offers.

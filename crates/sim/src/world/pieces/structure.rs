@@ -2,7 +2,7 @@
 
 use super::layer::PieceNode;
 use super::{Footing, Piece, PieceEvent, footing};
-use crate::base::{Neighbours, Slot, SupportGraph, set_bits};
+use crate::base::{ChunkPos, Neighbours, Slot, SupportGraph, set_bits};
 use crate::world::{ChunkEvent, Chunks, World};
 use glam::Vec3;
 
@@ -108,18 +108,51 @@ impl World {
         fallen
     }
 
+    /// Builds many pieces, in any order, and brings down those that nothing holds up. A slot that is
+    /// taken keeps what it has.
+    pub(crate) fn build_all(&mut self, pieces: &[(Slot, Piece)]) -> Vec<(Slot, Piece)> {
+        for &(slot, piece) in pieces {
+            self.change_piece(slot, PieceEvent::Built(piece));
+        }
+        let built = Vec::from_iter(pieces.iter().filter_map(|&(slot, _)| self.chunks.find(slot)));
+        let fallen = self.bring_down(&built, false);
+        self.search.release();
+        fallen
+    }
+
+    /// The pieces that nothing holds up. There are some only in a map that is being edited.
+    pub(crate) fn unsupported(&mut self) -> Vec<Slot> {
+        let all = self.find_anchors();
+        let loose = self.search.loose(&mut self.chunks, &all, false);
+        self.search.release();
+        let slot_of = |node: NodeRef| {
+            let pos = self.chunks.list[node.0 as usize].pos();
+            self.chunks.node(node).slot.within(pos)
+        };
+        loose.into_iter().map(slot_of).collect()
+    }
+
     /// Works out every anchor afresh, and returns every piece.
     pub(crate) fn find_anchors(&mut self) -> Vec<NodeRef> {
         let mut all = Vec::new();
-        for (slot, piece) in self.scene().pieces().collect::<Vec<_>>() {
-            let anchor = footing(self, slot, &self.content[piece.shape]) != Footing::Above;
-            if let Some(node) = self.chunks.find(slot) {
-                self.chunks.node(node).anchor = anchor;
-                all.push(node);
-            }
+        for pos in Vec::from_iter(self.chunks.list.iter().map(|chunk| chunk.pos())) {
+            all.extend(self.find_anchors_in(pos));
         }
         self.anchor_beside_set_aside();
         all
+    }
+
+    /// The same for one chunk.
+    pub(crate) fn find_anchors_in(&mut self, pos: ChunkPos) -> Vec<NodeRef> {
+        let Some(chunk) = self.chunks.index(pos) else { return Vec::new() };
+        let count = self.chunks.list[chunk].pieces.len();
+        let nodes = Vec::from_iter((0..count).map(|index| NodeRef(chunk as u32, index as u32)));
+        for &node in &nodes {
+            let PieceNode { slot, piece, .. } = *self.chunks.node(node);
+            let footing = footing(self, slot.within(pos), &self.content[piece.shape]);
+            self.chunks.node(node).anchor = footing != Footing::Above;
+        }
+        nodes
     }
 
     /// A piece that is set aside may be what holds its neighbours up, so they stand until it is

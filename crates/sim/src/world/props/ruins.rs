@@ -5,8 +5,9 @@ use crate::base::{Angle, ChunkPos, Rng, mix};
 use crate::content::props::{MAX_RUIN_PROPS, PropKind, Ruin, RuinProp};
 use crate::inventory::Stack;
 use crate::world::items::{Item, ItemEvent, ItemPos};
+use crate::world::map::Prefabs;
 use crate::world::scenery::Plot;
-use crate::world::{Chunk, Generator, World};
+use crate::world::{Chunk, ChunkEvent, Generator, GeometryChange, World};
 use glam::{Quat, Vec3};
 
 /// One chunk in this many has a ruin.
@@ -39,7 +40,7 @@ impl World {
     }
 
     /// Puts its ruin in a chunk that is being generated. Only the authority does.
-    pub(crate) fn sow_ruin(&self, chunk: &mut Chunk) {
+    pub(crate) fn sow_ruin(&self, chunk: &mut Chunk, prefabs: &Prefabs) {
         let (pos, content) = (chunk.pos(), &self.content);
         let Some((plot, seed)) = self.generator().ruin_site(pos) else { return };
         let mut rng = Rng::new(seed);
@@ -50,8 +51,14 @@ impl World {
         let Some(ruin) = lots.get(rng.below(lots.len())) else { return };
         // Numbers under `FIRST_FREE` are kept for these, so that each chunk's are always the same.
         let first = 1 + ((pos.x + 64) * 128 + pos.z + 64) as u64 * MAX_RUIN_PROPS as u64;
-        for (id, prop) in (first..).zip(ruin.props(self, plot.middle(), rng.below(4) as u16)) {
-            let _ = chunk.props.apply(PropId(id), &PropEvent::Set(prop.into()), content);
+        let mut ids = (first..).take(MAX_RUIN_PROPS).map(PropId);
+        let quarters = rng.below(4) as u8;
+        for (prop, id) in ruin.props(self, plot.middle(), quarters.into()).into_iter().zip(&mut ids)
+        {
+            let _ = chunk.props.apply(id, &PropEvent::Set(prop.into()), content);
+        }
+        if let Some(prefab) = ruin.prefab.as_deref().and_then(|id| prefabs.get(id)) {
+            prefab.turned(quarters).sow(chunk, plot.middle(), &mut ids, content, &mut rng);
         }
         if let Some(chest) = ruin.chest {
             let item = Item { turn: Some(rng.bits() as u8), ..Item::loose(Stack::new(chest, 1)) };
@@ -65,9 +72,37 @@ impl World {
     }
 }
 
+impl World {
+    /// Puts back those props and items of a freshly generated chunk whose points are wanted.
+    pub(crate) fn add_things_of(&mut self, fresh: &Chunk, is_wanted: impl Fn(Vec3) -> bool) {
+        let pos = fresh.pos();
+        for placed in fresh.props().filter(|placed| is_wanted(placed.centre())) {
+            self.record(
+                pos,
+                ChunkEvent::Prop(placed.id, PropEvent::Set(placed.prop.clone().into())),
+            );
+            self.report(GeometryChange::Obstacle(placed.bounds));
+        }
+        for (key, item) in fresh.items.iter() {
+            let place = ItemPos { chunk: pos, key };
+            if is_wanted(item.position(self, place))
+                && self.record_item(place, ItemEvent::Added(item))
+            {
+                for slot in 0..item.storage(&self.content) {
+                    self.store(place.into(), slot, fresh.items.slot(key, slot));
+                }
+            }
+        }
+    }
+}
+
 impl PropId {
     /// The first that is not kept for a generated prop.
     pub(crate) const FIRST_FREE: Self = Self(1 << 20);
+
+    pub(crate) fn is_generated(self) -> bool {
+        self < Self::FIRST_FREE
+    }
 }
 
 impl Ruin {
