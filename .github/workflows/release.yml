@@ -76,7 +76,7 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           apt-get update -qq
-          apt-get install -y -qq --no-install-recommends libasound2-dev pkg-config python3
+          apt-get install -y -qq --no-install-recommends libasound2-dev libudev-dev pkg-config python3
 
       - uses: actions/setup-python@v6
         if: runner.os != 'Linux'

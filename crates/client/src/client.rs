@@ -35,6 +35,9 @@ pub struct Client {
     early_parts: Vec<bytes::Bytes>,
     close_reason: Option<CloseReason>,
     keeps_news: bool,
+    /// When its clock stopped, and for how long it has stood in all before that.
+    paused_at: Option<Instant>,
+    paused_for: std::time::Duration,
     outbox: Vec<Outgoing>,
 }
 
@@ -53,6 +56,8 @@ impl Client {
             early_parts: Vec::new(),
             close_reason: None,
             keeps_news: false,
+            paused_at: None,
+            paused_for: Default::default(),
             outbox: Vec::new(),
         }
     }
@@ -136,6 +141,7 @@ impl Client {
 
     /// Takes the news that its transport has connected, a message, or the end of the connection.
     pub fn handle(&mut self, now: Instant, arrival: Arrival) {
+        let now = self.own_time(now);
         if self.close_reason.is_some() {
             return;
         }
@@ -156,6 +162,7 @@ impl Client {
         if self.close_reason.is_some() || self.logging_out {
             return;
         }
+        let now = self.own_time(now);
         let (Some(session), Some(peer)) = (&mut self.session, self.peer) else { return };
         session.advance(now, steer, |channel, bytes| {
             self.outbox.push(Outgoing::Message(peer, channel, bytes.into()));
@@ -171,6 +178,20 @@ impl Client {
     /// Takes the messages to send, and any request to close the connection, in order.
     pub fn drain(&mut self) -> impl Iterator<Item = Outgoing> + '_ {
         self.outbox.drain(..)
+    }
+
+    /// Stops its clock while its server's stands, or starts that again. So no input falls due.
+    #[doc(hidden)]
+    pub fn set_paused(&mut self, now: Instant, is_paused: bool) {
+        if is_paused {
+            self.paused_at.get_or_insert(now);
+        } else if let Some(since) = self.paused_at.take() {
+            self.paused_for += now.duration_since(since);
+        }
+    }
+
+    fn own_time(&self, now: Instant) -> Instant {
+        self.paused_at.unwrap_or(now) - self.paused_for
     }
 
     fn close(&mut self, reason: CloseReason) {

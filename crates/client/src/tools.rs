@@ -34,6 +34,7 @@ use std::collections::VecDeque;
 
 /// Presses beyond this many, while earlier ones wait for a cooldown, are dropped.
 const MAX_WAITING: usize = 256;
+const PING_M: f32 = 1500.0;
 
 /// How a player likes the tools to behave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -211,6 +212,13 @@ impl Tools {
                 if self.trigger {
                     self.pull(session, view, false)?;
                 }
+            }
+            Intent::Cycle(step) => {
+                self.carry_out(session, Intent::Hold(self.next_in_hand(session, step)), view)?
+            }
+            Intent::Ping => {
+                let hit = session.raycast(view.ray(), PING_M).ok_or(Refusal::NothingThere)?;
+                session.send(&ravelin_sim::screens::Ping(view.ray().at(hit.distance_m)))?
             }
             Intent::NextWork => {
                 let hand = Hand::Work(self.next_work(session).ok_or(Refusal::NothingThere)?);

@@ -63,8 +63,16 @@ fn art_scenes(game: &Game) {
 }
 
 fn sandbox_scenes() {
-    let mut stage = Stage::new(sandbox(), Settings::rolling(1), [2.0, 2.0], &[]);
-    measure(&stage, "The default world", 5, || {});
+    let mut stage = Stage::new(sandbox(), Settings::island(1), [2.0, 2.0], &[]);
+    (0..4).for_each(|_| drop(stage.window.next_stats()));
+    measure(&stage, "The island", 5, || {});
+    stage.command("time 23");
+    stage.command("scatter lantern 6 20");
+    measure(&stage, "At night, among six lanterns", 5, || {});
+    drop(stage);
+
+    stage = Stage::new(sandbox(), Settings::rolling(1), [2.0, 2.0], &[]);
+    measure(&stage, "Rolling hills", 5, || {});
 
     stage.command("fill -1 0 -1 3 2 3");
     measure(&stage, "Inside a fort of 66 pieces", 5, || {});

@@ -60,6 +60,8 @@ pub(crate) enum WeaponClass {
 pub(crate) enum Cue {
     Step(Substance),
     Jumped,
+    /// A step, a stroke or a fall in water.
+    Splashed,
     Landed(Substance),
     /// A vehicle has gone a little further.
     Rolled(VehicleSound),
@@ -220,7 +222,8 @@ fn substance_along(scene: Scene, ray: Ray, length_m: f32) -> Option<Substance> {
             let at = ray.at(hit.distance_m).round().as_ivec3();
             match world.generator().habitat(at.x, at.z) {
                 _ if world.vertex_cm(at.x, at.z).1 != 0 => Substance::Earth,
-                Some((Habitat::Rocky, _)) => Substance::Stone,
+                Habitat::Rocky => Substance::Stone,
+                Habitat::Shore | Habitat::Desert | Habitat::Snow => Substance::Earth,
                 _ => Substance::Grass,
             }
         }

@@ -4,7 +4,7 @@
 //! The rest of the window sees it through two traits, [`Launcher`] and `LocalServer`.
 //!
 //! ```text
-//! layer: bots options server
+//! layer: bots options server worlds
 //! layer: launcher reload
 //! ```
 
@@ -13,6 +13,7 @@ mod launcher;
 mod options;
 mod reload;
 mod server;
+mod worlds;
 
 pub(crate) use options::{EXAMPLE, HostOptions};
 

@@ -1,7 +1,7 @@
 //! What is drawn over the world, as a table of contents.
 //!
 //! ```text
-//! layer: building compass effects gains hints items messages party progress targets vehicles vitals watching weapons widgets works
+//! layer: building compass effects gains hints items messages party pings progress targets vehicles vitals watching weapons widgets works
 //! layer: marks
 //! ```
 
@@ -14,6 +14,7 @@ mod items;
 mod marks;
 mod messages;
 mod party;
+mod pings;
 mod progress;
 mod targets;
 mod vehicles;
@@ -46,6 +47,7 @@ struct Hud {
     gains: gains::Gains,
     marks: marks::Marks,
     notices: progress::Notices,
+    pings: pings::Pings,
     toast: messages::Toast,
 }
 
@@ -93,6 +95,9 @@ fn draw(
             targets::plates(&canvas, session, viewpoint);
             watching::banner(&canvas, session, watch);
         } else if !is_covered && !session.body().dead {
+            if player.is_scoped() {
+                weapons::scope(&canvas);
+            }
             targets::plates(&canvas, session, viewpoint);
             targets::marks(&canvas, session, tools, view, keys, viewpoint);
             party::markers(&canvas, session, viewpoint);
@@ -118,6 +123,7 @@ fn draw(
             if tools.editing().is_none() && !is_driving {
                 items::target(&canvas, session, view, keys);
                 works::target(&canvas, session, tools, view);
+                works::list(&canvas, session, tools);
             }
             if !session.hides(HudPart::Hints) {
                 hints::show(&canvas, session, &mechanics, tools, view, keys);
@@ -125,6 +131,7 @@ fn draw(
         }
         messages::labels(&canvas, &shot_effects.labels, viewpoint);
         hud.marks.show(&canvas, session, &frame_news, viewpoint, seconds);
+        hud.pings.show(&canvas, session, &frame_news, viewpoint, seconds);
         widgets::show(&canvas, session, viewpoint);
         if session.body().watching().is_none() && !session.hides(HudPart::Health) {
             vitals::bars(&canvas, session);

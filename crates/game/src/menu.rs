@@ -4,6 +4,8 @@ mod friends;
 mod keys;
 mod map;
 
+pub(crate) use keys::show as show_keys;
+
 use crate::base::IS_BROWSER;
 use crate::config::SettingsFile;
 use crate::state::{LocalPlayer, Menu, Net, Silence};
@@ -17,7 +19,14 @@ const BUTTON_SIZE: egui::Vec2 = egui::vec2(130.0, 30.0);
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Tabs>()
-        .add_systems(Update, (hold_mouse, reset_tabs.run_if(resource_removed::<Net>)))
+        .add_systems(
+            Update,
+            (
+                hold_mouse,
+                pause.in_set(crate::base::Frame::Read),
+                reset_tabs.run_if(resource_removed::<Net>),
+            ),
+        )
         .add_systems(Last, save_settings)
         .add_systems(EguiPrimaryContextPass, show.in_set(UiLayer::Screens));
 }
@@ -51,6 +60,15 @@ fn hold_mouse(mut menu: ResMut<Menu>, player: Res<LocalPlayer>, net: Option<Res<
     use crate::base::platform;
     menu.open |= platform::take_pointer_loss() && net.is_some();
     platform::hold_pointer(steers(&menu, &player, net.as_deref()), net.is_some());
+}
+
+/// Stops the world behind the menu, for a player who is alone in their own.
+fn pause(mut net: ResMut<Net>, mut menu: ResMut<Menu>) {
+    let is_wanted = menu.open
+        && !net.connection.client().is_logging_out()
+        && net.session().players().count() <= 1;
+    menu.is_paused = net.local_server.as_mut().is_some_and(|server| server.set_paused(is_wanted));
+    net.connection.client_mut().set_paused(bevy::platform::time::Instant::now(), menu.is_paused);
 }
 
 /// Whether the mouse turns the view.
@@ -164,7 +182,11 @@ fn buttons(ui: &mut egui::Ui, menu: &mut Menu, current: &mut Tab, net: &mut Net)
     if logs_out || menu.quitting {
         net.connection.client_mut().log_out();
     }
-    ui.weak("The world goes on while you are here.");
+    ui.weak(if menu.is_paused {
+        "The game is paused."
+    } else {
+        "The world goes on while you are here."
+    });
 }
 
 fn current_tab(
@@ -176,7 +198,7 @@ fn current_tab(
     silence: Option<&Silence>,
 ) {
     match (tabs.current, net.join_method.hub(), &mut net.local_server) {
-        (Tab::Controls, ..) => keys::show(ui, menu, &mut file.settings, net.session()),
+        (Tab::Controls, ..) => keys::show(ui, menu, &mut file.settings, Some(net.session())),
         (Tab::Bots, _, Some(server)) => server.show_bots(ui),
         (Tab::Friends, Some(hub), server) => {
             if let Some(server) = server {

@@ -92,13 +92,21 @@ fn show(
         net.session_mut().say(&line);
         player.panel = None;
     }
-    let session = net.session();
+    let (session, seconds) = (net.session(), time.delta_secs());
+    if player.panel != Some(Panel::Crafting) {
+        crafting.close();
+    }
     let intent = match player.panel {
         Some(Panel::Character) => sheet.show(&canvas, session, &file.settings.keys),
-        Some(Panel::Crafting) => crafting.show(&canvas, session, &mut models),
+        Some(Panel::Crafting) => crafting.show(canvas.painter.ctx(), session, &mut models, seconds),
         _ => None,
     };
-    map.show(&canvas, session, player.panel == Some(Panel::Map), time.delta_secs());
+    player.is_typing = crafting.is_typing;
+    if frame_news.restarted() {
+        *map = default();
+    }
+    map.follow(&net, &file, seconds);
+    map.show(&canvas, session, player.panel == Some(Panel::Map), seconds);
     let view = rig.view(session, player.look());
     if let Some(intent) = intent {
         player.tools.push(intent, view);

@@ -3,9 +3,10 @@
 mod camera;
 mod controls;
 mod exchange;
+mod gamepad;
 
 use bevy::prelude::App;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((controls::plugin, exchange::plugin, camera::plugin));
+    app.add_plugins((controls::plugin, gamepad::plugin, exchange::plugin, camera::plugin));
 }

@@ -2,7 +2,7 @@
 //! meshes. What is drawn with them is in `scene`.
 //!
 //! ```text
-//! layer: budget daylight expiry graphics layer paint mesh_builder
+//! layer: budget expiry layer daylight graphics paint mesh_builder
 //! layer: piece_meshes surface prefab outlines model_meshes puppet
 //! layer: arrivals copies patches sky transient
 //! ```
@@ -29,6 +29,7 @@ mod transient;
 pub(crate) use budget::{Budget, LateWork, Meshing};
 pub(crate) use copies::Spawner;
 pub use daylight::Daylight;
+pub(crate) use daylight::{MOST_LAMPS, Weather};
 pub(crate) use expiry::{Expires, RUBBLE_S};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use graphics::FAR_M;

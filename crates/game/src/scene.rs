@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! layer: building items particles scenery terrain walls weapons
-//! layer: props vehicles characters
+//! layer: props vehicles characters weather
 //! ```
 
 mod building;
@@ -15,6 +15,7 @@ pub(crate) mod terrain;
 mod vehicles;
 mod walls;
 mod weapons;
+mod weather;
 
 pub(crate) use terrain::Palette;
 pub(crate) use weapons::{DebugLabel, ShotEffects};
@@ -33,5 +34,6 @@ pub(crate) fn plugin(app: &mut App) {
         characters::plugin,
         particles::plugin,
         walls::plugin,
+        weather::plugin,
     ));
 }

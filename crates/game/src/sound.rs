@@ -1,5 +1,6 @@
 //! Sound: each cue's is made in code or comes from a file, and is played from where it happened.
 
+mod ambience;
 mod files;
 mod mixer;
 mod music;
@@ -14,6 +15,7 @@ use crate::base::{Frame, to_bevy};
 use crate::config::SettingsFile;
 use crate::cues::{Cue, Cues, PlacedCue};
 use crate::state::{FrameNews, LocalPlayer, Net, Silence};
+use ambience::Levels;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use files::SoundFiles;
@@ -112,6 +114,12 @@ impl SoundPlayer {
         played
     }
 
+    fn set_ambience(&self, levels: Levels) {
+        if let Ok(mut mixer) = self.mixer.lock() {
+            mixer.ambience.wanted = levels;
+        }
+    }
+
     /// Goes on with some music, or changes to it.
     fn play_music(&mut self, file: Option<(BlobHash, Arc<Vec<u8>>)>, gain: f32) {
         let hash = file.as_ref().map(|&(hash, _)| hash);
@@ -166,10 +174,41 @@ fn play(
     let gain = 0.5 * volume * (file.settings.music_percent.0 / 100.0).powi(2);
     let music_file = hash.and_then(|hash| Some((hash, files.store.bytes(hash)?)));
     sound_player.play_music(music_file, gain * music.map_or(0.0, |music| music.gain));
+    let stock_music = if music.is_some() { 0.0 } else { gain };
+    sound_player.set_ambience(Levels { music: stock_music, ..surroundings(session, 0.5 * volume) });
+}
+
+/// What can be heard of the land around the player, at some volume.
+fn surroundings(session: &ravelin::client::Session, volume: f32) -> Levels {
+    use ravelin::sim::scenery::Habitat;
+    let (scene, ear) = (session.scene(), session.body().eye());
+    let world = scene.world();
+    let volume = if scene.is_clear(ear, ear + Point::Y * 6.0) { volume } else { 0.4 * volume };
+    let is_wet = |eighth: &u16| {
+        let at = ear
+            + Angle(eighth << 13).direction() * if eighth.is_multiple_of(2) { 8.0 } else { 24.0 };
+        world
+            .water_m()
+            .is_some_and(|water_m| world.ground(at.x, at.z) < water_m && ear.y < water_m + 25.0)
+    };
+    let life = match world.generator().habitat(ear.x as i32, ear.z as i32) {
+        Habitat::Forest | Habitat::Marsh => volume,
+        Habitat::Meadow => 0.6 * volume,
+        _ => 0.0,
+    };
+    let is_night = session.time_of_day().is_night();
+    Levels {
+        wind: volume * (0.35 + ear.y / 200.0).clamp(0.3, 1.0),
+        water: volume * ((0..8).filter(is_wet).count() as f32 / 8.0).sqrt(),
+        birds: if is_night { 0.0 } else { life },
+        crickets: if is_night { life } else { 0.0 },
+        music: 0.0,
+    }
 }
 
 fn stop_music(mut sound_player: ResMut<SoundPlayer>) {
     sound_player.play_music(None, 0.0);
+    sound_player.set_ambience(Levels::default());
 }
 
 /// Writes every sound to a WAV file in a folder, and counts them.

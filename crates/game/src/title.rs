@@ -3,7 +3,7 @@
 //!
 //! ```text
 //! layer: backdrop launcher logo remembered widgets
-//! layer: profile
+//! layer: profile worlds
 //! layer: steps screens
 //! ```
 
@@ -15,15 +15,17 @@ mod remembered;
 mod screens;
 mod steps;
 mod widgets;
+mod worlds;
 
-pub(crate) use launcher::{Launcher, MapChoice, Start};
+pub(crate) use launcher::{Launcher, MapChoice, Start, WorldChoice};
 
 use crate::base::{Frame, Task, capitalise, platform};
-use crate::config::{Options, SettingsFile};
+use crate::config::{Binding, Options, SettingsFile};
 use crate::render::Daylight;
 use crate::state::{LocalPlayer, Menu, Net, Silence};
 use crate::ui::preferences;
 use bevy::prelude::*;
+use bevy::window::WindowEvent;
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use profile::ProfileScreen;
 use ravelin::hub::api::{Description, Listing};
@@ -45,6 +47,9 @@ pub(crate) fn plugin(app: &mut App) {
 enum Screen {
     Main,
     Settings,
+    Controls,
+    Character,
+    Worlds(worlds::WorldsScreen),
     Host,
     Editor(EditorScreen),
     Address,
@@ -107,6 +112,8 @@ pub(crate) struct Title {
     doing: &'static str,
     notice: Option<Notice>,
     own_name: String,
+    /// For the world that is about to be made.
+    new_seed: Option<u64>,
     listen: String,
     password: String,
     /// Whether the screen has just appeared, so that its first field takes the keys.
@@ -139,12 +146,15 @@ impl Title {
             screen: Screen::Main,
             task: None,
             doing: "",
+            new_seed: None,
             notice: None,
             password: String::new(),
             is_fresh: true,
             is_new_server: false,
         };
         if start == Some(Start::SavedWorld) {
+            // The command line means the folder that it names.
+            title.remembered.world.clear();
             title.play(listen, None);
         } else if let Some(Start::Editor(dir)) = start {
             title.play(listen, Some(MapChoice { dir, seed: None }));
@@ -171,7 +181,21 @@ fn show(
     mut file: ResMut<SettingsFile>,
     silence: Option<Res<Silence>>,
     mut exit: MessageWriter<AppExit>,
+    mut menu: ResMut<Menu>,
+    mut events: MessageReader<WindowEvent>,
 ) -> Result {
+    let was_rebinding = menu.rebinding.is_some();
+    for (binding, is_pressed) in events.read().filter_map(Binding::of) {
+        if is_pressed && menu.rebinding.is_some() {
+            menu.takes(binding, &mut file);
+        }
+    }
+    if was_rebinding {
+        // Escape has cleared a binding, and must not also go back.
+        contexts
+            .ctx_mut()?
+            .input_mut(|input| input.consume_key(default(), bevy_egui::egui::Key::Escape));
+    }
     let outcome = Task::poll(&mut title.task);
     let has_entered = matches!(outcome, Some(Ok(Outcome::Enter(_))));
     match outcome {
@@ -190,9 +214,13 @@ fn show(
     if title.task.is_none() && !has_entered {
         commands.init_resource::<backdrop::Wanted>();
     }
-    let quits = screens::show(contexts.ctx_mut()?, &mut title, |ui| {
-        preferences::show(ui, &mut file, silence.as_deref())
+    let shows_keys = matches!(title.screen, Screen::Controls);
+    let quits = screens::show(contexts.ctx_mut()?, &mut title, |ui| match shows_keys {
+        true => crate::menu::show_keys(ui, &mut menu, &mut file.settings, None),
+        false => preferences::show(ui, &mut file, silence.as_deref()),
     });
+    menu.rebinding.take_if(|_| !shows_keys);
+    menu.swallows_click &= contexts.ctx_mut()?.input(|input| input.pointer.any_down());
     if quits {
         exit.write(AppExit::Success);
     }

@@ -134,8 +134,13 @@ fn a_monster_shows_each_state_with_its_clip() {
         })
         .unwrap();
     };
-    run("spawn dummy 7 -7");
-    window.until("it idles", |window| shows(window, "Idle", RIGHT));
+    // It idles between strolls, but may stroll into sight of her first, so each try has a new one.
+    window.until("it idles", |window| {
+        strike(1000);
+        window.xdotool("sleep 0.2");
+        run("spawn dummy 7 -7");
+        (0..40).any(|_| shows(window, "Idle", RIGHT))
+    });
     window.until("it is hurt", |window| {
         strike(2);
         window.xdotool("sleep 0.2");

@@ -15,9 +15,12 @@ const EYE: Vec3 = Vec3::new(0.0, 7.6, 14.0);
 
 const SCRIPT: &str = r#"
 local sides = { game.points("red")[1], game.points("blue")[1] }
+local function side_of(player)
+    return sides[if player.name == "ann" then 1 else 2]
+end
+game.on_spawn(function(player) return side_of(player).at end)
 game.on("joined", function(event)
-    local side = sides[#game.players()]
-    event.player:teleport(side.at)
+    local side = side_of(event.player)
     event.player:give(side.properties.kit or "stone")
     print(`{event.player.name} starts at {math.round(side.at.x)}`)
 end)
@@ -108,7 +111,7 @@ impl Editor {
 
 fn make_the_arena(editor: &mut Editor) {
     editor.aim([-16.0, 0.0, -16.0]);
-    editor.window.xdotool("key 2 click 4 click 4 click 4 sleep 0.3 mousedown 1");
+    editor.window.xdotool("key 2 key equal key equal sleep 0.3 mousedown 1");
     let height_cm = |text: &str| {
         let map = Map::read(text, || unreachable!()).unwrap();
         (-20..0).map(|at| map.height_cm(at, at)).max().unwrap()
@@ -159,7 +162,7 @@ fn make_the_arena(editor: &mut Editor) {
     editor.window.xdotool("key 5");
     editor.aim([-2.0, 0.0, -26.0]);
     editor.window.xdotool("click 1 sleep 0.5");
-    editor.aim([-30.0, 0.0, 0.0]);
+    editor.aim([-26.0, 0.0, 6.0]);
     editor.window.xdotool("click 1 sleep 1.5");
     editor.write("hill");
     editor.window.xdotool("key Return");
@@ -222,7 +225,11 @@ fn she_makes_an_arena_tries_it_and_a_server_plays_it() {
     assert_eq!(count(bob, "gold"), 5);
     let world = |server: &mut ravelin::Server| {
         let scene = server.realm().scene();
-        (scene.pieces().count(), scene.items().count(), scene.world().ground(-14.0, -13.0) > 0.8)
+        (
+            scene.pieces().count(),
+            scene.items().count(),
+            (-20..0).any(|at| scene.world().ground(at as f32, at as f32) > 0.8),
+        )
     };
     assert_eq!(service.host().with(world).unwrap(), (5, 1, true));
 }

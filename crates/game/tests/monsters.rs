@@ -18,7 +18,7 @@ fn craft_a_club_lock_a_monster_follow_it_kill_it_and_open_every_widget() {
     );
     let mut stage = Stage::new(game, Settings::rolling(1), [2.0, 10.0], &["--lag", "150"]);
     stage.command("give ann wood 25");
-    stage.window.xdotool("key j sleep 1 mousemove 208 126 sleep 0.5 click 1");
+    stage.window.xdotool("key j sleep 1 mousemove 605 165 sleep 0.5 click 1");
     stage.until("she has a club", |realm, ann| {
         ann.inventory.count(realm.content().item_id("club").unwrap()) == 1
     });
@@ -27,7 +27,8 @@ fn craft_a_club_lock_a_monster_follow_it_kill_it_and_open_every_widget() {
     stage.window.screenshot("sheet");
     stage.window.xdotool("mousemove 625 398 sleep 0.5 click 1");
     stage.until("she is a ranger", |_, ann| ann.progress.vocation.is_some());
-    stage.window.xdotool("key k sleep 1 key 1");
+    stage.window.xdotool("key k sleep 1");
+    stage.hold(1);
 
     stage.command("spawn boar 2 -6");
     stage.aim([2.0, 0.7, -6.0]);

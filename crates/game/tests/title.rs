@@ -93,7 +93,7 @@ fn sign_up_join_build_log_out_restart_the_server_log_in_and_find_it_all() {
     window.screenshot("kicked");
 }
 
-const JOIN: (u32, u32) = (170, 301);
+const JOIN: (u32, u32) = (228, 301);
 const FRIENDS: (u32, u32) = (150, 188);
 const ACCEPT: (u32, u32) = (300, 112);
 const LOG_OUT: (u32, u32) = (150, 275);

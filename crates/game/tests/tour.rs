@@ -4,7 +4,7 @@ mod stage;
 
 use ravelin::lab::Habit;
 use ravelin::sim::glam::Vec3;
-use ravelin::{Settings, practice};
+use ravelin::{Game, Settings, practice};
 use stage::{Stage, Window, with};
 
 const SIZE: &str = "1280x720";
@@ -29,12 +29,53 @@ fn main() {
     drop(window);
 
     let game = practice(with("monsters.dens_percent = 0")).unwrap();
-    let open = |start| Stage::on((SIZE, SETTINGS), game.clone(), Settings::rolling(1), start, &[]);
-    let mut stage = open([14.0, 10.0]);
-    stage.run("fill 3 0 2 1 4 1\nplace floor 3 4 2\nteleport ann 15.4 12.3 11.4");
-    stage.face(118.0, -7.0);
+    island(&game);
+    building(&game);
+    fight(&game);
+}
+
+fn open(game: &Game, settings: Settings, start: [f32; 2]) -> Stage {
+    Stage::on((SIZE, SETTINGS), game.clone(), settings, start, &[])
+}
+
+fn island(game: &Game) {
+    let mut stage = open(game, Settings::island(1), [2.0, 2.0]);
+    for (name, [x, z], hour, [yaw, pitch]) in [
+        ("coast", [30, -560], 11.0, [10.0, -4.0]),
+        ("mountains", [-250, 165], 15.0, [176.0, 4.0]),
+        ("dusk", [-150, 270], 19.0, [280.0, 2.0]),
+    ] {
+        stage.run(&format!("teleport ann {x} 0 {z}\ntime {hour}"));
+        stage.face(yaw, pitch);
+        stage.settle(25);
+        stage.window.snap(&format!("tour-{name}"));
+    }
+
+    stage.run("teleport ann 9.5 0 9\ntime 20.4\nfill -1 0 -2 3 1 2\nprop fire_pit 1 5.5");
+    for x in -1..2 {
+        stage.run(&format!("place ramp {x} 1 -1 north\nplace ramp {x} 1 -2 south"));
+    }
+    stage.run("reshape wall 0 0 0 north XXX/X.X/X.X");
+    for wall in ["-1 0 0 north", "1 0 0 north", "2 0 -1 west"] {
+        stage.run(&format!("reshape wall {wall} XXX/X.X/XXX"));
+    }
+    let lamps = [("lantern", 0.6, 0.8), ("lantern", 6.0, -2.0), ("pitch_torch", 8.9, 0.9)];
+    let light = move |realm: &mut ravelin::Realm| {
+        for (item, x, z) in lamps {
+            realm.place_item(item, Vec3::new(x, 1.0, z), 0.0)?;
+        }
+        Ok(())
+    };
+    stage.host.with(move |server| server.order(light)).unwrap();
+    stage.face(-38.0, 2.0);
+    stage.settle(25);
+    stage.window.snap("tour-house");
+}
+
+fn building(game: &Game) {
+    let mut stage = open(game, Settings::rolling(1), [14.0, 10.0]);
+    stage.run("fill 3 0 2 1 4 1\nplace floor 3 4 2");
     stage.settle(12);
-    stage.window.snap("tour-vista");
 
     stage.run("teleport ann 2 0 4\ngive ann iron_helmet 1\ngive ann amethyst 7\ngive ann stew 3\ngive ann lantern 2\ngive ann golden_pick 1");
     stage.run("place wall -1 0 0 north --material stone\nplace wall 1 0 0 north --material metal\nplace ramp -1 0 0 north");
@@ -69,9 +110,10 @@ fn main() {
     });
     stage.settle(2);
     stage.window.snap("tour-monster");
-    drop(stage);
+}
 
-    let mut stage = open([2.0, 14.0]);
+fn fight(game: &Game) {
+    let mut stage = open(game, Settings::rolling(1), [2.0, 14.0]);
     let troop = stage.host.troop(game.clone());
     troop.set(6, Habit::Hard);
     stage.until("the bots are in", |realm, _| realm.players().count() == 7);

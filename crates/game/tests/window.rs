@@ -88,8 +88,9 @@ fn shoot_a_bot_through_a_wall_and_fire_a_rocket() {
     let bot = Bot::start(&stage, [22.0, 2.0]);
     let health = |realm: &Realm| realm.named("bot").map_or(0, |(_, bot)| bot.health);
     stage.until("the bot is there", move |realm, _| health(realm) == 100);
+    stage.hold(1);
     stage.aim([22.0, 1.1, 2.0]);
-    stage.window.xdotool("key F4 key 1 sleep 0.6 mousedown 3 sleep 0.6 click 1");
+    stage.window.xdotool("key F4 sleep 0.6 mousedown 3 sleep 0.6 click 1");
     stage.until("it is hit", move |realm, _| health(realm) < 100);
     stage.window.screenshot("hit");
     stage.window.xdotool("mouseup 3");
@@ -115,7 +116,7 @@ fn dig_under_a_tower_breach_a_ruin_and_drag_a_row_of_sandbags() {
     let mut stage = Stage::new(game, Settings::rolling(1), [2.0, 3.5], &["--lag", "100"]);
     stage.command("invulnerable ann");
     (0..4).for_each(|level| stage.command(&format!("place wall 0 {level} 0 north")));
-    stage.window.xdotool("key 1");
+    stage.hold(1);
     for x in [0.6, 3.4] {
         stage.aim([x, 0.0, 0.3]);
         stage.window.xdotool("sleep 0.5 click 1");
@@ -155,8 +156,9 @@ fn dig_under_a_tower_breach_a_ruin_and_drag_a_row_of_sandbags() {
     };
     stage.until("five sites are laid", move |realm, _| stages(realm) == [0; 5]);
     stage.command("teleport ann 2 0 5");
+    stage.hold(3);
     stage.aim([2.0, 0.1, 1.5]);
-    stage.window.xdotool("key 3 sleep 0.3 mousedown 1");
+    stage.window.xdotool("sleep 0.3 mousedown 1");
     stage.until("one is finished", move |realm, _| stages(realm).contains(&2));
     stage.window.xdotool("mouseup 1");
     stage.window.screenshot("sandbags");
@@ -180,8 +182,9 @@ fn chop_a_tree_pick_up_an_item_drag_it_and_store_it() {
         with("character.starting_items = { apple = 3, chest = 1, stone_axe = 1, wood = 500 }");
     let mut stage =
         Stage::new(game, Settings::rolling(1), [foot.x, foot.z + 2.4], &["--lag", "100"]);
+    stage.hold(3);
     stage.aim((foot + Vec3::Y * 1.4).into());
-    stage.window.xdotool("key 3 click 1");
+    stage.window.xdotool("click 1");
     stage.window.screenshot("tree");
     stage.window.xdotool("mousedown 1");
     stage.until("the tree is felled for its wood", move |realm, ann| {
@@ -241,6 +244,36 @@ fn local_play_reloads_a_changed_content_file() {
     window.next_stats();
     window.next_stats();
     window.screenshot("reloaded");
+}
+
+#[test]
+fn it_plays_on_wayland_with_no_x11() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+    let _turn = stage::take_turn();
+    let runtime = scratch("wayland");
+    let _ = std::fs::remove_dir_all(&runtime);
+    std::fs::create_dir_all(&runtime).unwrap();
+    let mut weston = Command::new("weston");
+    weston
+        .args(["--backend=headless-backend.so", "--socket=test", "--no-config"])
+        .env("XDG_RUNTIME_DIR", &runtime);
+    let _weston =
+        stage::Process(weston.stderr(Stdio::null()).spawn().expect("this test needs Weston"));
+    let has_socket = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        runtime.join("test").exists()
+    };
+    assert!((0..600).any(has_socket));
+
+    let mut game = Command::new(env!("CARGO_BIN_EXE_ravelin-game"));
+    game.args(["--practice", "--stats", "--size", "320x240", "--settings"])
+        .arg(runtime.join("settings.toml"));
+    game.env_remove("DISPLAY").env("WAYLAND_DISPLAY", "test").env("XDG_RUNTIME_DIR", &runtime);
+    let mut game = stage::Process(game.stdout(Stdio::piped()).spawn().unwrap());
+    let mut lines =
+        BufReader::new(game.0.stdout.take().unwrap()).lines().map_while(Result::ok).take(60);
+    assert!(lines.any(|line| line.contains("\"playing\":true")));
 }
 
 #[test]

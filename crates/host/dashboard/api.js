@@ -34,6 +34,7 @@
  * @typedef {object} TileData
  * @property {number[]} heights_cm
  * @property {number[]} dug_cm
+ * @property {number | null} water_m
  * @property {boolean} loading Whether props and items may still be missing.
  * @property {(Point & { shape: number, colour: number[] })[]} pieces Lowest first.
  * @property {Record<number, Shape>} shapes

@@ -10,6 +10,7 @@ const HEIGHT_COLOURS = [
 ];
 const ROCK = [112, 116, 116];
 const EARTH = [150, 89, 47];
+const WATER = [38, 96, 140];
 
 /** @type {(from: number[], to: number[], share: number) => number[]} */
 const mix = (from, to, share) =>
@@ -52,8 +53,11 @@ const paintTile = (/** @type {TileData} */ tile, /** @type {number} */ step) => 
     // A plain that lies at a contour's height would otherwise be one dark blot.
     const contour = step > 8 ? 0 : onContour * clamp(steepness * 50, 0, 1);
     const shade = light * (1 - 0.2 * contour * (1 - earth)) * clamp(1 + dug * 0.06, 0.6, 1);
+    const depth = (tile.water_m ?? -Infinity) - height;
+    const wet = depth > 0 ? clamp(0.6 + depth / 10, 0, 1) : 0;
     for (let k = 0; k < 3; k++) {
-      pixels.data[pixel * 4 + k] = (blend[k] + (EARTH[k] - blend[k]) * earth) * shade;
+      const ground = (blend[k] + (EARTH[k] - blend[k]) * earth) * shade;
+      pixels.data[pixel * 4 + k] = ground + (WATER[k] - ground) * wet;
     }
     pixels.data[pixel * 4 + 3] = 255;
   }

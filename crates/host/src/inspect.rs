@@ -229,6 +229,7 @@ impl WorldSummary {
         let terrain = match generator {
             _ if generator.is_flat() => "flat",
             _ if generator.is_imported() => "imported",
+            _ if generator.is_island() => "island",
             _ => "rolling",
         };
         Self {

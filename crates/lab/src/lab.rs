@@ -113,7 +113,14 @@ impl Lab {
         Self::new(game, settings)
     }
 
-    /// The world that a new server generates.
+    /// The island that a new server generates.
+    pub fn island(game: Game, seed: u64) -> Self {
+        let mut settings = Settings::island(seed);
+        settings.max_players = u16::MAX;
+        Self::new(game, settings)
+    }
+
+    /// Rolling hills, with scenery, ruins and dens.
     pub fn rolling(game: Game, seed: u64) -> Self {
         let mut settings = Settings::rolling(seed);
         settings.max_players = u16::MAX;

@@ -63,8 +63,11 @@ impl Script {
         let make = match [words.word("").ok(), words.word("").ok()] {
             [Some("world"), Some("flat")] => Lab::flat,
             [Some("world"), Some("default")] => Lab::rolling,
+            [Some("world"), Some("island")] => Lab::island,
             _ => {
-                let cause = "a scenario starts with `world flat` or `world default`".to_owned();
+                let cause =
+                    "a scenario starts with `world flat`, `world default` or `world island`"
+                        .to_owned();
                 return Err(ScriptError { line, cause });
             }
         };

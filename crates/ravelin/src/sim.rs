@@ -17,8 +17,8 @@ pub use ravelin_sim::{
     Ability, Access, AccessKind, Actor, Angle, Attempt, Cause, Change, Character, CharacterId, Cue,
     Damage, Damaged, Deed, Fate, Game, Happening, Inventory, ItemAbility, Look, Message, Name,
     Parcel, Phase, Plan, PlayerId, Ray, Realm, Refusal, Request, Rng, Scene, Sharing, SlotIndex,
-    Stack, State, Swing, TICK, TICK_HZ, TICK_SECONDS, Team, Tick, Ticks, World, WorldDamage,
-    add_claims, add_levels, add_statistics, practice, sandbox,
+    Stack, State, Swing, TICK, TICK_HZ, TICK_SECONDS, Team, Tick, Ticks, TimeOfDay, World,
+    WorldDamage, add_claims, add_goals, add_levels, add_raids, add_statistics, practice, sandbox,
 };
 
 /// Flight through air, and penetration of steel. Nothing here needs a world.
@@ -134,7 +134,8 @@ pub mod props {
     pub use ravelin_sim::props::Hull;
     #[doc(inline)]
     pub use ravelin_sim::props::{
-        Dismantle, Hammer, Lay, Placed, Pose, Prop, PropId, PropKind, PropType, Rest, WorkChange,
+        Dismantle, Hammer, Lay, Placed, Pose, Prop, PropId, PropKind, PropType, Rest, Work,
+        WorkChange,
     };
 }
 
@@ -166,6 +167,8 @@ pub mod zones {
 
 /// Screens and parts of the HUD, as data. The server describes them, and the stock window draws them.
 pub mod screens {
+    #[doc(hidden)]
+    pub use ravelin_sim::screens::Pinged;
     #[doc(inline)]
     pub use ravelin_sim::screens::{Choice, HudPart, Offer, Screen, ScreenId, Widget};
 }

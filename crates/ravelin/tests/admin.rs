@@ -26,7 +26,8 @@ const FOR_MODERATORS: [&str; 10] =
 
 fn as_role(service: &Service, role: Role, line: &str) -> Result<String, String> {
     let (line, (reply, outcome)) = (line.to_owned(), mpsc::channel());
-    let caller = Caller { name: "eve".into(), role };
+    // Only so many of one caller's refusals are audited in an hour.
+    let caller = Caller { name: format!("eve-{}", role.word()), role };
     service.host().with(move |it| it.submit(caller, &line, move |it| _ = reply.send(it))).unwrap();
     outcome.recv().unwrap()
 }
@@ -66,7 +67,7 @@ fn every_command_but_the_players_is_refused_below_its_role_and_that_is_audited(e
         }
         let audit = service.command("audit 400").unwrap().unwrap();
         assert!(
-            names.iter().all(|it| audit.contains(&format!("in main, eve refused: {it}\n"))),
+            names.iter().all(|it| audit.contains(&format!("in main, eve-player refused: {it}\n"))),
             "{audit}"
         );
     });

@@ -317,7 +317,7 @@ end)"#;
     write(
         root.path(),
         "test.lab",
-        "join ann\nwait 2\nreport\nexpect pieces == 1\nexpect players.ann.inventory.apple == 4",
+        "world flat\njoin ann\nwait 2\nreport\nexpect pieces == 1\nexpect players.ann.inventory.apple == 4",
     );
     let (code, said) = ravelin(root.path(), "test arena");
     assert_eq!(code, 0, "{said}");

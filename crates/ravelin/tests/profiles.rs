@@ -53,7 +53,7 @@ fn statistics_unlock_cosmetics_which_others_see(engine: Engine) {
             [leaders("built"), leaders("deaths"), leaders("'\0")],
             [vec![("ann".into(), 100)], vec![("bob".into(), 1)], vec![]]
         );
-        assert_eq!(bob.call(&ShowProfile {}).unwrap().entitlements, ["a_pet", "founder"]);
+        assert_eq!(earned(bob.call(&ShowProfile {}).unwrap().entitlements), ["a_pet", "founder"]);
         assert_eq!(
             [wear(&mut ann, "mason"), wear(&mut bob, "a_pet"), wear(&mut bob, "founder")],
             ["ok", "locked", "ok"]
@@ -100,9 +100,15 @@ fn a_game_adds_a_typed_route_that_needs_a_login() {
     let (mut ann, redeem) = (signed_up(&service, "ann"), |code: &str| Redeem { code: code.into() });
     assert_eq!(code(HubClient::new(service.invite()).call(&redeem("for ann"))), "expired");
     assert_eq!(code(ann.call(&redeem("for bob"))), "wrong_code");
-    assert_eq!(ann.call(&redeem("for ann")).unwrap().entitlements, ["founder"]);
+    assert_eq!(earned(ann.call(&redeem("for ann")).unwrap().entitlements), ["founder"]);
     assert!(
         String::from_utf8_lossy(&ann.raw("GET", "/v1/openapi.json", Vec::new()).unwrap().1)
             .contains("/game/redeem")
     );
+}
+
+/// Without the plain jackets, which every account has.
+fn earned(mut entitlements: Vec<String>) -> Vec<String> {
+    entitlements.retain(|id| !id.starts_with("plain_"));
+    entitlements
 }

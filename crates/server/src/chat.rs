@@ -1,12 +1,12 @@
-//! Chat: one line at a time, to everyone in the world, as plain text. One that starts with `/` is a
-//! command, and only its sender gets the answer.
+//! Chat: one line at a time, to everyone in the world, as plain text. One that starts with `/p` goes
+//! to its speaker's allies alone. Any other with a `/` is a command, whose sender gets the answer.
 
 use crate::console::Outcome;
 use crate::roster::Roster;
 use crate::session::Session;
 use crate::sessions::Sessions;
 use ravelin_net::{MAX_CHAT_CHARS, Notice, Peer, plain_text};
-use ravelin_sim::{Name, PlayerId, Realm};
+use ravelin_sim::{CharacterId, Name, PlayerId, Realm};
 use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver, Sender};
 
@@ -14,6 +14,8 @@ const KEPT_LINES: usize = 100;
 const MOST_ANSWER_LINES: usize = 50;
 /// The game's window keeps this many lines of chat, so the start of a longer answer would be lost.
 const WINDOW_LINES: usize = 10;
+/// As long as the `/p ` that it replaces, so that the line still fits.
+const PARTY_MARK: &str = "[p]";
 const SEPARATOR: &str = "; ";
 
 /// A command that a player has typed into chat.
@@ -32,6 +34,8 @@ struct CommandAnswer {
 pub(crate) struct Chat {
     /// The latest lines: each one's number, its speaker unless that is the server, and its text.
     history: VecDeque<(u64, Option<Name>, String)>,
+    /// The lines for parties that have come since the last tick, each with those who get it.
+    party_lines: Vec<(Vec<CharacterId>, Notice)>,
     /// A channel, because a command may be answered from another thread.
     answer_sender: Sender<CommandAnswer>,
     answers: Receiver<CommandAnswer>,
@@ -40,7 +44,7 @@ pub(crate) struct Chat {
 impl Chat {
     pub fn new() -> Self {
         let (answer_sender, answers) = mpsc::channel();
-        Self { history: VecDeque::new(), answer_sender, answers }
+        Self { history: VecDeque::new(), party_lines: Vec::new(), answer_sender, answers }
     }
 
     pub fn history(&self) -> impl Iterator<Item = &(u64, Option<Name>, String)> {
@@ -79,7 +83,14 @@ impl Chat {
         }
         let speaker = realm.character(session.character)?;
         let name = speaker.name.clone();
-        if let Some(line) = text.strip_prefix('/') {
+        let has_own_p = || realm.running_game().commands().any(|(name, ..)| name == "p");
+        if let Some(line) = text.strip_prefix("/p ").filter(|_| !has_own_p()) {
+            tracing::info!("<{name}> to their party: {line}");
+            let party = speaker.allies.iter().filter_map(|&ally| roster.character_of(ally));
+            let notice = Notice::Chat(Some(name), format!("{PARTY_MARK}{line}"));
+            self.party_lines.push((party.chain([session.character]).collect(), notice));
+            return None;
+        } else if let Some(line) = text.strip_prefix('/') {
             return Some(TypedCommand { player: speaker.player, name, line: line.to_owned() });
         }
         self.broadcast(Some(name), text, roster);
@@ -96,8 +107,15 @@ impl Chat {
         }
     }
 
-    /// Sends the answers that have come since the last tick.
-    pub fn deliver_answers(&self, sessions: &mut Sessions) {
+    /// Sends the answers and the parties' lines that have come since the last tick.
+    pub fn deliver(&mut self, sessions: &mut Sessions) {
+        for (party, notice) in self.party_lines.drain(..) {
+            for (_, session) in
+                sessions.iter_mut().filter(|(_, session)| party.contains(&session.character))
+            {
+                session.tell(&notice);
+            }
+        }
         for CommandAnswer { peer, text } in self.answers.try_iter() {
             let Some(session) = sessions.get_mut(peer) else { continue };
             for line in chat_lines(&text) {

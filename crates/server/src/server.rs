@@ -46,6 +46,7 @@ pub struct Server {
     saves: Saves,
     /// How often the world had been reset when the clients last heard.
     resets_told: u64,
+    is_paused: bool,
 
     // Its players, from arriving to leaving.
     lobby: Lobby,
@@ -99,6 +100,7 @@ impl Server {
             workers: Workers::new(settings.threads),
             settings,
             resets_told: realm.reset_count(),
+            is_paused: false,
             realm,
             debris: Debris::default(),
             saves: Saves::in_memory(),
@@ -128,6 +130,13 @@ impl Server {
     /// Runs one tick: commands, arrivals and departures, players' inputs, debris, the rest of the
     /// world, the clients' messages, and saving.
     pub fn tick(&mut self) {
+        if self.is_paused
+            && self.sessions.peers().len() == 1
+            && !self.lobby.has_applicants()
+            && !self.is_stopping()
+        {
+            return;
+        }
         self.meter.begin_tick();
         self.realm.begin_tick();
         let is_stopping = self.is_stopping();
@@ -135,7 +144,7 @@ impl Server {
         self.meter.count_refused(refused);
         self.saves.answer_waiting_commands();
         self.count_down();
-        self.chat.deliver_answers(&mut self.sessions);
+        self.chat.deliver(&mut self.sessions);
         self.admit_waiting();
         self.finish_logouts();
         self.parties.step(&mut self.realm, &self.roster, &mut self.sessions);
@@ -179,6 +188,13 @@ impl Server {
 
         self.save();
         self.meter.end_phase(Phase::Saving);
+    }
+
+    /// Stops its clock for a player who is alone, or starts that again. It runs anyway while
+    /// anyone else is there or is joining, and once it is told to stop.
+    #[doc(hidden)]
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.is_paused = is_paused;
     }
 
     /// The game that it runs.

@@ -36,7 +36,12 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Rolling terrain from a seed.
+    /// An island from a seed, as a new server has.
+    pub fn island(seed: u64) -> Self {
+        Self { generator: Generator::Island { seed }, ..Self::rolling(seed) }
+    }
+
+    /// Rolling hills from a seed, with no water.
     pub fn rolling(seed: u64) -> Self {
         Self {
             generator: Generator::Rolling { seed },

@@ -3,6 +3,7 @@
 mod building;
 mod characters;
 mod craters;
+mod day;
 mod effects;
 mod fill;
 mod items;
@@ -20,6 +21,7 @@ impl Game {
         building::register(self);
         characters::register(self);
         craters::register(self);
+        day::register(self);
         effects::register(self);
         items::register(self);
         monsters::register(self);

@@ -190,10 +190,15 @@ impl Inventory {
 }
 
 impl Loot {
-    /// Rolls the table. Each line gives at most one stack.
-    pub fn roll_stacks(&self, content: &Content, rng: &mut Rng) -> Vec<Stack> {
+    /// Rolls the table, for a point if there is one. Each line gives at most one stack.
+    pub fn roll_stacks(
+        &self,
+        content: &Content,
+        rng: &mut Rng,
+        at: Option<glam::Vec3>,
+    ) -> Vec<Stack> {
         let stack =
             |(item, count): (ItemId, u16)| Stack::new(item, count.min(content[item].stack_limit));
-        self.roll(rng).into_iter().map(stack).collect()
+        self.roll(rng, at).into_iter().map(stack).collect()
     }
 }

@@ -62,11 +62,14 @@ pub use base::{
 };
 pub use characters::Character;
 pub use inventory::{Inventory, SlotIndex, Stack};
+pub use mechanics::day::TimeOfDay;
 pub use mechanics::melee::Swing;
 pub use realm::{
     Cause, Damage, Deed, Fate, Game, Happening, Mail, Phase, Realm, Restoring, Step, WorldDamage,
 };
-pub use sandbox::{add_claims, add_levels, add_statistics, practice, sandbox};
+pub use sandbox::{
+    add_claims, add_goals, add_levels, add_raids, add_statistics, practice, sandbox,
+};
 pub use state::{Message, OwnStates, Parcel, Sharing, State};
 pub use world::change::Change;
 pub use world::{Scene, World};

@@ -5,7 +5,7 @@
 //! arguments, such as the world, the characters or the time. It may use the mechanics before it:
 //!
 //! ```text
-//! layer: zones things worlds
+//! layer: day zones things worlds
 //! layer: building items scenery crafting powers weapons
 //! layer: craters props melee monsters vehicles
 //! layer: editor
@@ -18,6 +18,7 @@
 pub(crate) mod building;
 pub(crate) mod crafting;
 pub(crate) mod craters;
+pub(crate) mod day;
 pub(crate) mod editor;
 pub(crate) mod items;
 pub(crate) mod melee;
@@ -44,6 +45,7 @@ pub(crate) fn register_tables(schema: &mut Schema) {
     schema.add_entries::<powers::Power>();
     schema.add_entries::<monsters::MonsterType>();
     schema.add_section::<monsters::MonsterRules>();
+    schema.add_section::<day::DayRules>();
     schema.add_section::<building::BuildingRules>();
     schema.add_section::<items::ItemRules>();
     schema.add_section::<props::DebrisRules>();

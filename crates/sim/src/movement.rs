@@ -10,6 +10,7 @@ mod room;
 mod rules;
 mod slide;
 mod stride;
+mod swim;
 mod walk;
 mod watch;
 

@@ -4,7 +4,9 @@
 //! crate.
 
 pub(crate) mod claims;
+mod goals;
 pub(crate) mod levels;
+mod raids;
 mod statistics;
 
 use crate::building::{Build, Clear, Door, Edit, Repair};
@@ -21,7 +23,9 @@ use crate::{Game, Swing};
 use std::sync::LazyLock;
 
 pub use claims::add_claims;
+pub use goals::add_goals;
 pub use levels::add_levels;
+pub use raids::add_raids;
 pub use statistics::add_statistics;
 
 macro_rules! built_in {
@@ -72,6 +76,8 @@ fn assemble() -> Result<Game, ContentError> {
         .add_ability::<Use>();
     add_claims(&mut game)?;
     add_statistics(&mut game);
+    add_raids(&mut game)?;
+    add_goals(&mut game)?;
     let mut files = built_in!(
         "rules.toml",
         "items.toml",
@@ -89,7 +95,9 @@ fn assemble() -> Result<Game, ContentError> {
     );
     // Saves of format 1 name tables by their place in the files above, so no table is added to those.
     // The upgrade tells the newer files by this prefix.
-    for mut file in built_in!("effects.toml", "vehicles.toml") {
+    for mut file in
+        built_in!("effects.toml", "vehicles.toml", "island.toml", "night.toml", "jackets.toml")
+    {
         file.name.insert_str(0, "stock ");
         files.push(file);
     }

@@ -185,6 +185,24 @@ impl Message for KeyPress {
     const ID: &str = "ravelin.key";
 }
 
+/// A player points a place out to their allies.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
+pub struct Ping(pub Vec3);
+
+impl Message for Ping {
+    const ID: &str = "ravelin.ping";
+}
+
+/// Who has pointed out what place.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
+pub struct Pinged(pub crate::base::Name, pub Vec3);
+
+impl Message for Pinged {
+    const ID: &str = "ravelin.pinged";
+}
+
 /// A part of the stock HUD.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

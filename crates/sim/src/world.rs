@@ -12,6 +12,7 @@ pub(crate) mod craters;
 pub(crate) mod figure;
 mod geometry;
 mod heights;
+mod island;
 pub(crate) mod items;
 pub(crate) mod layers;
 pub(crate) mod map;
@@ -181,6 +182,11 @@ impl World {
     /// The height of the terrain at a point.
     pub fn ground(&self, x: f32, z: f32) -> f32 {
         self.ground_in(ChunkPos::of_point(glam::Vec3::new(x, 0.0, z))).height(x, z)
+    }
+
+    /// The height of its water, if it has any. That covers all ground below it, dug or not.
+    pub fn water_m(&self) -> Option<f32> {
+        self.generator.water_m()
     }
 
     /// The height of the vertex at whole metres, and how far that is above where it began.

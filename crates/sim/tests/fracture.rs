@@ -24,7 +24,12 @@ fn fragments_fill_their_prop_and_never_change() {
             ("tower", 356, 1284168341),
             ("crate", 32, 2711248229),
             ("wreck", 12, 1867677563),
-            ("broken_cart", 4, 1603465696)
+            ("broken_cart", 4, 1603465696),
+            ("ruined_cottage", 160, 1151232125),
+            ("stone_well", 20, 3606542010),
+            ("hide_tent", 32, 4046330570),
+            ("log_palisade", 40, 1372722397),
+            ("iron_brazier", 8, 3549832202)
         ]
     );
 }

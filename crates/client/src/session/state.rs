@@ -52,6 +52,11 @@ impl Session {
         Zones::new(self.game.content(), &self.prediction.world_state, self.tick())
     }
 
+    /// What the world's clock shows.
+    pub fn time_of_day(&self) -> ravelin_sim::TimeOfDay {
+        ravelin_sim::TimeOfDay::at(self.game.content(), &self.prediction.world_state, self.tick())
+    }
+
     pub(super) fn receive_state(
         &mut self,
         of: Option<CharacterId>,

@@ -60,6 +60,21 @@ impl Tools {
         outcome
     }
 
+    /// Whether a reset has anything to do. Its default key otherwise changes weapons.
+    pub fn has_edit_to_reset(&self, session: &Session, view: View) -> bool {
+        let (scene, content) = (session.scene(), session.game().content());
+        let aimed = scene.pick(view.ray(), content.building_rules().reach_m);
+        let is_edited = aimed.is_some_and(|(_, piece)| {
+            let shape = &content[piece.shape];
+            (0..4).all(|turns| {
+                ravelin_sim::building::Pattern::whole(shape.kind).turned(turns) != shape.pattern
+            })
+        });
+        is_edited
+            || self.editing.is_some()
+            || matches!(self.hand, ravelin_sim::movement::Hand::Blueprint(_))
+    }
+
     pub(super) fn reset_piece(&mut self, session: &mut Session, view: View) -> Result<(), Refusal> {
         if self.editing.is_none() {
             self.begin_edit(session, view)?;

@@ -11,6 +11,10 @@ use ravelin_sim::progress::VocationId;
 pub enum Intent {
     /// Takes a tool in hand.
     Hold(Hand),
+    /// Takes the next thing on the hotbar in hand, or with -1 the one before. The pickaxe is first.
+    Cycle(i8),
+    /// Points out what is under the crosshair to the party.
+    Ping,
     /// Presses or releases the main button: swing, build, or drag over tiles.
     Trigger(bool),
     /// The view has turned. It lets a drag follow the mouse between frames.

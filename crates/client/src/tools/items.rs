@@ -5,6 +5,7 @@ use crate::{News, Session};
 use ravelin_sim::building::Door;
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::items::{Address, Drop, Item, ItemPos, Move, Place, Take};
+use ravelin_sim::movement::Hand;
 use ravelin_sim::props::Rest;
 use ravelin_sim::scenery::{Forage, Plot};
 use ravelin_sim::things::{ThingId, Usable, Use};
@@ -13,6 +14,9 @@ use ravelin_sim::{Angle, CharacterId, Look, Ray, Refusal, Rng, SlotIndex, Stack,
 
 /// How far the crosshair is followed for an item that is no weapon.
 const TOOL_RANGE_M: f32 = 8.0;
+/// The use key finds a thing that is this far to the side of the crosshair: about 35 degrees.
+const MEANT_COS: f32 = 0.82;
+const MEANT_M: f32 = 3.0;
 const THROW_M: f32 = 1.2;
 /// A sixteenth of a turn.
 pub(super) const PLACING_TURN: u16 = 1 << 12;
@@ -37,7 +41,7 @@ pub enum Target {
 }
 
 impl View {
-    /// The nearest thing under the crosshair that can be used.
+    /// The nearest thing under the crosshair that can be used, or else the one that is most nearly so.
     pub fn target(self, session: &Session) -> Option<Target> {
         if session.body().vehicle().is_some() || session.body().watching().is_some() {
             return None;
@@ -69,6 +73,42 @@ impl View {
             .or(plant.map(|(_, plant)| Target::Forage(plant.plot)))
             .or_else(|| self.bed(session).map(Target::Bed))
             .or_else(|| self.door(session).map(Target::Door))
+            .or_else(|| self.meant_thing(session).filter(|_| session.boardable().is_none()))
+    }
+
+    /// The loose item, container or plant nearby that the player faces most squarely. Furniture is
+    /// left out, since nobody means to pick that up by a careless press.
+    fn meant_thing(self, session: &Session) -> Option<Target> {
+        let (scene, body) = (session.scene(), session.body());
+        let (min, max) = (body.position - MEANT_M, body.position + MEANT_M);
+        let mut near = Vec::new();
+        scene.items_near(min, max, |pos, item| {
+            let target = match scene.prompt(pos.into()) {
+                Some(_) => Target::Thing(pos.into()),
+                None if item.is_placed() && item.storage(scene.content()) == 0 => return,
+                None => Target::Item(pos, item),
+            };
+            near.push((item.position(scene.world(), pos), target));
+        });
+        let plants = scene.scenery_near(min, max).filter(|plant| !plant.kind.is_solid());
+        near.extend(
+            plants.map(|plant| (plant.position(scene.world()), Target::Forage(plant.plot))),
+        );
+
+        // As seen from above, since few look down at what lies by their feet.
+        let ahead = self.look.yaw.direction();
+        let squareness = |foot: Vec3| {
+            (foot - body.position + ahead * 0.5).with_y(0.0).normalize_or(ahead).dot(ahead)
+        };
+        near.retain(|&(foot, _)| {
+            foot.distance(body.position) < MEANT_M && squareness(foot) > MEANT_COS
+        });
+        near.sort_by(|a, b| squareness(b.0).total_cmp(&squareness(a.0)));
+        // Each costs a ray, and a heap can have thousands.
+        let mut likeliest = near.into_iter().take(4);
+        likeliest
+            .find(|&(foot, _)| scene.is_clear(body.eye(), foot + Vec3::Y * 0.3))
+            .map(|(_, target)| target)
     }
 }
 
@@ -104,6 +144,16 @@ impl Session {
 }
 
 impl Tools {
+    /// The hand that is some steps along the hotbar. It skips empty slots.
+    pub(super) fn next_in_hand(&self, session: &Session, step: i8) -> Hand {
+        let filled = SlotIndex::HOTBAR
+            .map(SlotIndex)
+            .filter(|&slot| session.inventory().get(slot).is_some());
+        let hands = Vec::from_iter([Hand::Pickaxe].into_iter().chain(filled.map(Hand::Slot)));
+        let now = hands.iter().position(|&hand| hand == self.hand).unwrap_or(0);
+        hands[(now as isize + isize::from(step)).rem_euclid(hands.len() as isize) as usize]
+    }
+
     /// The chest that is open, and how many slots it has.
     pub fn chest(&self, session: &Session) -> Option<(ThingId, u8)> {
         let id = session.container()?;

@@ -5,7 +5,6 @@ use crate::Session;
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::{Look, Ray};
 
-const SHOULDER_M: f32 = 0.6;
 const ABOVE_EYE_M: f32 = 0.12;
 const ABOVE_DRIVER_M: f32 = 1.2;
 /// Half the side of the box that holds the near plane.
@@ -28,9 +27,12 @@ pub struct View {
 impl View {
     /// How far the camera is behind the shoulder when nothing is in its way.
     pub const BOOM_M: f32 = 3.6;
+    /// How far the line is to the right of the eye of someone who builds.
+    pub const SHOULDER_M: f32 = 0.6;
 
-    /// The view over the shoulder of a player whose eye is drawn `eye_m` above their feet.
-    pub fn over_shoulder(session: &Session, eye_m: f32, look: Look) -> Self {
+    /// The view of a player whose eye is drawn `eye_m` above their feet, from `shoulder_m` to the
+    /// right of that. With 0 it is through the eye.
+    pub fn over_shoulder(session: &Session, [eye_m, shoulder_m]: [f32; 2], look: Look) -> Self {
         if session.is_editing_map() {
             // An editor has no body to look past, and flies through walls.
             return Self { origin: session.drawn_position() + Vec3::Y * eye_m, look };
@@ -42,7 +44,8 @@ impl View {
             return Self { origin: slide(session, eye, eye + Vec3::Y * ABOVE_DRIVER_M), look };
         }
         let right = look.yaw.direction().cross(Vec3::Y);
-        Self { origin: slide(session, eye, eye + right * SHOULDER_M + Vec3::Y * ABOVE_EYE_M), look }
+        let above_m = ABOVE_EYE_M * (shoulder_m.abs() / Self::SHOULDER_M).min(1.0);
+        Self { origin: slide(session, eye, eye + right * shoulder_m + Vec3::Y * above_m), look }
     }
 
     /// The same as a ray.
@@ -102,6 +105,12 @@ impl Screen {
 fn slide(session: &Session, from: Vec3, to: Vec3) -> Vec3 {
     let (direction, length_m) = (to - from).normalize_and_length();
     let ray = Ray { origin: from, direction };
+    // Nothing is drawn from under water, so the camera stays above that.
+    let water_m = session.scene().world().water_m().filter(|_| direction.y < 0.0);
+    let dry_m = water_m.map(|water_m| ((water_m + CLEARANCE_M - from.y) / direction.y).max(0.0));
+    let (length_m, to) = dry_m
+        .filter(|&dry_m| dry_m < length_m)
+        .map_or((length_m, to), |dry_m| (dry_m, ray.at(dry_m)));
     let hit = session.scene().boxcast(ray, length_m, CLEARANCE_M);
     hit.map_or(to, |hit| ray.at((hit.distance_m - 0.01).max(0.0)))
 }

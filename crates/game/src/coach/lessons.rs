@@ -10,6 +10,7 @@ use ravelin::sim::content::{Content, ItemType};
 use ravelin::sim::glam::Vec3;
 use ravelin::sim::movement::Hand;
 use ravelin::sim::progress::Craft;
+use ravelin::sim::props::Work;
 use ravelin::sim::scenery::Gathering;
 
 /// What a lesson can see in one frame.
@@ -37,7 +38,7 @@ pub(super) struct Lesson {
 const ANY: Lesson =
     Lesson { id: "", text: "", keys: &[], due: |_| true, done: |_| false, place: |_| None };
 
-pub(super) static LESSONS: [Lesson; 14] = [
+pub(super) static LESSONS: [Lesson; 18] = [
     Lesson {
         id: "fight",
         text: "A monster! {} attacks. {} locks on, and then an attack chases it.",
@@ -123,6 +124,32 @@ pub(super) static LESSONS: [Lesson; 14] = [
         ..ANY
     },
     Lesson {
+        id: "night",
+        text: "Night is near, and monsters are bolder then. {} crafts a torch.",
+        keys: &[Crafting],
+        due: |now| {
+            now.session.time_of_day().hour() > 18.5 && now.content().recipes().next().is_some()
+        },
+        done: |now| now.carries(|item| item.light_m > 0.0),
+        ..ANY
+    },
+    Lesson {
+        id: "bed",
+        text: "{} lists field works. Lay a bed, and {} on it has you wake there.",
+        keys: &[NextWork, Use],
+        due: |now| now.affords_work(|work| work.home),
+        done: |now| now.is_by_own_work(|work| work.home),
+        ..ANY
+    },
+    Lesson {
+        id: "claim",
+        text: "A claim marker keeps strangers from your things. {} finds it among the works.",
+        keys: &[NextWork],
+        due: |now| now.affords_work(|work| work.claims),
+        done: |now| now.is_by_own_work(|work| work.claims),
+        ..ANY
+    },
+    Lesson {
         id: "vocation",
         text: "You have grown stronger. {} lets you choose a vocation and its powers.",
         keys: &[Character],
@@ -147,6 +174,13 @@ pub(super) static LESSONS: [Lesson; 14] = [
         due: |now| now.monster().is_some(),
         done: |now| now.session.stats().level > 1,
         place: |now| now.monster(),
+        ..ANY
+    },
+    Lesson {
+        id: "camera",
+        text: "{} changes to first person, and {} to the other shoulder.",
+        keys: &[FirstPerson, SwapShoulder],
+        due: |now| now.has_a_tool(),
         ..ANY
     },
     Lesson {
@@ -188,6 +222,21 @@ impl Situation<'_> {
         self.content().materials().any(|(_, material)| {
             self.session.inventory().count(material.item) >= material.cost * pieces
         })
+    }
+
+    fn affords_work(&self, matches: fn(&Work) -> bool) -> bool {
+        let mut works = self.content().props().filter_map(|(_, prop)| prop.work.as_ref());
+        let has = |&(item, count): &(_, u16)| self.session.inventory().count(item) >= count.into();
+        works.any(|work| matches(work) && !work.cost.is_empty() && work.cost.iter().all(has))
+    }
+
+    fn is_by_own_work(&self, matches: fn(&Work) -> bool) -> bool {
+        let mut found = false;
+        self.session.scene().props_near(self.feet() - 15.0, self.feet() + 15.0, |placed| {
+            let work = self.content()[placed.prop.kind].work.as_ref();
+            found |= placed.prop.builder == self.session.player() && work.is_some_and(matches);
+        });
+        found
     }
 
     fn carries(&self, matches: impl Fn(&ItemType) -> bool) -> bool {

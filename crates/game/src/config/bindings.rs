@@ -50,13 +50,18 @@ controls! {
     Slot3 "Hotbar 3" ["Digit3"],
     Slot4 "Hotbar 4" ["Digit4"],
     Slot5 "Hotbar 5" ["Digit5"],
-    Inventory "Inventory" ["Tab", "KeyI"],
+    NextWeapon "Next weapon" ["WheelDown"],
+    PreviousWeapon "Previous weapon" ["WheelUp"],
+Inventory "Inventory" ["Tab", "KeyI"],
     Character "Character" ["KeyK"],
     Crafting "Crafting" ["KeyJ"],
     Map "Map" ["KeyM"],
     Chat "Chat" ["Enter"],
     LockTarget "Lock a target" ["KeyL", "MouseMiddle"],
-    Power1 "Power 1" ["Digit6"],
+    Ping "Point out to the party" ["KeyU"],
+    FirstPerson "First person" ["KeyO"],
+    SwapShoulder "Other shoulder" ["Backquote"],
+Power1 "Power 1" ["Digit6"],
     Power2 "Power 2" ["Digit7"],
     Power3 "Power 3" ["Digit8"],
     Drop "Drop one" ["KeyY"],
@@ -95,6 +100,9 @@ impl Control {
         Self::Sprint,
         Self::Crouch,
     ];
+    /// Their default keys give way to whatever a player or a game has put on those.
+    pub const YIELDING: [Self; 5] =
+        [Self::NextWeapon, Self::PreviousWeapon, Self::Ping, Self::FirstPerson, Self::SwapShoulder];
     pub const POWERS: [Self; 3] = [Self::Power1, Self::Power2, Self::Power3];
     pub const HOTBAR: [Self; 5] = [Self::Slot1, Self::Slot2, Self::Slot3, Self::Slot4, Self::Slot5];
 }
@@ -107,6 +115,8 @@ pub(crate) enum Binding {
     Mouse(MouseButton),
     WheelUp,
     WheelDown,
+    /// A gamepad's button, by its number. Those have a layout of their own, and no file names one.
+    Pad(u8),
 }
 
 impl Binding {
@@ -200,7 +210,17 @@ impl TryFrom<BTreeMap<Control, Vec<Binding>>> for Bindings {
         if let Some((control, _)) = written.iter().find(|(_, keys)| keys.len() > 2) {
             return Err(format!("{control:?} has more than two keys"));
         }
-        Ok(Self(Self::default().0.into_iter().chain(written).collect()))
+        let usual = Self::default();
+        let is_taken = |key: &Binding| {
+            written
+                .iter()
+                .any(|(&control, keys)| keys.contains(key) && !usual.of(control).contains(key))
+        };
+        let mut bindings = usual.0.clone();
+        for control in Control::YIELDING {
+            bindings.entry(control).or_default().retain(|key| !is_taken(key));
+        }
+        Ok(Self(bindings.into_iter().chain(written).collect()))
     }
 }
 

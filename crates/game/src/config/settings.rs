@@ -17,6 +17,11 @@ pub(crate) struct Settings {
     pub look_sensitivity: Sensitivity,
     pub build_sensitivity: Sensitivity,
     pub edit_sensitivity: Sensitivity,
+    /// It multiplies the mouse's or the stick's, through a scope.
+    pub scope_sensitivity: Sensitivity,
+    pub stick_sensitivity: Sensitivity,
+    pub first_person: bool,
+    pub left_shoulder: bool,
     pub confirm_edit_on_release: bool,
     pub doors_open_themselves: bool,
     pub invert_mouse_y: bool,
@@ -43,6 +48,10 @@ impl Default for Settings {
             look_sensitivity: Sensitivity(1.0),
             build_sensitivity: Sensitivity(1.0),
             edit_sensitivity: Sensitivity(1.0),
+            scope_sensitivity: Sensitivity(1.0),
+            stick_sensitivity: Sensitivity(1.0),
+            first_person: false,
+            left_shoulder: false,
             confirm_edit_on_release: false,
             doors_open_themselves: true,
             invert_mouse_y: false,
@@ -191,7 +200,8 @@ mod tests {
         );
         assert_eq!(settings.keys.of(Control::Jump), [Binding::Key(KeyCode::Space)]);
         let saved = toml::to_string(&settings.chosen()).unwrap();
-        assert_eq!(saved, "edit_sensitivity = 2.0\n\n[keys]\nedit = [\"KeyF\", \"WheelUp\"]\n");
+        let keys = "edit = [\"KeyF\", \"WheelUp\"]\nprevious_weapon = []\n";
+        assert_eq!(saved, format!("edit_sensitivity = 2.0\n\n[keys]\n{keys}"));
         assert_eq!(toml::from_str(&saved), Ok(settings));
     }
 

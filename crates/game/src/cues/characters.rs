@@ -119,13 +119,19 @@ impl Track {
             held => held == Held::Pickaxe,
         };
 
-        if now.grounded && !now.is_carried {
+        let water_m = scene.world().water_m().unwrap_or(f32::MIN);
+        let is_wet = now.feet.y < water_m;
+        if is_wet && was.feet.y >= water_m {
+            cues.push(Cue::Splashed.at(now.feet.with_y(water_m)));
+        }
+        if (now.grounded || is_wet) && !now.is_carried {
             // A teleport counts as one stride.
             self.walked_m += now.feet.distance(was.feet).min(STRIDE_M);
         }
         if self.walked_m >= STRIDE_M {
             self.walked_m %= STRIDE_M;
-            cues.push(Cue::Step(underfoot()).at(now.feet));
+            let step = if is_wet { Cue::Splashed } else { Cue::Step(underfoot()) };
+            cues.push(step.at(now.feet.with_y(now.feet.y.max(water_m))));
         }
         if was.grounded && !now.grounded && !now.is_carried && now.feet.y > was.feet.y {
             cues.push(Cue::Jumped.at(now.feet));

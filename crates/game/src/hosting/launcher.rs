@@ -3,12 +3,15 @@
 use super::bots::Bots;
 use super::options::HostOptions;
 use super::server::{OwnServer, WorldKind};
+use super::worlds;
 use crate::base::Failure;
 use crate::state::{JoinMethod, Net};
-use crate::title::{Launcher, MapChoice, Start};
+use crate::title::{Launcher, MapChoice, Start, WorldChoice};
 use bevy::tasks::block_on;
+use ravelin::hub::api::Wear;
 use ravelin::sim::Name;
 use ravelin::{Game, Host, Link, Service, Settings, Setup};
+use std::path::PathBuf;
 
 /// Starts servers as the command line says.
 pub(super) struct ServerLauncher {
@@ -17,12 +20,24 @@ pub(super) struct ServerLauncher {
 }
 
 impl ServerLauncher {
-    fn join(&self, game: Game, method: JoinMethod, world: WorldKind) -> Result<Net, Failure> {
+    fn first_world(&self, game: &Game) -> Result<PathBuf, Failure> {
+        Ok(self.flags.data.clone().map_or_else(|| ravelin::usual_data_dir(game, "world"), Ok)?)
+    }
+
+    fn join(
+        &self,
+        game: Game,
+        method: JoinMethod,
+        world: WorldKind,
+        identity: String,
+        is_private: bool,
+    ) -> Result<Net, Failure> {
         let mut net = block_on(Net::join(game.clone(), self.simulated_link, method))?;
         let player = net.session().player();
         world.host().with(move |server| server.set_host(player))?;
         let bots = Bots::start(world.troop(game), self.flags.bots, self.flags.bot_skill);
-        net.local_server = Some(Box::new(OwnServer { bots, world }));
+        net.local_server =
+            Some(Box::new(OwnServer { bots, world, identity, is_private, is_paused: false }));
         Ok(net)
     }
 }
@@ -60,22 +75,38 @@ impl Launcher for ServerLauncher {
         dir.join("my-map").display().to_string()
     }
 
+    fn list_worlds(&self, game: &Game) -> Result<Vec<String>, Failure> {
+        worlds::list(&self.first_world(game)?)
+    }
+
+    fn delete_world(&self, game: &Game, name: &str) -> Result<(), Failure> {
+        if name.is_empty() && self.flags.data.is_some() {
+            return Err(
+                "That folder was named with --data and may hold other files, so it is left to you"
+                    .into(),
+            );
+        }
+        worlds::delete(&self.first_world(game)?, name)
+    }
+
     fn open_saved_world(
         &self,
         game: Game,
         name: Name,
         listen: Option<&str>,
+        world: WorldChoice,
         map: Option<MapChoice>,
     ) -> Result<Net, Failure> {
-        let data = match &self.flags.data {
-            Some(dir) => dir.clone(),
-            None => ravelin::usual_data_dir(&game, "world")?,
-        };
+        let data =
+            worlds::folder(&self.first_world(&game)?, if map.is_some() { "" } else { &world.name });
+        let identity = if map.is_some() { String::new() } else { data.display().to_string() };
+        // An editor's server has work to do behind the menu.
+        let is_private = listen.is_none() && map.is_none();
         let mut setup = Setup::new(data);
         if let Some(address) = listen {
             setup.listen = ravelin::resolve(address)?;
         }
-        setup.seed = map.as_ref().and_then(|map| map.seed).or(self.flags.seed);
+        setup.seed = map.as_ref().and_then(|map| map.seed).or(world.seed).or(self.flags.seed);
         setup.edit = map.map(|map| map.dir);
         setup.terrain = self.flags.terrain.clone();
         let service = Service::start(game.clone(), &setup)?;
@@ -86,9 +117,14 @@ impl Launcher for ServerLauncher {
             }
             println!("invite: {}", service.invite());
         }
-        let method =
-            JoinMethod::with_account(service.own_login(&name)?, service.world().to_owned());
-        self.join(game, method, WorldKind::Saved(Box::new(service)))
+        let mut login = service.own_login(&name)?;
+        // The game may have changed since it was chosen.
+        if game.content().cosmetics.iter().any(|known| known.id == world.jacket && known.is_free())
+        {
+            block_on(login.request(&Wear { cosmetic: world.jacket }))?;
+        }
+        let method = JoinMethod::with_account(login, service.world().to_owned());
+        self.join(game, method, WorldKind::Saved(Box::new(service)), identity, is_private)
     }
 
     fn open_practice(&self, game: Game, name: Name) -> Result<Net, Failure> {
@@ -102,6 +138,12 @@ impl Launcher for ServerLauncher {
         println!("listening on {}", host.address());
         park_one_of_each(&host, &game)?;
         let method = JoinMethod::Guest { name, server: host.local_address() };
-        self.join(game, method, WorldKind::Practice(host))
+        self.join(
+            game,
+            method,
+            WorldKind::Practice(host),
+            String::new(),
+            self.flags.listen.is_none(),
+        )
     }
 }

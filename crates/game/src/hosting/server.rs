@@ -10,6 +10,9 @@ pub(super) struct OwnServer {
     /// Fields drop in order, so the bots leave before their server stops.
     pub bots: Bots,
     pub world: WorldKind,
+    pub identity: String,
+    pub is_private: bool,
+    pub is_paused: bool,
 }
 
 /// What runs the world.
@@ -39,6 +42,19 @@ impl WorldKind {
 impl LocalServer for OwnServer {
     fn bot_count(&self) -> u16 {
         self.bots.count
+    }
+
+    fn identity(&self) -> &str {
+        &self.identity
+    }
+
+    fn set_paused(&mut self, is_wanted: bool) -> bool {
+        let is_paused = is_wanted && self.is_private && self.bots.count == 0;
+        if std::mem::replace(&mut self.is_paused, is_paused) != is_paused {
+            // A server that has stopped has no clock to mind.
+            let _ = self.world.host().with(move |server| server.set_paused(is_paused));
+        }
+        is_paused
     }
 
     fn show_bots(&mut self, ui: &mut Ui) {

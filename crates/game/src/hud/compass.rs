@@ -1,4 +1,4 @@
-//! Which way the player faces, and the ways to the nearest ruin and to where they last died.
+//! The time, which way the player faces, and the ways to the nearest ruin and to where they last died.
 
 use crate::ui::{ACCENT, Canvas, DIM, PLATE, WARNING, nearest_unlooted_ruin};
 use bevy_egui::egui::{Align2, Color32, Stroke, vec2};
@@ -52,6 +52,15 @@ impl Compass {
             [2.0 * HALF_WIDTH + 20.0, 18.0],
         );
         canvas.painter.rect_filled(strip, 9.0, PLATE.gamma_multiply(0.7));
+        let minutes = (session.time_of_day().hour() * 6.0) as u32 * 10;
+        let clock = format!("{}:{:02}", minutes / 60, minutes % 60);
+        canvas.text(
+            strip.right_center() + vec2(8.0, 0.0),
+            Align2::LEFT_CENTER,
+            &clock,
+            12.0,
+            Color32::WHITE,
+        );
         // Half a turn fits across it.
         let across = |to: Angle| f32::from(to.0.wrapping_sub(look.yaw.0) as i16) / 16_384.0;
         let at = |share: f32| strip.center() + vec2(share.clamp(-1.0, 1.0) * HALF_WIDTH, 0.0);

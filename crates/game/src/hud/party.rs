@@ -6,7 +6,7 @@ use bevy_egui::egui::{Align2, Color32};
 use ravelin::client::Session;
 use ravelin::sim::glam::Vec3;
 
-const FRIEND: Color32 = Color32::from_rgb(130, 235, 200);
+pub(super) const FRIEND: Color32 = Color32::from_rgb(130, 235, 200);
 
 pub(super) fn markers(canvas: &Canvas, session: &Session, viewpoint: Viewpoint) {
     for (row, ally) in (0..).zip(session.party()) {

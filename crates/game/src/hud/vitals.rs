@@ -6,9 +6,9 @@ use ravelin::client::Session;
 
 pub(super) fn crosshair(canvas: &Canvas) {
     let centre = canvas.at(Align2::CENTER_CENTER, 0.0, 0.0);
-    for (width, colour) in [(3.0, Color32::from_black_alpha(120)), (1.4, Color32::WHITE)] {
+    for (width, colour) in [(4.0, Color32::from_black_alpha(220)), (1.8, Color32::WHITE)] {
         for arm in [vec2(1.0, 0.0), vec2(-1.0, 0.0), vec2(0.0, 1.0), vec2(0.0, -1.0)] {
-            let ends = [3.0, 8.0].map(|length| centre + arm * length);
+            let ends = [4.0 - width / 2.0, 7.5 + width / 2.0].map(|length| centre + arm * length);
             canvas.painter.line_segment(ends, Stroke::new(width, colour));
         }
     }

@@ -57,6 +57,19 @@ pub(super) fn weapon(
     }
 }
 
+/// Black around a round window, with fine lines across that.
+pub(super) fn scope(canvas: &Canvas) {
+    let (centre, radius) = (canvas.screen.center(), canvas.screen.height() * 0.46);
+    let cover = canvas.screen.size().length() / 2.0;
+    canvas.painter.circle_stroke(centre, radius, Stroke::new(cover, Color32::BLACK));
+    for arm in [Vec2::X, -Vec2::X, Vec2::Y, -Vec2::Y] {
+        for (from, width) in [(0.03, 1.0), (0.55, 3.5)] {
+            let ends = [from, 1.0].map(|share| centre + arm * radius * share);
+            canvas.painter.line_segment(ends, Stroke::new(width, Color32::BLACK));
+        }
+    }
+}
+
 /// A channel's progress.
 pub(super) fn channel(canvas: &Canvas, session: &Session) {
     if let Some(channel) = session.body().channel() {

@@ -6,11 +6,12 @@ use bevy_egui::egui;
 
 const HEIGHT: f32 = 380.0;
 
-pub(super) fn show(
+/// With a session, the keys that its game has added are listed too.
+pub(crate) fn show(
     ui: &mut egui::Ui,
     menu: &mut Menu,
     settings: &mut Settings,
-    session: &ravelin::client::Session,
+    session: Option<&ravelin::client::Session>,
 ) {
     ui.weak("Click a binding, then press a key or a button, or turn the wheel. Escape clears it.");
     ui.spacing_mut().interact_size.y = 17.0;
@@ -19,7 +20,9 @@ pub(super) fn show(
     ui.style_mut().override_font_id = Some(egui::FontId::proportional(12.0));
     let (left, right) = Control::ALL.split_at(Control::ALL.len().div_ceil(2));
     let rows = |ui: &mut egui::Ui| {
-        for (name, label, bound) in settings.keys_of_game(session) {
+        for (name, label, bound) in
+            session.into_iter().flat_map(|session| settings.keys_of_game(session))
+        {
             ui.label(label);
             let rebinding = menu.rebinding_key.as_deref() == Some(name);
             let text = if rebinding {

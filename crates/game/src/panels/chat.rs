@@ -68,7 +68,7 @@ impl ChatPanel {
         let edit = TextEdit::singleline(&mut self.draft)
             .char_limit(MAX_CHAT_CHARS)
             .font(font)
-            .hint_text("Say something");
+            .hint_text("Say something. /p first says it to your party");
         let edit = edit.text_color(Color32::WHITE).desired_width(WIDTH);
         let context = canvas.painter.ctx();
         egui::Area::new("chat".into())

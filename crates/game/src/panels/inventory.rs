@@ -96,13 +96,23 @@ fn show(
         11.0,
         Color32::WHITE,
     );
-    if let Some((id, _)) = chest {
+    if let Some((id, slots)) = chest {
         let scene = session.scene();
         label(146.0, -170.0, scene.name_of(id).unwrap_or(""));
         let button = egui::Rect::from_min_max(
             panels[1].right_bottom() - egui::vec2(84.0, 32.0),
             panels[1].right_bottom() - egui::Vec2::splat(10.0),
         );
+        let all = button.translate(egui::vec2(-156.0, 0.0));
+        canvas.plate(all, all.contains(at));
+        canvas.text(all.center(), Align2::CENTER_CENTER, "Take all  R", 12.0, Color32::WHITE);
+        if all.contains(at) && pointer.primary_clicked()
+            || context.input(|input| input.key_pressed(egui::Key::R))
+        {
+            let filled = (0..slots).map(|slot| Address::Chest(id, slot));
+            intents
+                .extend(filled.filter(|&from| session.stack_at(from).is_some()).map(Intent::Send));
+        }
         let is_portable =
             |&pos: &_| scene.item(pos).is_some_and(|item| content[item.stack.item].portable);
         if let Some(pos) = id.item().filter(is_portable) {

@@ -1,17 +1,20 @@
 //! Keys and raw mouse motion, read in the order in which they happened.
 
 use crate::base::Frame;
-use crate::config::{Binding, Settings, SettingsFile};
+use crate::config::{Binding, Control, Settings, SettingsFile};
 use crate::state::{CameraRig, LocalPlayer, Menu, Net};
 use bevy::prelude::*;
 use bevy::window::WindowEvent;
 use ravelin::client::{Intent, Preferences};
 
+/// A touchpad sends many events for one flick, so the wheel changes weapons no more often than this.
+const WHEEL_PAUSE_S: f64 = 0.07;
+
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, read.in_set(Frame::Read));
 }
 
-fn read(
+pub(super) fn read(
     mut events: MessageReader<WindowEvent>,
     mut focused: Local<bool>,
     mut player: ResMut<LocalPlayer>,
@@ -19,6 +22,8 @@ fn read(
     mut file: ResMut<SettingsFile>,
     mut net: ResMut<Net>,
     rig: Res<CameraRig>,
+    time: Res<Time<Real>>,
+    mut cycled_at_s: Local<f64>,
 ) {
     let Settings { confirm_edit_on_release, doors_open_themselves, .. } = file.settings;
     player.tools.preferences = Preferences { confirm_edit_on_release, doors_open_themselves };
@@ -56,8 +61,30 @@ fn read(
                     .settings
                     .keys_of_game(net.session())
                     .filter(|&(.., key)| key == Some(binding));
+                let earlier = game_keys.len();
                 game_keys.extend(bound.map(|(name, ..)| name.to_owned()));
-                for control in file.settings.keys.controls(binding) {
+                // A key that does both resets a piece where there is one to reset, and else changes weapons.
+                let mut controls = Vec::from_iter(file.settings.keys.controls(binding));
+                controls.retain(|control| {
+                    game_keys.len() == earlier || !Control::YIELDING.contains(control)
+                });
+                let is_cycle = |control: &Control| {
+                    matches!(control, Control::NextWeapon | Control::PreviousWeapon)
+                };
+                let view = rig.view(net.session(), player.look());
+                let resets = controls.contains(&Control::ResetPiece)
+                    && (!controls.iter().any(is_cycle)
+                        || player.tools.has_edit_to_reset(net.session(), view));
+                let is_too_soon =
+                    binding.is_wheel() && time.elapsed_secs_f64() < *cycled_at_s + WHEEL_PAUSE_S;
+                for control in controls {
+                    if control == Control::ResetPiece && !resets
+                        || is_cycle(&control) && (resets || is_too_soon)
+                    {
+                        continue;
+                    } else if is_cycle(&control) || control == Control::ResetPiece {
+                        *cycled_at_s = time.elapsed_secs_f64();
+                    }
                     let intent = player.press(binding, control);
                     send(&mut player, intent);
                 }
@@ -76,6 +103,15 @@ fn read(
         let closes = player.has_screen_open(net.session()).then_some(Intent::CloseChest);
         player.panel = None;
         send(&mut player, closes);
+    }
+    for control in std::mem::take(&mut player.camera_switches) {
+        let settings = &mut file.settings;
+        let switch = if control == Control::FirstPerson {
+            &mut settings.first_person
+        } else {
+            &mut settings.left_shoulder
+        };
+        *switch = !*switch;
     }
     for name in game_keys {
         net.session_mut().press_key(&name).expect("it was just listed");

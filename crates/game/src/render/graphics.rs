@@ -1,5 +1,6 @@
 //! The camera, the sun and the window's mode, as the settings and the preset have them.
 
+use super::daylight::Weather;
 use crate::base::IS_BROWSER;
 use crate::config::{Options, Preset, Settings, SettingsFile};
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
@@ -9,14 +10,12 @@ use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 use bevy::window::{PresentMode, WindowMode};
 
-/// Towards the sun.
-pub(crate) const SUN: Vec3 = Vec3::new(0.68, 0.66, 0.32);
-pub(crate) const FAR_M: f32 = 1500.0;
+pub(crate) const FAR_M: f32 = 6000.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Preset::Low).add_systems(PreStartup, spawn_camera).add_systems(
         PreUpdate,
-        (follow_settings, apply_preset.run_if(resource_changed::<Preset>)).chain(),
+        (follow_settings, apply_preset.run_if(resource_changed::<Preset>), turn_sun).chain(),
     );
 }
 
@@ -88,10 +87,12 @@ fn apply_preset(
             maximum_distance: if IS_BROWSER { 50.0 } else { 140.0 },
             ..default()
         };
-        commands.spawn((
-            DirectionalLight { shadow_maps_enabled: true, ..default() },
-            Transform::from_translation(SUN).looking_at(Vec3::ZERO, Vec3::Y),
-            cascades.build(),
-        ));
+        commands
+            .spawn((DirectionalLight { shadow_maps_enabled: true, ..default() }, cascades.build()));
     }
+}
+
+/// Only its shadows are used. The shaders have its light.
+fn turn_sun(mut sun: Single<&mut Transform, With<DirectionalLight>>, weather: Res<Weather>) {
+    sun.set_if_neq(Transform::IDENTITY.looking_to(-weather.light_source(), Vec3::Y));
 }

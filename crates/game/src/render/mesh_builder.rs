@@ -120,6 +120,19 @@ impl MeshBuilder {
         self.loft(&end(from, widths[0]), &end(to, widths[1]), colour);
     }
 
+    /// Adds a disc that faces some way, and fades to nothing at its rim. It needs a soft paint.
+    pub fn puff(&mut self, centre: Vec3, facing: Vec3, radius_m: f32, colour: LinearRgba) {
+        const SIDES: u32 = 10;
+        let (across, up) = facing.any_orthonormal_pair();
+        let middle = self.vertex(centre, facing, colour);
+        for side in 0..SIDES {
+            let out =
+                Vec2::from_angle(side as f32 / SIDES as f32 * std::f32::consts::TAU) * radius_m;
+            self.vertex(centre + across * out.x + up * out.y, facing, colour.with_alpha(0.0));
+            self.indices.extend([middle, middle + 1 + side, middle + 1 + (side + 1) % SIDES]);
+        }
+    }
+
     /// Adds a moved copy of another mesh's positions, normals and triangles.
     pub fn append_geometry(&mut self, other: &Self, offset: Vec3) {
         let first = self.positions.len() as u32;

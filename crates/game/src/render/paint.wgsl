@@ -1,4 +1,5 @@
-// Light and fog are worked out for each vertex. A mesh with UVs is a piece and gets its finish;
+// Light and fog are worked out for each vertex, since a software renderer pays for each uniform that a
+// pixel reads. A mesh with UVs is a piece and gets its finish;
 // one with tangents is rubble, and they hold each piece's centre and the time that it lets go.
 
 #import bevy_pbr::{
@@ -9,10 +10,13 @@
 #ifdef SHADOWS
 #import bevy_pbr::shadows::fetch_directional_shadow
 #endif
-#import ravelin::light::{Atmosphere, light_colour, light_on, through_air}
+#import ravelin::light::{
+    Atmosphere, lamp_colour, lamplight, light_colour, light_on, shallows, sky_colour, sunk, water_over,
+}
 
 struct Paint {
     air: Atmosphere,
+    lamps: array<vec4<f32>, 6>,
     repeats: vec4<f32>,
 }
 
@@ -22,10 +26,10 @@ struct Paint {
 
 struct Varying {
     @builtin(position) clip: vec4<f32>,
-    // Alpha is opacity, or a piece's damage.
+    // Already lit and dimmed by fog, unless SHADOWS lights each pixel. Alpha is opacity, or a piece's damage.
     @location(0) colour: vec4<f32>,
-    // Light from the sky, light from the sun, and fog.
-    @location(1) light: vec3<f32>,
+    // What fog adds, and how much it hides.
+    @location(1) fog: vec4<f32>,
     @location(2) world: vec3<f32>,
 #ifdef SHADOWS
     @location(3) normal: vec3<f32>,
@@ -34,6 +38,18 @@ struct Varying {
     @location(4) uv: vec2<f32>,
     @location(5) @interpolate(flat) finish: vec2<f32>,
 #endif
+#ifndef GROUND
+    // The colour of shallow water, and the depth in that.
+    @location(6) water: vec4<f32>,
+#endif
+}
+
+fn lamps_on(point: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
+    var sum = 0.0;
+    for (var index = 0; index < i32(paint.air.direct.w); index++) {
+        sum += lamplight(paint.lamps[index], point, normal);
+    }
+    return lamp_colour(paint.air, sum);
 }
 
 fn hash(point: vec2<f32>) -> f32 {
@@ -67,7 +83,26 @@ fn vertex(in: Vertex) -> Varying {
     var out: Varying;
     out.clip = view.clip_from_world * vec4(world, 1.0);
     out.colour = in.color;
-    out.light = light_on(paint.air, normal, distance(world, view.world_position));
+#ifdef SKY
+    // What has no opacity is the dome, and the rest is cloud.
+    let cloud = in.color.rgb * min(light_colour(paint.air, 0.6, 0.55), vec3(1.0));
+    let sky = sky_colour(paint.air, normalize(local));
+    out.colour = vec4(mix(sky, cloud, 0.85 * in.color.a) * paint.air.tint.rgb, 1.0);
+#else ifdef GHOST
+    out.fog.w = max(dot(normal, paint.air.sun.xyz), 0.0);
+#else ifdef LIT
+    let light = light_on(paint.air, normal, distance(world, view.world_position));
+    out.fog = vec4(paint.air.fog.rgb * paint.air.tint.rgb * light.z, light.z);
+    let seen = paint.air.tint.rgb * (1.0 - light.z);
+#ifdef SHADOWS
+    out.colour = vec4(in.color.rgb * seen, in.color.a);
+#else
+    out.colour = vec4(in.color.rgb * seen * (light_colour(paint.air, light.x, light.y) + lamps_on(world, normal)), in.color.a);
+#endif
+#ifndef GROUND
+    out.water = vec4(shallows(paint.air) * seen, paint.air.ambient.w - world.y);
+#endif
+#endif
     out.world = world;
 #ifdef SHADOWS
     out.normal = normal;
@@ -121,7 +156,12 @@ fn fragment(in: Varying) -> @location(0) vec4<f32> {
 #ifdef UNLIT
     return in.colour;
 #else ifdef SKY
-    return in.colour * paint.air.tint;
+    return in.colour;
+#else ifdef SOFT
+    let opacity = saturate(in.colour.a);
+    return vec4(in.colour.rgb, opacity * opacity * (3.0 - 2.0 * opacity));
+#else ifdef STARLIGHT
+    return vec4(in.colour.rgb, saturate(in.colour.a) * saturate(paint.air.zenith.w * 2.0 - 1.0));
 #else ifdef OVERLAY
     return in.colour;
 #else
@@ -138,20 +178,35 @@ fn fragment(in: Varying) -> @location(0) vec4<f32> {
     let metre = floor(in.world.xz);
     let inside = in.world.xz - metre;
     let facet = hash(metre + select(0.0, 17.0, inside.x > inside.y)) - 0.5;
-    shade += facet * 0.13 * saturate(1.0 - in.light.z * 9.0);
+    shade += facet * 0.13 * saturate(1.0 - in.fog.w * 36.0);
 #endif
 #ifdef GHOST
     // A refusal is striped, so that it differs by more than its colour.
     let stripe = paint.air.sun.w * step(0.5, fract((in.world.x + in.world.y * 1.3 + in.world.z) * 1.4));
-    return vec4(paint.air.tint.rgb * (0.35 + 0.5 * shade + 0.4 * in.light.y), paint.air.tint.a * (1.6 - 0.7 * shade) * (1.0 - 0.8 * stripe));
+    return vec4(paint.air.tint.rgb * (0.35 + 0.5 * shade + 0.4 * in.fog.w), paint.air.tint.a * (1.6 - 0.7 * shade) * (1.0 - 0.8 * stripe));
 #else
-    var sun = in.light.y;
+    colour *= shade;
 #ifdef SHADOWS
+    let normal = normalize(in.normal);
+    let light = light_on(paint.air, normal, 0.0);
     let depth = (view.view_from_world * vec4(in.world, 1.0)).z;
-    sun *= fetch_directional_shadow(0u, vec4(in.world, 1.0), normalize(in.normal), depth, in.clip.xy);
+    let sun = light.y * fetch_directional_shadow(0u, vec4(in.world, 1.0), normal, depth, in.clip.xy);
+    colour *= light_colour(paint.air, light.x, sun) + lamps_on(in.world, normal);
 #endif
-    colour *= shade * light_colour(in.light.x, sun);
-    return vec4(through_air(paint.air, colour, vec3(0.0), in.light.z), 1.0);
+#ifdef SHORE
+    let seen = paint.air.tint.rgb * (1.0 - in.fog.w);
+    let water = water_over(paint.air, in.world, view.world_position, globals.time);
+    colour = colour * (1.0 - water.a) + water.rgb * seen;
+#endif
+#ifndef GROUND
+    colour = sunk(colour, in.water.rgb, in.water.a);
+#endif
+#ifdef FADED
+    let opacity = 0.3;
+#else
+    let opacity = 1.0;
+#endif
+    return vec4(colour + in.fog.rgb, opacity);
 #endif
 #endif
 }

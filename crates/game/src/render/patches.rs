@@ -76,6 +76,16 @@ impl<K: Copy + Eq + Hash> Patches<K> {
         wanted: impl Iterator<Item = Wanted<K>>,
         mut make: impl FnMut(&Wanted<K>) -> MeshBuilder,
     ) {
+        self.update_painted(meshing, wanted, |patch| (make(patch), paint.clone()));
+    }
+
+    /// As [`update`](Self::update), where each patch has a paint of its own.
+    pub fn update_painted(
+        &mut self,
+        meshing: &mut Meshing,
+        wanted: impl Iterator<Item = Wanted<K>>,
+        mut make: impl FnMut(&Wanted<K>) -> (MeshBuilder, MeshMaterial3d<Paint>),
+    ) {
         self.frame = self.frame.wrapping_add(1);
         let mut due: Vec<Wanted<K>> = Vec::new();
         for wanted in wanted {
@@ -102,10 +112,10 @@ impl<K: Copy + Eq + Hash> Patches<K> {
             }
             self.starved = 0;
             let patch = self.drawn.get_mut(&wanted.key).expect("a wanted patch is never removed");
-            let builder = make(wanted);
+            let (builder, paint) = make(wanted);
             let at = Transform::from_translation(to_bevy(wanted.origin));
             let entity = (!builder.is_empty())
-                .then(|| builder.spawn(&mut meshing.commands, &mut meshing.meshes, paint, at));
+                .then(|| builder.spawn(&mut meshing.commands, &mut meshing.meshes, &paint, at));
             if let Some(old) = patch.entity {
                 meshing.commands.entity(old).despawn();
             }

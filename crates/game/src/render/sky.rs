@@ -1,8 +1,9 @@
-//! A dome, far mountains and some clouds, which move with the camera.
+//! A dome, clouds, the sun, the moon and the stars, which move with the camera.
 
-use super::graphics::{FAR_M, SUN};
+use super::daylight::Weather;
+use super::graphics::FAR_M;
 use super::mesh_builder::{MeshBuilder, rgb};
-use super::paint::{HORIZON, Paints};
+use super::paint::Paints;
 use crate::base::Frame;
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
@@ -10,99 +11,105 @@ use ravelin::sim::Rng;
 use std::f32::consts::TAU;
 
 const RADIUS_M: f32 = FAR_M * 0.9;
-const SIDES: u32 = 24;
+const SIDES: u32 = 32;
+const ELEVATIONS: [f32; 10] = [0.0, 0.04, 0.08, 0.14, 0.22, 0.32, 0.46, 0.66, 1.0, 1.57];
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(ClearColor(HORIZON))
-        .add_systems(Startup, spawn.after(super::paint::create_paints))
+    app.add_systems(Startup, spawn.after(super::paint::create_paints))
         .add_systems(Update, follow.after(Frame::Aim));
 }
 
-#[derive(Component)]
-struct Sky;
+/// Each mesh of the sky. The sun and the moon are made at -z, and turned to their places.
+#[derive(Component, Clone, Copy)]
+enum Sky {
+    Dome,
+    Sun,
+    Moon,
+    Stars,
+}
 
 fn towards(bearing: f32, elevation: f32) -> Vec3 {
     Quat::from_euler(EulerRot::YXZ, bearing, elevation, 0.0) * Vec3::NEG_Z
 }
 
 fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, paints: Res<Paints>) {
-    let mut builder = MeshBuilder::default();
-    let bands = [
-        (0.06, HORIZON.into()),
-        (0.22, rgb(0x93c2f2)),
-        (0.6, rgb(0x5a9be8)),
-        (1.57, rgb(0x3f7fdb)),
-    ];
-    for (band, (elevation, colour)) in (0..).zip(bands) {
+    let disc = |[halo_size, core_size]: [f32; 2], colour| {
+        let (mut mesh, centre) = (MeshBuilder::default(), Vec3::NEG_Z * RADIUS_M * 0.95);
+        mesh.puff(centre, Vec3::Z, halo_size * RADIUS_M, rgb(colour).with_alpha(0.45));
+        // An opacity over 1 makes the edge sharp.
+        mesh.puff(centre, Vec3::Z, core_size * RADIUS_M, rgb(colour).with_alpha(6.0));
+        mesh
+    };
+    for (part, mesh, paint) in [
+        (Sky::Dome, dome(), &paints.sky),
+        (Sky::Sun, disc([0.14, 0.04], 0xfff0c4), &paints.soft),
+        (Sky::Moon, disc([0.06, 0.028], 0xdfe8ff), &paints.soft),
+        (Sky::Stars, stars(), &paints.starlight),
+    ] {
+        commands.spawn((part, mesh.upload(&mut meshes), paint.clone(), NotShadowCaster));
+    }
+}
+
+/// The shader colours a vertex of no opacity as sky, and any other as cloud.
+fn dome() -> MeshBuilder {
+    let mut mesh = MeshBuilder::default();
+    for (band, elevation) in (0..).zip(ELEVATIONS) {
         for side in 0..SIDES {
-            let here = builder.vertex(
-                towards(side as f32 / SIDES as f32 * TAU, elevation) * RADIUS_M,
-                Vec3::Y,
-                colour,
-            );
+            let point = towards(side as f32 / SIDES as f32 * TAU, elevation) * RADIUS_M;
+            let here = mesh.vertex(point, Vec3::Y, LinearRgba::NONE);
             let next = band * SIDES + (side + 1) % SIDES;
             if band > 0 {
-                builder.indices.extend([
-                    here,
-                    next,
-                    here - SIDES,
-                    next,
-                    next - SIDES,
-                    here - SIDES,
-                ]);
+                mesh.indices.extend([here, next, here - SIDES, next, next - SIDES, here - SIDES]);
             }
         }
     }
-
-    // Ranges beyond the world, whose feet are lost in the same mist as far ground.
-    let mut rng = Rng::new(7);
-    for (share, tallest, colours) in
-        [(0.8, 0.17, [0xa3c0ec, 0xb9d2f4]), (0.7, 0.1, [0x84b0d4, 0x9cc3e0])]
-    {
-        for peak in 0..26 {
-            let bearing = (peak as f32 + rng.between(0.0, 0.8)) / 26.0 * TAU;
-            let height = tallest * rng.between(0.35, 1.0);
-            let point = |turn: f32, elevation| {
-                towards(bearing + turn, elevation) * (RADIUS_M * share - peak as f32)
-            };
-            let half = 0.1 + height * 1.3;
-            let ridge = rng.between(-0.06, 0.06);
-            for ([left, right], colour) in [[half, ridge], [ridge, -half]].into_iter().zip(colours)
-            {
-                let feet = [left, right]
-                    .map(|turn| builder.vertex(point(turn, 0.0), Vec3::Y, HORIZON.into()));
-                let top = builder.vertex(point(0.0, height), Vec3::Y, rgb(colour) * 0.85);
-                builder.indices.extend(feet.into_iter().chain([top]));
-            }
-        }
-    }
-
-    let mut disc = |centre: Vec3, size: Vec2, arc: f32, colour| {
-        let across = Vec3::Y.cross(centre).normalize();
-        let up = centre.normalize().cross(across);
-        let corner = |index: u32| Vec2::from_angle(index as f32 / 10.0 * arc) * size;
-        let corners: Vec<Vec3> =
-            (0..=10).map(corner).map(|point| centre + across * point.x + up * point.y).collect();
-        builder.polygon(&corners, centre * 2.0, colour);
-    };
-    disc(SUN * RADIUS_M * 0.9, Vec2::splat(50.0), TAU * 10.0 / 11.0, rgb(0xfff7d6));
     let mut rng = Rng::new(4);
     for cloud in 0..22 {
-        let bearing = rng.between(0.0, TAU);
-        let elevation = rng.between(0.19, 0.55);
+        let (bearing, elevation) = (rng.between(0.0, TAU), rng.between(0.19, 0.55));
         for puff in 0..4 {
-            let distance = RADIUS_M * 0.85 - (cloud * 4 + puff) as f32 * 2.0;
-            let centre = towards(bearing + puff as f32 * 0.04, elevation) * distance;
-            let size = Vec2::new(55.0, [18.0, 38.0, 30.0, 15.0][puff]) * rng.between(0.8, 1.2);
-            disc(centre, size, TAU / 2.0, rgb([0xe6effa, 0xffffff][puff % 2]));
+            let distance_m = RADIUS_M * 0.85 - (cloud * 4 + puff) as f32 * 8.0;
+            let centre = towards(bearing + puff as f32 * 0.04, elevation) * distance_m;
+            let size =
+                vec2(0.041, [0.013, 0.028, 0.022, 0.011][puff]) * RADIUS_M * rng.between(0.8, 1.2);
+            let across = Vec3::Y.cross(centre).normalize();
+            let up = centre.normalize().cross(across);
+            let arc = (0..=10).map(|index| Vec2::from_angle(index as f32 / 20.0 * TAU) * size);
+            let corners = Vec::from_iter(arc.map(|point| centre + across * point.x + up * point.y));
+            mesh.polygon(&corners, centre * 2.0, rgb([0xe6effa, 0xffffff][puff % 2]));
         }
     }
-    commands.spawn((Sky, builder.upload(&mut meshes), paints.sky.clone(), NotShadowCaster));
+    mesh
+}
+
+fn stars() -> MeshBuilder {
+    let (mut mesh, mut rng) = (MeshBuilder::default(), Rng::new(9));
+    for _ in 0..420 {
+        let way = towards(rng.between(0.0, TAU), rng.between(0.06, 1.0).asin());
+        let brightness = rng.between(0.0, 1.0).powi(3);
+        let size_m = RADIUS_M * (0.0022 + 0.0022 * brightness);
+        mesh.puff(
+            way * RADIUS_M * 0.97,
+            -way,
+            size_m,
+            rgb(0xe8eeff).with_alpha(0.8 + 1.5 * brightness),
+        );
+    }
+    mesh
 }
 
 fn follow(
     camera: Single<&Transform, With<Camera3d>>,
-    mut sky: Single<&mut Transform, (With<Sky>, Without<Camera3d>)>,
+    mut parts: Query<(&Sky, &mut Transform, &mut Visibility), Without<Camera3d>>,
+    weather: Res<Weather>,
 ) {
-    sky.translation = camera.translation;
+    for (part, mut transform, mut visibility) in &mut parts {
+        let (way, is_shown) = match part {
+            Sky::Dome => (Vec3::NEG_Z, true),
+            Sky::Sun => (weather.sun(), weather.sun().y > -0.02),
+            Sky::Moon => (weather.moon(), weather.sun().y < -0.02),
+            Sky::Stars => (Vec3::NEG_Z, weather.darkness() > 0.5),
+        };
+        *transform = Transform::from_translation(camera.translation).looking_to(way, Vec3::Y);
+        visibility.set_if_neq(if is_shown { Visibility::Visible } else { Visibility::Hidden });
+    }
 }

@@ -1,5 +1,6 @@
 //! The material of glTF models: what their authors gave them, under the same light as all else.
 
+use super::daylight::MOST_LAMPS;
 use super::paint::{Atmosphere, Paint, Paints};
 use crate::config::Preset;
 use bevy::asset::embedded_asset;
@@ -15,6 +16,7 @@ use bevy::shader::ShaderRef;
 const SHADER: &str = "embedded://ravelin_game/render/surface.wgsl";
 /// The least change of light that is worth sending every material to the GPU again for.
 const VISIBLE_CHANGE: f32 = 0.004;
+const LAMP_STEP_M: f32 = 0.3;
 
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "surface.wgsl");
@@ -26,6 +28,8 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) struct Surface {
     #[uniform(0)]
     air: Atmosphere,
+    #[uniform(0)]
+    lamps: [Vec4; MOST_LAMPS],
     #[uniform(0)]
     colour: Vec4,
     #[uniform(0)]
@@ -124,6 +128,7 @@ impl Surface {
         let bit = |slot: usize| u32::from(*textures[slot].1 == UvChannel::Uv1) << slot;
         Self {
             air: Atmosphere::default(),
+            lamps: default(),
             colour: material.base_color.to_linear().to_vec4(),
             glow: material.emissive.to_vec4(),
             uv_matrix: material.uv_transform.matrix2.to_cols_array().into(),
@@ -186,17 +191,19 @@ fn follow_light(
     paints: Res<Paints>,
     preset: Res<Preset>,
 ) {
-    let Some(&Paint { air, .. }) = all_paints.get(&paints.solid.0) else { return };
+    let Some(&Paint { air, lamps, .. }) = all_paints.get(&paints.solid.0) else { return };
     let is_detailed = *preset == Preset::High;
     let is_behind = |surface: &Surface| {
         surface.is_detailed != is_detailed
-            || surface.air.fog != air.fog
+            || (surface.air.fog.w, surface.air.ambient.w) != (air.fog.w, air.ambient.w)
+            || !surface.air.sun.abs_diff_eq(air.sun, VISIBLE_CHANGE)
+            || surface.lamps.iter().zip(lamps).any(|(old, new)| !old.abs_diff_eq(new, LAMP_STEP_M))
             || !surface.air.tint.abs_diff_eq(air.tint, VISIBLE_CHANGE)
     };
     let behind = surfaces.iter().filter(|(_, surface)| is_behind(surface)).map(|(id, _)| id);
     for id in Vec::from_iter(behind) {
         if let Some(mut surface) = surfaces.get_mut(id) {
-            surface.air = air;
+            (surface.air, surface.lamps) = (air, lamps);
             surface.is_detailed = is_detailed;
         }
     }

@@ -12,10 +12,11 @@
 #import bevy_pbr::shadows::fetch_directional_shadow
 #endif
 #endif
-#import ravelin::light::{Atmosphere, light_colour, light_on, through_air}
+#import ravelin::light::{Atmosphere, lamp_colour, lamplight, light_colour, light_on, shallows, sunk, through_air}
 
 struct Surface {
     air: Atmosphere,
+    lamps: array<vec4<f32>, 6>,
     colour: vec4<f32>,
     glow: vec4<f32>,
     uv_matrix: vec4<f32>,
@@ -123,6 +124,12 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
     glow *= textureSample(glow_texture, glow_sampler, uv_for(in, 1u)).rgb;
 #endif
 
+var lamps = 0.0;
+    for (var index = 0; index < i32(surface.air.direct.w); index++) {
+        lamps += lamplight(surface.lamps[index], in.world_position.xyz, normal);
+    }
+    let lamplit = base.rgb * lamp_colour(surface.air, lamps);
+
 #ifdef UNLIT
     let colour = base.rgb;
 #else ifdef SHADOWS
@@ -139,9 +146,9 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
     let sharpness = 2.0 / pow(max(metal.y, 0.15), 4.0) - 1.9;
     let facing = max(dot(normal, normalize(normalize(to_eye) + surface.air.sun.xyz)), 1e-4);
     let highlight = mix(vec3(0.04), base.rgb, metal.x) * pow(facing, sharpness) * (sharpness + 2.0) / 8.0;
-    let colour = base.rgb * light_colour(light.x, light.y * (1.0 - 0.25 * metal.x)) + highlight * light_colour(0.0, light.y);
+    let colour = base.rgb * light_colour(surface.air, light.x, light.y * (1.0 - 0.25 * metal.x)) + highlight * light_colour(surface.air, 0.0, light.y) + lamplit;
 #else
-    let colour = base.rgb * light_colour(light.x, light.y);
+    let colour = base.rgb * light_colour(surface.air, light.x, light.y) + lamplit;
 #endif
 
 #ifdef MAY_DISCARD
@@ -154,7 +161,8 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
 #else
     let alpha = 1.0;
 #endif
-    return vec4(through_air(surface.air, colour, glow, light.z), alpha);
+    let seen = sunk(colour, shallows(surface.air), surface.air.ambient.w - in.world_position.y);
+    return vec4(through_air(surface.air, seen, glow, light.z), alpha);
 }
 
 #endif

@@ -2,6 +2,7 @@
 
 mod effect;
 mod figure;
+mod hands;
 mod held;
 mod human;
 mod modelled;
@@ -15,6 +16,7 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use effect::EffectModel;
 use figure::{Figure, Looks, Workshop};
+use hands::Hands;
 use pose::Pose;
 use ravelin::client::{News, Session};
 use ravelin::sim::content::{Colour, EffectId};
@@ -26,6 +28,12 @@ use ravelin::sim::{CharacterId, Look, Name, Ray, Scene};
 
 /// With the camera closer than this, the player's own figure would only be in the way.
 const HIDE_WITHIN_M: f32 = 0.9;
+/// With it closer than this, as indoors, that figure is seen through.
+const FADE_WITHIN_M: f32 = 1.7;
+/// So it is when it is this near to the line from the camera to a character within `FIGHT_M`.
+const IN_THE_WAY_M: f32 = 0.55;
+const FIGHT_M: f32 = 12.0;
+const LANDING_S: f32 = 0.3;
 /// A character collides as a box, whose edge holds its middle up to this far above a slope.
 const MOST_SINK_M: f32 = 0.4;
 const RADIANS_PER_M: f32 = 2.3;
@@ -96,7 +104,13 @@ impl Animated {
         pose.is_rising = risen_m > 0.0 || pose.is_rising && risen_m == 0.0;
         (pose.is_dead, pose.sits, pose.has_acted, pose.is_hit) = (frame.dead, sits, acted, is_hit);
         ease(&mut pose.crouch, frame.seat.map_or(frame.crouched, |seat| seat.sits).into());
-        ease(&mut pose.air, (!frame.grounded && !sits).into());
+        let is_deep =
+            scene.world().water_m().is_some_and(|water_m| frame.position.y < water_m - 0.7);
+        let swims = is_deep && !frame.grounded && !sits;
+        let has_landed = frame.grounded && pose.air > 0.9 && !pose.is_rising;
+        pose.landing = if has_landed { 1.0 } else { (pose.landing - seconds / LANDING_S).max(0.0) };
+        ease(&mut pose.swim, swims.into());
+        ease(&mut pose.air, (!frame.grounded && !sits && !swims).into());
 
         pose.gesture = if acted { 0.0 } else { (pose.gesture + seconds / GESTURE_S).min(1.0) };
         pose.look = frame.look;
@@ -131,8 +145,23 @@ fn looks_of(frame: &CharacterFrame, session: &Session, workshop: &Workshop) -> L
     }
 }
 
+/// Whether the player's own body hides much of the view, or someone whom they may be fighting.
+fn is_in_the_way(session: &Session, rig: &CameraRig) -> bool {
+    let (camera, own) = (rig.camera.translation, to_bevy(session.drawn_position()) + Vec3::Y * 1.2);
+    let is_hidden = |chest: Vec3| {
+        let (line, length_m) = (chest - camera).normalize_and_length();
+        let along_m = (own - camera).dot(line);
+        (0.0..length_m).contains(&along_m) && own.distance(camera + line * along_m) < IN_THE_WAY_M
+    };
+    let chests =
+        session.others().filter(|other| !other.dead).map(|other| to_bevy(other.figure().chest()));
+    rig.boom_m < FADE_WITHIN_M
+        || chests.filter(|chest| chest.distance(own) < FIGHT_M).any(is_hidden)
+}
+
 fn animate(
     mut workshop: Workshop,
+    mut hands: Local<Hands>,
     mut animated: Local<HashMap<CharacterId, Animated>>,
     net: Res<Net>,
     player: Res<LocalPlayer>,
@@ -212,6 +241,9 @@ fn animate(
         character.pose.scripted_clip = scripted_clips.get(&frame.id).copied();
         let is_enclosed = frame.seat.is_some_and(|seat| seat.is_enclosed);
         let shown = !is_enclosed && (frame.id != session.character() || rig.boom_m > HIDE_WITHIN_M);
+        if frame.id == session.character() {
+            character.figure.fade(&mut workshop, is_in_the_way(session, &rig));
+        }
         character.effect.show(&mut workshop, content, frame.effect.filter(|_| shown));
         character.effect.follow(&character.pose, &mut workshop.parts);
         character.figure.apply_pose(
@@ -223,6 +255,9 @@ fn animate(
         );
         animated.insert(frame.id, character);
     }
+    let has_hands = rig.is_first_person && rig.boom_m <= HIDE_WITHIN_M && !player.is_scoped();
+    let own = animated.get(&session.character()).filter(|_| has_hands);
+    hands.show(&mut workshop, content, own.map(|own| (&own.pose, rig.camera)));
     for character in gone.into_values() {
         character.effect.despawn(&mut workshop.spawner.commands);
         character.figure.despawn(&mut workshop.spawner.commands);

@@ -2,7 +2,7 @@
 
 use crate::base::{Frame, to_bevy};
 use crate::cues::{Cue, Cues, PlacedCue, Substance};
-use crate::render::{FrameMeshes, MeshBuilder, Meshing, Paints, rgb};
+use crate::render::{FrameMeshes, MeshBuilder, Meshing, Paints, Weather, rgb};
 use bevy::prelude::*;
 use ravelin::sim::{Look, Rng};
 
@@ -37,13 +37,26 @@ struct Particle {
 }
 
 impl Particle {
-    /// Adds it to a mesh whose origin is the camera's `eye`.
-    fn add_to(&self, mesh: &mut MeshBuilder, template: &MeshBuilder, eye: Vec3) {
+    /// Adds dust or fire to a mesh whose origin is the camera's `eye`. It swells as it thins.
+    fn add_puff(&self, mesh: &mut MeshBuilder, light: Vec3, eye: Vec3) {
         let share = self.age_s / self.lasts_s;
-        let (swell, spin) = if self.kind == Kind::Chip { (1.0, 9.0) } else { (0.7 + share, 1.5) };
-        // Nothing may fill the screen, so what is near the camera shrinks.
-        let most_m = (self.at.distance(eye) - 1.0).max(0.0) * 0.25;
-        let size_m = (self.size_m * (1.0 - share * share) * swell).min(most_m);
+        let (light, opacity) =
+            if self.kind == Kind::Fire { (Vec3::ONE, 1.5) } else { (light, 0.85) };
+        let colour = LinearRgba::from_vec3(self.colour.to_vec3() * light)
+            .with_alpha(opacity * (1.0 - share));
+        let radius_m = (self.size_m * (0.8 + 1.1 * share.sqrt())).min(self.most_m(eye));
+        mesh.puff(self.at - eye, (eye - self.at).normalize_or(Vec3::Y), radius_m, colour);
+    }
+
+    /// Nothing may fill the screen, so what is near the camera shrinks.
+    fn most_m(&self, eye: Vec3) -> f32 {
+        (self.at.distance(eye) - 1.0).max(0.0) * 0.25
+    }
+
+    /// The same for a chip, which shrinks as it spins.
+    fn add_chip(&self, mesh: &mut MeshBuilder, template: &MeshBuilder, eye: Vec3) {
+        let share = self.age_s / self.lasts_s;
+        let size_m = (self.size_m * (1.0 - share * share)).min(self.most_m(eye));
         let axis = self.velocity.yzx().normalize_or_zero();
 
         let first = mesh.mark();
@@ -52,7 +65,7 @@ impl Particle {
             *coordinate *= size_m;
         }
         mesh.colours.resize(mesh.positions.len(), self.colour.to_f32_array());
-        mesh.turn(first, Quat::from_scaled_axis(axis * (1.0 + self.age_s * spin)), self.at - eye);
+        mesh.turn(first, Quat::from_scaled_axis(axis * (1.0 + self.age_s * 9.0)), self.at - eye);
     }
 
     fn advance(&mut self, seconds: f32) {
@@ -72,19 +85,14 @@ struct Particles {
     rng: Rng,
     /// The shape of a chip, a metre across.
     chip: MeshBuilder,
-    /// The shape of dust and fire, a metre across.
-    puff: MeshBuilder,
     drawn: FrameMeshes,
 }
 
 impl Default for Particles {
     fn default() -> Self {
-        let [mut chip, mut puff] = [(); 2].map(|()| MeshBuilder::default());
+        let mut chip = MeshBuilder::default();
         chip.column(3, Vec3::Y * -0.7, vec3(0.5, 1.4, 0.3), 0.4, LinearRgba::WHITE);
-        for side in [-0.45, 0.45] {
-            puff.column(6, Vec3::ZERO, vec3(1.0, side, 1.0), 0.5, LinearRgba::WHITE);
-        }
-        Self { particles: Vec::new(), rng: Rng::new(0), chip, puff, drawn: default() }
+        Self { particles: Vec::new(), rng: Rng::new(0), chip, drawn: default() }
     }
 }
 
@@ -146,6 +154,7 @@ impl Particles {
                 self.spray(Dust, at, 4, [0.9, 1.2, 2.5], DUST);
             }
             Cue::Landed(_) | Cue::Died => self.spray(Dust, at, 5, [0.26, 0.4, 2.2], DUST),
+            Cue::Splashed => self.spray(Dust, at, 6, [0.2, 0.4, 2.6], [0xffffff, 0xcfe9f4]),
             Cue::DebrisLanded => self.spray(Dust, at, 6, [0.7, 0.7, 3.5], DUST),
             Cue::Dug => self.spray(Chip, at, 14, [0.2, 0.9, 6.0], colours(Substance::Earth)),
             Cue::Levelled => {
@@ -184,6 +193,7 @@ fn draw(
     camera: Single<&Transform, With<Camera3d>>,
     cues: Res<Cues>,
     paints: Res<Paints>,
+    weather: Res<Weather>,
     time: Res<Time>,
 ) {
     let eye = camera.translation;
@@ -194,14 +204,13 @@ fn draw(
         }
     }
 
-    let Particles { particles, chip, puff, drawn, .. } = &mut *particles;
-    let mut lit = MeshBuilder::default();
-    let mut bright = MeshBuilder::default();
+    let Particles { particles, chip, drawn, .. } = &mut *particles;
+    let [mut chips, mut puffs] = [(); 2].map(|()| MeshBuilder::default());
+    let light = 0.55 * weather.light().ambient + 0.45 * weather.light().direct;
     particles.retain_mut(|particle| {
         match particle.kind {
-            Kind::Chip => particle.add_to(&mut lit, chip, eye),
-            Kind::Dust => particle.add_to(&mut lit, puff, eye),
-            Kind::Fire => particle.add_to(&mut bright, puff, eye),
+            Kind::Chip => particle.add_chip(&mut chips, chip, eye),
+            Kind::Dust | Kind::Fire => particle.add_puff(&mut puffs, light, eye),
         }
         particle.advance(seconds);
         particle.age_s < particle.lasts_s
@@ -210,6 +219,6 @@ fn draw(
         &mut meshing.commands,
         &mut meshing.meshes,
         eye,
-        [(lit, &paints.solid), (bright, &paints.unlit)],
+        [(chips, &paints.solid), (puffs, &paints.soft)],
     );
 }

@@ -1,7 +1,9 @@
 //! One mesh for each chunk's ground, coarser with distance. A crater remeshes only what it touches.
 
 pub(crate) mod cover;
+mod far;
 mod palette;
+pub(crate) use far::has_far_land;
 
 pub(crate) use palette::Palette;
 
@@ -20,7 +22,7 @@ const SKIRT_M: f32 = 1.5;
 const TILE_M: i32 = 16;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (remesh, cover::remesh).chain().in_set(Frame::Draw));
+    app.add_systems(Update, (remesh, cover::remesh, far::remesh).chain().in_set(Frame::Draw));
 }
 
 /// A square of ground that has one mesh.
@@ -92,8 +94,10 @@ fn remesh(
             }
         })
     });
-    patches.update(&mut meshing, &paints.ground, wanted, |patch| {
-        build_mesh(world, patch.key, patch.detail as i32)
+    patches.update_painted(&mut meshing, wanted, |patch| {
+        let mesh = build_mesh(world, patch.key, patch.detail as i32);
+        let paint = paints.ground_for(&mesh.positions, world.water_m());
+        (mesh, paint)
     });
 }
 

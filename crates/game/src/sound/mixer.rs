@@ -1,5 +1,6 @@
 //! Places sounds around a listener, and adds them up into stereo.
 
+use super::ambience::Ambience;
 use super::music::Music;
 use bevy::math::Vec3;
 use std::sync::Arc;
@@ -55,6 +56,7 @@ pub(super) struct Mixer {
     voices: Vec<Voice>,
     /// The last is the newest, and any other is fading out.
     music: Vec<Music>,
+    pub ambience: Ambience,
 }
 
 impl Mixer {
@@ -86,6 +88,7 @@ impl Mixer {
     )]
     pub fn fill(&mut self, out: &mut [f32], rate_hz: u32) {
         out.fill(0.0);
+        self.ambience.add_to(out.as_chunks_mut().0, rate_hz);
         self.music.retain_mut(|music| music.add_to(out.as_chunks_mut().0, rate_hz));
         self.voices.retain_mut(|voice| {
             let step = f64::from(voice.pitch * voice.samples.rate_hz as f32 / rate_hz as f32);

@@ -28,6 +28,7 @@ pub(super) fn all() -> impl Iterator<Item = Cue> {
         use Cue::*;
         [
             Jumped,
+            Splashed,
             Swung,
             Edited,
             Door,
@@ -67,7 +68,7 @@ pub(super) fn name(cue: Cue) -> String {
 /// How loud it is close by, and the distance at which that has halved.
 pub(super) fn loudness_and_range(cue: Cue) -> (f32, f32) {
     match cue {
-        Cue::Step(_) | Cue::Jumped | Cue::Swung => (0.2, 5.0),
+        Cue::Step(_) | Cue::Jumped | Cue::Splashed | Cue::Swung => (0.2, 5.0),
         Cue::Gained | Cue::Refused | Cue::Hit => (0.22, 8.0),
         Cue::Rolled(VehicleSound::Wheels) => (0.2, 6.0),
         Cue::Rolled(_) => (0.22, 20.0),
@@ -190,6 +191,9 @@ pub(super) fn layers(cue: Cue) -> Vec<Layer> {
                 .into_iter()
                 .map(|layer| layer.scaled(0.5, 0.4, 0.4));
             [strokes(55.0, 7), links.collect()].concat()
+        }
+        Cue::Splashed => {
+            vec![whoosh([2800.0, 900.0], 0.45), tone([260.0, 620.0], 0.1, 0.4).after(0.05)]
         }
         Cue::Jumped => vec![whoosh([500.0, 1100.0], 0.2)],
         Cue::Swung => vec![whoosh([1500.0, 420.0], 0.34)],

@@ -47,7 +47,8 @@ fn start<M>(mut game: Game, plugins: impl Plugins<M>) -> Result<ExitCode, Failur
         println!("wrote {} sounds", sound::write_all(dir)?);
         return Ok(ExitCode::SUCCESS);
     }
-    if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
+    let is_unset = |variable| std::env::var_os(variable).is_none_or(|name| name.is_empty());
+    if cfg!(target_os = "linux") && ["DISPLAY", "WAYLAND_DISPLAY"].into_iter().all(is_unset) {
         let cause =
             "there is no display to open a window on; to host without one, run `ravelin serve`";
         return Err(cause.into());

@@ -10,6 +10,8 @@ use ravelin::sim::{Angle, Look, SlotIndex};
 
 /// The turn for one count of the mouse, at sensitivity 1.
 const RADIANS_PER_COUNT: f32 = 0.1_f32.to_radians();
+/// Sights that magnify this much are a scope.
+const SCOPE_ZOOM: f32 = 2.0;
 const MOST_PITCH: f32 = 88_f32.to_radians();
 
 /// A screen that opens over the game, and takes the mouse.
@@ -59,6 +61,12 @@ pub(crate) struct LocalPlayer {
     /// What the weapon in hand magnifies by, if there is one.
     zoom: Option<f32>,
     pub panel: Option<Panel>,
+    /// Whether a field of that has the keys.
+    pub is_typing: bool,
+    /// A gamepad's left stick. Right and ahead are positive.
+    pub stick: Vec2,
+    /// The keys for the camera that have been pressed, until the settings have taken them.
+    pub camera_switches: Vec<Control>,
     yaw: f32,
     pitch: f32,
     /// Whether the view has been turned to where the character was looking as it came in.
@@ -87,6 +95,11 @@ impl LocalPlayer {
     /// The magnification, while the player aims down the sights.
     pub fn sights(&self) -> Option<f32> {
         self.zoom.filter(|_| self.tools.editing().is_none() && self.holds(Control::Aim))
+    }
+
+    /// Whether the player looks through a scope.
+    pub fn is_scoped(&self) -> bool {
+        self.sights().is_some_and(|zoom| zoom >= SCOPE_ZOOM)
     }
 
     fn holds(&self, control: Control) -> bool {
@@ -119,8 +132,8 @@ impl LocalPlayer {
         let tapped = std::mem::take(&mut self.tapped);
         let on = |control| tapped.contains(&control) || self.holds(control);
         let axis = |more, less| f32::from(on(more)) - f32::from(on(less));
-        let right = axis(Control::Right, Control::Left);
-        let ahead = axis(Control::Forward, Control::Back);
+        let right = axis(Control::Right, Control::Left) + self.stick.x;
+        let ahead = axis(Control::Forward, Control::Back) + self.stick.y;
         let moving = right != 0.0 || ahead != 0.0;
         Controls {
             heading: moving.then(|| Angle::from_radians(self.yaw + right.atan2(ahead))),
@@ -141,7 +154,13 @@ impl LocalPlayer {
             (None, Hand::Blueprint(_)) => settings.build_sensitivity,
             (None, _) => settings.look_sensitivity,
         };
-        let turn = counts * RADIANS_PER_COUNT * sensitivity.0 / self.sights().unwrap_or(1.0);
+        self.turn_by_stick(counts * sensitivity.0, settings);
+    }
+
+    /// Turns the view by as much as some counts of a mouse would at sensitivity 1.
+    pub fn turn_by_stick(&mut self, counts: Vec2, settings: &Settings) {
+        let scope = if self.is_scoped() { settings.scope_sensitivity.0 } else { 1.0 };
+        let turn = counts * RADIANS_PER_COUNT * scope / self.sights().unwrap_or(1.0);
         self.yaw = (self.yaw + turn.x) % std::f32::consts::TAU;
         let down = if settings.invert_mouse_y { -turn.y } else { turn.y };
         self.pitch = (self.pitch - down).clamp(-MOST_PITCH, MOST_PITCH);
@@ -161,6 +180,19 @@ impl LocalPlayer {
         Some(match control {
             Control::Fire => Intent::Trigger(true),
             Control::Pickaxe => Intent::Hold(Hand::Pickaxe),
+            // The editor has other uses for their default keys.
+            Control::NextWeapon | Control::PreviousWeapon | Control::Ping
+                if self.is_editing_map =>
+            {
+                return None;
+            }
+            Control::NextWeapon => Intent::Cycle(1),
+            Control::PreviousWeapon => Intent::Cycle(-1),
+            Control::Ping => Intent::Ping,
+            Control::FirstPerson | Control::SwapShoulder => {
+                self.camera_switches.push(control);
+                return None;
+            }
             Control::Wall => build(Kind::Wall),
             Control::Floor => build(Kind::Floor),
             Control::Ramp => build(Kind::Ramp),
@@ -232,7 +264,7 @@ impl LocalPlayer {
         let is_asked = asked.is_some();
         let asked = asked.filter(|_| !self.is_editing_map);
         let has_fields = session.screen().is_some_and(|(_, screen)| !screen.fields.is_empty());
-        if (self.panel.is_some_and(Panel::takes_text) || has_fields) && !escapes {
+        if (self.panel.is_some_and(Panel::takes_text) || has_fields || self.is_typing) && !escapes {
             return None;
         }
         if escapes || is_asked || keys.controls(binding).any(|control| control == Control::Use) {

@@ -10,6 +10,13 @@ pub(crate) trait LocalServer: Send + Sync {
     /// How many bots the player has asked for.
     fn bot_count(&self) -> u16;
 
+    /// Text that no other world of this machine has, or none for a world that is not saved.
+    fn identity(&self) -> &str;
+
+    /// Stops its clock or starts that again, and returns whether it stands. One that others can
+    /// join, or that has bots, never does.
+    fn set_paused(&mut self, is_paused: bool) -> bool;
+
     /// Draws the menu's tab for bots.
     fn show_bots(&mut self, ui: &mut Ui);
 

@@ -7,6 +7,8 @@ use bevy::prelude::{KeyCode, Resource};
 #[derive(Resource, Default)]
 pub(crate) struct Menu {
     pub open: bool,
+    /// Whether the world stands still behind it.
+    pub is_paused: bool,
     /// Whether the game ends once the player has logged out.
     pub quitting: bool,
     /// The binding that the next press replaces.

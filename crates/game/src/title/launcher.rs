@@ -17,18 +17,34 @@ pub(crate) trait Launcher: Send + Sync {
     /// The folder that is suggested for a first map.
     fn usual_map_dir(&self, game: &Game) -> String;
 
-    /// Blocks until the player is in this machine's saved world, or in the editor of a map. Others
+    /// The names of this machine's saved worlds. The first world's is empty.
+    fn list_worlds(&self, game: &Game) -> Result<Vec<String>, Failure>;
+
+    fn delete_world(&self, game: &Game, name: &str) -> Result<(), Failure>;
+
+    /// Blocks until the player is in a saved world of this machine, or in the editor of a map. Others
     /// can join at `listen`.
     fn open_saved_world(
         &self,
         game: Game,
         name: Name,
         listen: Option<&str>,
+        world: WorldChoice,
         map: Option<MapChoice>,
     ) -> Result<Net, Failure>;
 
     /// Blocks until the player is in a new practice world.
     fn open_practice(&self, game: Game, name: Name) -> Result<Net, Failure>;
+}
+
+/// One of this machine's worlds, and how the player enters it.
+#[cfg_attr(not(feature = "host"), expect(dead_code))]
+pub(crate) struct WorldChoice {
+    pub name: String,
+    /// For one that is new.
+    pub seed: Option<u64>,
+    /// The id of a cosmetic, or empty to leave their jacket as it is.
+    pub jacket: String,
 }
 
 /// A map to edit.

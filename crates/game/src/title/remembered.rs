@@ -11,6 +11,9 @@ use std::path::PathBuf;
 pub(super) struct Remembered {
     /// The character in this machine's own world.
     pub own_name: String,
+    pub jacket: String,
+    /// Which of this machine's worlds Play opens. The first one's name is empty.
+    pub world: String,
     pub address: String,
     pub name: String,
     /// The folder of the map that was last edited.
@@ -23,8 +26,8 @@ pub(super) struct Remembered {
 
 impl Default for Remembered {
     fn default() -> Self {
-        let (address, name, map_dir, servers, path) = Default::default();
-        Self { own_name: "player".to_owned(), address, name, map_dir, servers, path }
+        let (jacket, world, address, name, map_dir, servers, path) = Default::default();
+        Self { own_name: "player".to_owned(), jacket, world, address, name, map_dir, servers, path }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The title's screens. Enter presses a screen's first button, and Escape goes back.
 
-use super::widgets::{button, field, first_button, pressed};
+use super::widgets::{button, field, first_button, pair, pressed};
 use super::{EditorScreen, ListedServer, MapChoice, Screen, ServerList, Title};
 use crate::base::IS_BROWSER;
 use crate::ui::theme;
@@ -14,13 +14,13 @@ const WIDTH: f32 = 360.0;
 /// Returns whether the player has asked to quit.
 pub(super) fn show(context: &Context, title: &mut Title, settings: impl FnOnce(&mut Ui)) -> bool {
     let canvas = Canvas::new(context);
-    let is_settings = matches!(title.screen, Screen::Settings);
+    let is_settings = matches!(title.screen, Screen::Settings | Screen::Controls);
     let corner = canvas.at(Align2::LEFT_CENTER, 56.0, -232.0);
     if !is_settings {
         super::logo::show(&canvas, corner, title.game.name());
     }
     let area = egui::Area::new("title".into())
-        .fixed_pos(corner + vec2(0.0, if is_settings { 0.0 } else { 108.0 }));
+        .fixed_pos(corner + vec2(0.0, if is_settings { -30.0 } else { 108.0 }));
     let inside = |ui: &mut Ui| {
         ui.set_width(if matches!(title.screen, Screen::Main) { 200.0 } else { WIDTH });
         if is_settings {
@@ -42,7 +42,9 @@ fn contents(ui: &mut Ui, title: &mut Title) -> bool {
     let is_fresh = ui.is_enabled() && !ui.is_sizing_pass() && std::mem::take(&mut title.is_fresh);
     match &title.screen {
         Screen::Main => return main_menu(ui, title),
-        Screen::Settings => {}
+        Screen::Settings | Screen::Controls => {}
+        Screen::Character => super::worlds::show_character(ui, title, is_fresh),
+        Screen::Worlds(screen) => screen.clone().show(ui, title, is_fresh),
         Screen::Host => {
             ui.label(
                 "Friends join your own world with an invite, which the menu shows once you are in.",
@@ -93,13 +95,20 @@ fn main_menu(ui: &mut Ui, title: &mut Title) -> bool {
         if first_button(ui, "Play") {
             title.play(None, None);
         }
+        let [lists, dresses] = pair(ui, ["Worlds", "Character"]);
+        if lists {
+            title.go(Screen::Worlds(super::worlds::WorldsScreen::new(title)));
+        } else if dresses {
+            title.go(Screen::Character);
+        }
         if title.can_practise && button(ui, "Practice") {
             title.practise();
         }
-        if button(ui, "Host") {
+        let [hosts, joins] = pair(ui, ["Host", "Join"]);
+        if hosts {
             title.go(Screen::Host);
         }
-        button(ui, "Join")
+        joins
     } else {
         !IS_BROWSER && first_button(ui, "Join")
     };
@@ -114,8 +123,10 @@ fn main_menu(ui: &mut Ui, title: &mut Title) -> bool {
         }
         title.go(Screen::Editor(EditorScreen::default()));
     }
-    if button(ui, "Settings") {
-        title.go(Screen::Settings);
+    match pair(ui, ["Settings", "Keys"]) {
+        [true, _] => title.go(Screen::Settings),
+        [_, true] => title.go(Screen::Controls),
+        _ => {}
     }
     !IS_BROWSER && button(ui, "Quit")
 }
@@ -214,9 +225,7 @@ fn servers(ui: &mut Ui, list: ServerList, title: &mut Title) {
             }
         }
     });
-    let [refreshes, opens_profile] = ui.columns(2, |columns| {
-        [button(&mut columns[0], "Refresh"), button(&mut columns[1], "Profile and leaders")]
-    });
+    let [refreshes, opens_profile] = pair(ui, ["Refresh", "Profile and leaders"]);
     if refreshes {
         title.refresh(hub);
     } else if opens_profile {

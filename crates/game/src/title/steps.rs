@@ -1,7 +1,7 @@
 //! What each button of the title screen does. Each runs off the window's thread.
 
 use super::profile::ProfileScreen;
-use super::{ListedServer, MapChoice, Outcome, Screen, ServerList, Title};
+use super::{ListedServer, MapChoice, Outcome, Screen, ServerList, Title, WorldChoice};
 use crate::base::{Failure, Task, platform};
 use crate::state::{JoinMethod, Net};
 use ravelin::hub::api::{
@@ -24,10 +24,17 @@ impl Title {
         if let Ok(name) = &name {
             self.remembered.own_name = name.to_string();
         }
+        let (seed, jacket) = (self.new_seed.take(), self.remembered.jacket.clone());
+        let world = WorldChoice { name: self.remembered.world.clone(), seed, jacket };
         let doing = if map.is_some() { "Opening the map…" } else { "Opening your world…" };
         self.start(doing, async move || {
-            let net =
-                launcher.open_saved_world(game, name?, listen.as_deref().map(str::trim), map)?;
+            let net = launcher.open_saved_world(
+                game,
+                name?,
+                listen.as_deref().map(str::trim),
+                world,
+                map,
+            )?;
             Ok(Outcome::Enter(net.into()))
         });
     }

@@ -19,6 +19,11 @@ pub(super) fn button(ui: &mut Ui, label: &str) -> bool {
     ui.add_sized(vec2(ui.available_width(), 32.0), Button::new(label)).clicked()
 }
 
+/// Two buttons side by side.
+pub(super) fn pair(ui: &mut Ui, labels: [&str; 2]) -> [bool; 2] {
+    ui.columns(2, |columns| [0, 1].map(|index| button(&mut columns[index], labels[index])))
+}
+
 /// The highlighted button, which Enter presses too.
 pub(super) fn first_button(ui: &mut Ui, label: &str) -> bool {
     let button = Button::new(RichText::new(label).color(INK)).fill(ACCENT);

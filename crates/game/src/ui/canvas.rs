@@ -33,6 +33,11 @@ impl Canvas {
         }
     }
 
+    /// Paints inside one of egui's panels.
+    pub fn within(ui: &egui::Ui) -> Self {
+        Self { painter: ui.painter().clone(), screen: ui.max_rect() }
+    }
+
     /// Where a point of the world is, unless it is behind the camera.
     pub fn project(&self, viewpoint: Viewpoint, point: Vec3) -> Option<Pos2> {
         let at = viewpoint.camera.world_to_viewport(viewpoint.transform, point).ok()?

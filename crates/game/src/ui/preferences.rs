@@ -47,6 +47,8 @@ pub(crate) fn show(ui: &mut Ui, file: &mut SettingsFile, silence: Option<&Silenc
             (&mut settings.look_sensitivity, "Mouse, looking"),
             (&mut settings.build_sensitivity, "Mouse, building"),
             (&mut settings.edit_sensitivity, "Mouse, editing"),
+            (&mut settings.scope_sensitivity, "Through a scope"),
+            (&mut settings.stick_sensitivity, "Gamepad"),
         ] {
             ui.label(label);
             ui.add(Slider::new(&mut sensitivity.0, Sensitivity::RANGE).logarithmic(true));
@@ -63,6 +65,10 @@ pub(crate) fn show(ui: &mut Ui, file: &mut SettingsFile, silence: Option<&Silenc
             [
                 (&mut settings.hints, "Hints"),
                 (&mut settings.doors_open_themselves, "Doors open as you walk"),
+            ],
+            [
+                (&mut settings.first_person, "First person"),
+                (&mut settings.left_shoulder, "Over the left shoulder"),
             ],
         ] {
             for (value, label) in pair {

@@ -20,7 +20,13 @@ const REST: Duration = Duration::from_secs(2);
 /// One software renderer at a time.
 static TURN: Mutex<()> = Mutex::new(());
 
-struct Process(Child);
+/// Waits until no other test has a window.
+pub fn take_turn() -> MutexGuard<'static, ()> {
+    TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+}
+
+/// It is killed as this is dropped.
+pub struct Process(pub Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
@@ -72,7 +78,7 @@ impl Window {
         settings: &str,
         arguments: &[&str],
     ) -> Self {
-        let turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let turn = take_turn();
         let mut xvfb = Command::new("Xvfb");
         xvfb.args([
             "-displayfd",
@@ -98,7 +104,7 @@ impl Window {
             .arg(scratch("own-world"))
             .args(arguments);
         game.env("DISPLAY", &display).env("RUST_LOG", "error").env("XDG_RUNTIME_DIR", scratch(""));
-        game.env("XDG_CACHE_HOME", scratch("cache"));
+        game.env("XDG_CACHE_HOME", scratch("cache")).env_remove("WAYLAND_DISPLAY");
         let mut game = Process(game.stdout(Stdio::piped()).spawn().unwrap());
         let (output, (sender, lines)) =
             (BufReader::new(game.0.stdout.take().unwrap()), mpsc::channel());
@@ -301,12 +307,22 @@ impl Stage {
         });
     }
 
+    /// Takes what is in a slot of the hotbar in hand, by its key.
+    pub fn hold(&mut self, key: u8) {
+        self.window.xdotool(&format!("key {key}"));
+        let hand = ravelin::sim::movement::Hand::Slot(ravelin::sim::SlotIndex(key - 1));
+        self.until("it is in her hand", move |_, ann| ann.body.hand == hand);
+    }
+
     /// Puts the crosshair on a point, allowing for the camera's place over the right shoulder.
     pub fn aim(&mut self, point: [f32; 3]) {
         let offset = Vec3::from(point) - self.ann().body.eye() - Vec3::Y * 0.12;
         let level = offset.with_y(0.0).length();
-        let yaw = offset.x.atan2(-offset.z) - (0.6 / level).asin();
-        self.face(yaw.to_degrees(), offset.y.atan2((level * level - 0.36).sqrt()).to_degrees());
+        let has_item = matches!(self.ann().body.hand, ravelin::sim::movement::Hand::Slot(_));
+        let shoulder_m: f32 = if has_item { 0.95 } else { 0.6 };
+        let yaw = offset.x.atan2(-offset.z) - (shoulder_m / level).asin();
+        let ahead_m = (level * level - shoulder_m * shoulder_m).sqrt();
+        self.face(yaw.to_degrees(), offset.y.atan2(ahead_m).to_degrees());
     }
 }
 

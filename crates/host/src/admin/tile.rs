@@ -29,6 +29,7 @@ pub(super) struct TileId {
 pub(super) struct Tile {
     heights_cm: Vec<i16>,
     dug_cm: Vec<i16>,
+    water_m: Option<f32>,
     /// Whether some of its props and items are still on their way from the database.
     loading: bool,
     #[serde(flatten)]
@@ -69,7 +70,7 @@ impl TileId {
         let (heights_cm, dug_cm) = self.samples().map(|at| world.vertex_cm(at.x, at.y)).unzip();
         let plan = if has_plan { Plan::of(world, &chunks) } else { Plan::default() };
         let blocks = if has_plan { Vec::new() } else { self.blocks(world, &chunks) };
-        Tile { heights_cm, dug_cm, loading, plan, blocks }
+        Tile { heights_cm, dug_cm, water_m: world.water_m(), loading, plan, blocks }
     }
 
     /// Row by row, from the north-west.

@@ -64,7 +64,7 @@ fn new_map(game: &Game, dir: &Path, setup: &Setup) -> Result<Map, Error> {
     let generator = match (setup.seed, &relief) {
         (Some(seed), Some(_)) => Generator::Imported { seed },
         (None, Some(_)) => Generator::BareImported,
-        (Some(seed), None) => Generator::Rolling { seed },
+        (Some(seed), None) => Generator::Island { seed },
         (None, None) => Generator::Flat,
     };
     Ok(Map::new(generator.under(game.content()), relief))

@@ -180,7 +180,7 @@ impl Options {
     }
 
     pub fn settings(&self) -> Settings {
-        let mut settings = Settings::rolling(self.seed);
+        let mut settings = Settings::island(self.seed);
         settings.view_rings = self.view_rings.0 as u8;
         settings.max_players = self.max_players.0 as u16;
         settings.bytes_per_s = self.player_bytes_per_s.0;

@@ -217,7 +217,7 @@ impl Hands {
     fn view(&self) -> View {
         let look = Look::from_radians(self.world_yaw_deg().to_radians(), self.look.y.to_radians());
         let eye_m = self.body().eye().y - self.body().position.y;
-        View::over_shoulder(self.session(), eye_m, look)
+        View::over_shoulder(self.session(), [eye_m, View::SHOULDER_M], look)
     }
 
     fn press(&mut self, intent: Intent) {

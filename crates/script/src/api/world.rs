@@ -17,6 +17,14 @@ const STEPS_OF_A_SHARE: i64 = 40_000;
 
 pub(super) fn declare(api: &mut Api) -> Result<()> {
     api.class = Class::Game;
+    api.function(
+        "hour() -> (number, boolean)",
+        "The [time of day](../content/world.md#day), from 0 to 24, and whether it is night",
+        |lua, ()| {
+            let time = read(lua, |realm| Ok(realm.time_of_day()))?;
+            Ok((time.hour(), time.is_night()))
+        },
+    )?;
     api.property("state: any", "This mod's own table for the world, which is saved", |lua, ()| {
         state_of(lua, Owner::World)
     })?;

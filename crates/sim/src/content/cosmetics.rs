@@ -20,9 +20,14 @@ pub struct Cosmetic {
 impl Cosmetic {
     pub(crate) const LIMIT: usize = 256;
 
+    /// Whether anyone may wear it.
+    pub fn is_free(&self) -> bool {
+        matches!(self.unlock, Some((_, 0)))
+    }
+
     pub(crate) fn read(id: &str, fields: &mut Fields) -> Self {
         let (statistic, at) =
-            (fields.optional("statistic"), fields.number_or("at", 1..=1 << 50, 1));
+            (fields.optional("statistic"), fields.number_or("at", 0..=1 << 50, 1));
         Self {
             id: id.to_owned(),
             name: fields.required("name").unwrap_or_default(),

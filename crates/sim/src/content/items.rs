@@ -184,6 +184,9 @@ pub struct ItemType {
     /// How many swings destroy it in the world.
     #[doc(hidden)]
     pub toughness: u8,
+    /// How far it gives light, in the world or in a hand. 0 is not at all.
+    #[doc(hidden)]
+    pub light_m: f32,
     /// What consuming or activating it starts.
     pub(crate) dose: Option<Dose>,
     pub(crate) thing: super::ThingRules,
@@ -246,6 +249,7 @@ impl ItemType {
             refreshes: fields.optional("refreshes").unwrap_or(false),
             storage: fields.number_or("storage", 0..=Self::MAX_STORAGE, 0),
             toughness: fields.number_or("toughness", 1..=u8::MAX, 2),
+            light_m: fields.number_or("light_m", 0.0..=40.0, 0.0),
             dose: Dose::read(fields, effects),
             thing: super::ThingRules::read(fields, models),
             solid,

@@ -14,6 +14,9 @@ struct Line {
     count: [u16; 2],
     #[serde(default = "always")]
     percent: u8,
+    /// It comes up only this far from the start, or further.
+    #[serde(default)]
+    from_m: u16,
 }
 
 fn one() -> [u16; 2] {
@@ -67,12 +70,13 @@ impl Loot {
         self.0.iter().filter(|(_, line)| line.percent > 0).map(|&(item, _)| item)
     }
 
-    /// The item and the count of each line that comes up.
-    pub fn roll(&self, rng: &mut Rng) -> Vec<(ItemId, u16)> {
+    /// The item and the count of each line that comes up at a point. With none, any line can.
+    pub fn roll(&self, rng: &mut Rng, at: Option<glam::Vec3>) -> Vec<(ItemId, u16)> {
+        let distance_m = at.map_or(f32::MAX, |point| point.with_y(0.0).length());
         let mut rolled = Vec::new();
-        for &(item, Line { count: [least, most], percent, .. }) in &self.0 {
+        for &(item, Line { count: [least, most], percent, from_m, .. }) in &self.0 {
             let count = least + rng.below(usize::from(most - least) + 1) as u16;
-            if rng.below(100) < usize::from(percent) {
+            if rng.below(100) < usize::from(percent) && distance_m >= from_m.into() {
                 rolled.push((item, count));
             }
         }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 pub const MAX_SOUND_S: f32 = 60.0;
 
 /// The names of the sounds that the window makes by itself.
-pub const STOCK_SOUNDS: [&str; 48] = [
+pub const STOCK_SOUNDS: [&str; 49] = [
     "step-grass",
     "step-earth",
     "step-wood",
@@ -45,6 +45,7 @@ pub const STOCK_SOUNDS: [&str; 48] = [
     "rolled-engine",
     "rolled-tracks",
     "jumped",
+    "splashed",
     "swung",
     "edited",
     "door",

@@ -170,11 +170,13 @@ fn read_line<'a>(line: &'a str, materials: &mut BTreeSet<Id>) -> Result<Line<'a>
 }
 
 fn read_land(words: &mut Words) -> Result<Generator, SyntaxError> {
-    let ground = words.one_of("GROUND", ["flat", "rolling", "imported"], |word| word)?;
+    let ground = words.one_of("GROUND", ["flat", "rolling", "island", "imported"], |word| word)?;
     let is_bare = words.flag("bare");
     Ok(match (ground, is_bare) {
         ("flat", true) => Generator::Flat,
         ("imported", true) => Generator::BareImported,
+        ("island", true) => Generator::BareIsland { seed: words.parse("SEED")? },
+        ("island", false) => Generator::Island { seed: words.parse("SEED")? },
         (_, true) => Generator::BareRolling { seed: words.parse("SEED")? },
         ("flat", false) => Generator::Meadow { seed: words.parse("SEED")? },
         ("imported", false) => Generator::Imported { seed: words.parse("SEED")? },

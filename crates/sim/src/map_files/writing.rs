@@ -19,6 +19,8 @@ impl Display for Map {
             Generator::Meadow { seed } => writeln!(out, "land flat {seed}"),
             Generator::BareRolling { seed } => writeln!(out, "land rolling bare {seed}"),
             Generator::Rolling { seed } => writeln!(out, "land rolling {seed}"),
+            Generator::BareIsland { seed } => writeln!(out, "land island bare {seed}"),
+            Generator::Island { seed } => writeln!(out, "land island {seed}"),
             Generator::BareImported => writeln!(out, "land imported bare"),
             Generator::Imported { seed } => writeln!(out, "land imported {seed}"),
         }?;

@@ -71,8 +71,11 @@ impl Generator {
         let &WorldRules { ground, generate, .. } = content.section();
         match (self, ground, generate) {
             (Self::Rolling { seed }, Ground::Rolling, false) => Self::BareRolling { seed },
-            (Self::Rolling { seed }, Ground::Flat, true) => Self::Meadow { seed },
-            (Self::Rolling { .. }, Ground::Flat, false) => Self::Flat,
+            (Self::Island { seed }, Ground::Rolling, false) => Self::BareIsland { seed },
+            (Self::Rolling { seed } | Self::Island { seed }, Ground::Flat, true) => {
+                Self::Meadow { seed }
+            }
+            (Self::Rolling { .. } | Self::Island { .. }, Ground::Flat, false) => Self::Flat,
             (Self::Imported { .. }, _, false) => Self::BareImported,
             _ => self,
         }

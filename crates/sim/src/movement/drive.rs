@@ -30,6 +30,9 @@ const CLIMB_SMOOTHING: f32 = 0.25;
 const WHEEL_TRAVEL_M: f32 = 1.3;
 /// A wheel that finds none hangs this far down.
 const DROOP_M: f32 = 0.15;
+/// Water of this depth would stop it, but it keeps a share of its speed to creep out with.
+const FORDING_M: f32 = 1.5;
+const CREEPING_SHARE: f32 = 0.15;
 
 /// A driver's throttle and steering, each from -127 to 127. Positive is forwards, and to the right.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -168,7 +171,10 @@ fn roll(
 ) -> Footfall {
     let gravity_mps2 = scene.content().character.gravity_mps2 * Gait::factor(gait.gravity_percent);
     if body.grounded {
-        body.velocity = steer(body.velocity, drive, vehicle, pedals, gait, gravity_mps2);
+        let depth_m = scene.world().water_m().map_or(0.0, |water_m| water_m - body.position.y);
+        let pace = Gait::factor(gait.speed_percent)
+            * (1.0 - depth_m / FORDING_M).clamp(CREEPING_SHARE, 1.0);
+        body.velocity = steer(body.velocity, drive, vehicle, pedals, pace, gravity_mps2);
     }
     body.velocity.y = (body.velocity.y - gravity_mps2 * TICK_SECONDS).max(-gait.fall_mps);
 
@@ -210,7 +216,7 @@ fn steer(
     drive: &mut Drive,
     vehicle: &Vehicle,
     pedals: Pedals,
-    gait: Gait,
+    pace: f32,
     gravity_mps2: f32,
 ) -> Vec3 {
     let ahead = drive.yaw.direction();
@@ -220,7 +226,7 @@ fn steer(
 
     let throttle = pedals.throttle();
     let top_mps = if throttle > 0.0 { vehicle.speed_mps } else { vehicle.reverse_mps };
-    let wanted_mps = throttle * top_mps * Gait::factor(gait.speed_percent);
+    let wanted_mps = throttle * top_mps * pace;
     let change_mps2 = if wanted_mps * speed_mps < 0.0 {
         BRAKE_MPS2
     } else if wanted_mps.abs() < speed_mps.abs() {

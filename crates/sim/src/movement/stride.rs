@@ -2,7 +2,7 @@
 
 use super::obstacles::Obstacles;
 use super::slide::Moved;
-use super::{Body, slide};
+use super::{Body, slide, swim};
 use crate::base::TICK_SECONDS;
 use crate::world::Scene;
 use glam::Vec3;
@@ -18,11 +18,14 @@ const REACH_M: f32 = 2.0;
 pub(crate) struct Strider<'a> {
     obstacles: Obstacles<'a>,
     feet: Vec3,
+    /// No stride ends lower, because water bears the feet there.
+    floating_m: f32,
 }
 
 impl<'a> Strider<'a> {
     pub fn new(scene: Scene<'a>, feet: Vec3) -> Self {
-        Self { obstacles: Obstacles::around(scene, feet, REACH_M), feet }
+        let floating_m = swim::floating_feet_m(scene.world(), false);
+        Self { obstacles: Obstacles::around(scene, feet, REACH_M), feet, floating_m }
     }
 
     /// Whether there is nothing but terrain.
@@ -34,7 +37,7 @@ impl<'a> Strider<'a> {
     pub fn stride(&self, to: Vec3, jumps: bool) -> Option<f32> {
         let (level, half) = ((to - self.feet).with_y(0.0), Body::half_size(false));
         if self.is_open() {
-            return Some(self.feet.y + self.obstacles.ground(level));
+            return Some(self.floating_m.max(self.feet.y + self.obstacles.ground(level)));
         }
         let velocity = level / f32::from(SUBSTEPS) / TICK_SECONDS;
         let mut moved = Moved { offset: Vec3::ZERO, velocity, grounded: !jumps };
@@ -52,7 +55,9 @@ impl<'a> Strider<'a> {
                 -DROP_M - f32::from(jumps) * JUMP_M,
             );
         }
-        let arrived = moved.grounded && moved.offset.with_y(0.0).distance(level) < 0.15;
-        arrived.then_some(self.feet.y + moved.offset.y)
+        let end_m = self.feet.y + moved.offset.y;
+        let is_borne = moved.grounded || end_m < self.floating_m;
+        let arrived = is_borne && moved.offset.with_y(0.0).distance(level) < 0.15;
+        arrived.then_some(end_m.max(self.floating_m))
     }
 }

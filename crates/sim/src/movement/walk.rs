@@ -1,9 +1,9 @@
-//! A step on foot: walking, jumping, falling, flying and climbing.
+//! A step on foot: walking, jumping, falling, flying, climbing and swimming.
 
 use super::effects::Influence;
 use super::obstacles::{Obstacles, STEP_M};
 use super::slide::{self, Moved, WALKABLE};
-use super::{Body, Controls, push, within_world};
+use super::{Body, Controls, push, swim, within_world};
 use crate::base::{TICK_SECONDS, Ticks};
 use crate::content::props::Touch;
 use crate::content::{CharacterRules, Gait};
@@ -45,9 +45,12 @@ pub(super) fn step(scene: Scene, body: &mut Body, controls: Controls, gait: Gait
     }
     let half = Body::half_size(body.crouched);
 
-    let speed_mps = pace(rules, body, controls) * haste;
+    let swims = !gait.flies && body.is_swimming(scene.world());
+    let speed_mps = pace(rules, body, controls) * haste * if swims { swim::PACE } else { 1.0 };
     let heading = controls.heading.map(|heading| heading.direction());
-    let grip_mps2 = if body.grounded {
+    let grip_mps2 = if swims {
+        swim::GRIP_MPS2
+    } else if body.grounded {
         rules.ground_grip_mps2 * Gait::factor(gait.grip_percent)
     } else {
         rules.air_grip_mps2 * Gait::factor(gait.air_control_percent)
@@ -60,6 +63,9 @@ pub(super) fn step(scene: Scene, body: &mut Body, controls: Controls, gait: Gait
         let wanted_mps = (f32::from(controls.jump) - f32::from(controls.crouch)) * speed_mps;
         let most_mps = rules.air_grip_mps2 * TICK_SECONDS;
         body.velocity.y + (wanted_mps - body.velocity.y).clamp(-most_mps, most_mps)
+    } else if swims {
+        let leap_mps = if controls.jump && !gait.crawls { jump_mps } else { 0.0 };
+        swim::rising_mps(scene.world(), body, leap_mps)
     } else {
         if body.grounded && controls.jump && !gait.crawls && jump_mps > 0.0 {
             (body.grounded, body.velocity.y) = (false, jump_mps);
@@ -80,7 +86,9 @@ pub(super) fn step(scene: Scene, body: &mut Body, controls: Controls, gait: Gait
 
     let start = Moved { offset: Vec3::ZERO, velocity: body.velocity, grounded: body.grounded };
     let moved = slide::travel(&obstacles, half, start);
-    let landing_mps = (moved.grounded && !body.grounded).then_some(-rising_mps);
+    // Water ends a fall as the ground does, but harmlessly.
+    let landing_mps =
+        if swims { Some(0.0) } else { (moved.grounded && !body.grounded).then_some(-rising_mps) };
     (body.velocity, body.grounded) = (moved.velocity, moved.grounded);
     body.position = within_world(scene, body.position + moved.offset);
     let underfoot = moved.offset - Vec3::Y * GRASP_M / 2.0;

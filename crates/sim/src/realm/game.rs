@@ -77,9 +77,11 @@ impl Game {
         game.add_world_state::<ZoneChanges>()
             .add_guard(keep_to_zones)
             .add_access_rule(check_access);
+        game.add_world_state::<crate::mechanics::day::SkippedTime>();
         game.add_world_state::<crate::screens::Hud>()
             .add_handler(super::Realm::answer_screen)
             .add_handler(super::Realm::press_key)
+            .add_handler(super::Realm::relay_ping)
             .add_handler(super::Realm::receive_map_request);
         Ok(game)
     }
@@ -117,7 +119,7 @@ impl Game {
     /// The same with no hook and no command, which would change the world and not its map.
     pub(super) fn without_rules(mut self) -> Self {
         (self.hooks, self.commands) = Default::default();
-        self.add_handler(super::Realm::receive_map_request);
+        self.add_handler(super::Realm::receive_map_request).add_handler(super::Realm::relay_ping);
         self
     }
 

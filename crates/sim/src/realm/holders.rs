@@ -177,7 +177,7 @@ impl Realm {
         let content = self.world.content();
         let loot =
             content.entry::<Loot>(table).ok_or_else(|| Refusal::unknown("loot table", table))?;
-        Ok(loot.roll_stacks(content, &mut self.rng))
+        Ok(loot.roll_stacks(content, &mut self.rng, None))
     }
 
     fn take_from(&self, draft: &mut Draft, items: &[(&str, u16)]) -> Result<Vec<Stack>, Refusal> {

@@ -57,7 +57,8 @@ impl Realm {
         let Some(kind) = monster.monster else { return };
         let Some(rewards) = self.monsters.kill(&content, self.now, id, monster) else { return };
 
-        let loot = content[kind].loot.roll_stacks(&content, &mut self.rng);
+        let loot =
+            content[kind].loot.roll_stacks(&content, &mut self.rng, Some(monster.body.position));
         if let Some(container) = content[kind].body
             && !loot.is_empty()
         {
@@ -76,6 +77,7 @@ impl Realm {
         work: impl FnOnce(&mut Monsters, &mut MonsterContext) -> T,
     ) -> T {
         let mut context = MonsterContext {
+            is_night: self.time_of_day().is_night(),
             world: &self.world,
             characters: &mut self.characters,
             navigation: &mut self.navigation,

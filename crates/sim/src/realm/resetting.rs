@@ -129,7 +129,7 @@ impl Realm {
         let fresh = if self.world.map().is_some() {
             // If the game no longer has a map, that map's land goes too.
             let seed = self.world.generator().seed().unwrap_or(1);
-            self.game.new_world(Generator::Rolling { seed }.under(self.game.content()), None)
+            self.game.new_world(Generator::Island { seed }.under(self.game.content()), None)
         } else {
             self.game.new_world(self.world.generator(), self.world.relief().cloned())
         };

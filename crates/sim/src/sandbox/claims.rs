@@ -112,6 +112,10 @@ fn may_claim(actor: &Actor, point: Vec3) -> Result<(), Refusal> {
     if actor.body.exposed_for().0 > 0 {
         return Err(Refusal::because("You cannot claim land so soon after an attack"));
     }
+    // Nothing could reach its marker there.
+    if world.water_m().is_some_and(|water_m| point.y < water_m) {
+        return Err(Refusal::because("You cannot claim land from under water"));
+    }
     if world.markers().filter(|marker| marker.owner == actor.player).count() >= rules.claims_each {
         return Err(Refusal::because(format!("A player may hold {} claims", rules.claims_each)));
     }

@@ -52,6 +52,13 @@ pub enum Terrain {
         seed: u64,
     },
     BareImported,
+    /// Of generator 2.
+    Island {
+        seed: u64,
+    },
+    BareIsland {
+        seed: u64,
+    },
 }
 
 /// What a world's land is made from, beside its generator. It is written only when it changes.

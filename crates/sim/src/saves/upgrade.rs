@@ -104,6 +104,8 @@ fn name_plot(plot: format1::Plot, chunk: ChunkPos, context: &SaveContext) -> Opt
         Habitat::Meadow => growth.meadow,
         Habitat::Forest => growth.forest,
         Habitat::Rocky => growth.rocky,
+        // No world of format 1 is an island.
+        _ => 0,
     })?;
     Some(format2::Plot { index, kind: grew.id.clone(), damage, regrows_at })
 }
@@ -132,6 +134,7 @@ impl Legend {
         let old_ids = |table: Numbered| match table {
             Numbered::Item => content.ids_in_files(&["item"], is_old),
             Numbered::Prop => content.ids_in_files(&["prop", "work"], is_old),
+            Numbered::Monster => content.ids_in_files(&["monster"], is_old),
             Numbered::Effect => Vec::new(),
             _ => table.ids(content),
         };

@@ -15,6 +15,8 @@ impl Generator {
             Self::Meadow { seed } => (1, Terrain::Meadow { seed }),
             Self::BareRolling { seed } => (1, Terrain::BareRolling { seed }),
             Self::BareImported => (1, Terrain::BareImported),
+            Self::Island { seed } => (2, Terrain::Island { seed }),
+            Self::BareIsland { seed } => (2, Terrain::BareIsland { seed }),
         }
     }
 }
@@ -29,6 +31,8 @@ impl SavedWorld {
             (1, Terrain::Meadow { seed }) => Some(Generator::Meadow { seed }),
             (1, Terrain::BareRolling { seed }) => Some(Generator::BareRolling { seed }),
             (1, Terrain::BareImported) => Some(Generator::BareImported),
+            (2, Terrain::Island { seed }) => Some(Generator::Island { seed }),
+            (2, Terrain::BareIsland { seed }) => Some(Generator::BareIsland { seed }),
             _ => None,
         }
     }

@@ -4,7 +4,7 @@
 mod fitting;
 
 use crate::base::{ChunkPos, floor};
-use crate::content::terrain::{Habitat, TerrainRules};
+use crate::content::terrain::TerrainRules;
 use crate::world::World;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -86,7 +86,6 @@ impl World {
     /// The radius at a point of a crater that has `radius_m` in ground of hardness 1.
     pub(crate) fn crater_radius_m(&self, point: Vec3, radius_m: f32) -> f32 {
         let habitat = self.generator().habitat(floor(point.x), floor(point.z));
-        let habitat = habitat.map_or(Habitat::Meadow, |(habitat, _)| habitat);
-        radius_m / self.content.terrain.hardness[habitat as usize]
+        radius_m / self.content.terrain.hardness(habitat)
     }
 }

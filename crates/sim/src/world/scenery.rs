@@ -114,12 +114,11 @@ impl Generator {
     /// `None` where nothing can grow.
     pub(crate) fn lot(self, plot: Plot) -> Option<Lot> {
         let chunk = plot.locate().0;
-        let beside =
-            |(site, _): (Plot, u64)| site.x.abs_diff(plot.x).max(site.z.abs_diff(plot.z)) <= 1;
-        if !chunk.is_in_world() || self.ruin_site(chunk).is_some_and(beside) {
+        if !chunk.is_in_world() || self.is_kept_for_a_ruin(plot) {
             return None;
         }
-        let (habitat, seed) = self.habitat(plot.x * PLOT_M + 4, plot.z * PLOT_M + 4)?;
+        let seed = self.seed()?;
+        let habitat = self.fertile_habitat(plot.x * PLOT_M + 4, plot.z * PLOT_M + 4)?;
         let hash = mix(mix(seed) ^ (u64::from(plot.x as u32) << 32 | u64::from(plot.z as u32)));
         Some(Lot { habitat, hash })
     }

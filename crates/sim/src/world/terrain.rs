@@ -1,6 +1,8 @@
-//! The ground: whole centimetres at vertices one metre apart, from an integer generator.
+//! The ground: whole centimetres at vertices one metre apart. Generator 1 is here, and
+//! generator 2 is the island.
 
 use super::Relief;
+use super::island::{self, Island};
 use crate::base::{Ray, mix};
 use crate::content::terrain::Habitat;
 use glam::Vec3;
@@ -11,7 +13,7 @@ const OCTAVES: [(u32, i64); 4] = [(8, 2400), (7, 1300), (6, 600), (5, 130)];
 /// The ground is level this close to the origin, where players start, and free from thrice that.
 const CLEARING_M: i64 = 28;
 /// Nothing grows this close to the origin, on either axis.
-const BARE_M: i32 = 16;
+const BARE_M: u32 = 16;
 const ONE: i64 = 1 << 16;
 const RAY_STEP_M: f32 = 0.5;
 
@@ -50,12 +52,26 @@ pub enum Generator {
     /// Heights from a [`Relief`], with nothing on them.
     #[doc(hidden)]
     BareImported,
+    /// An island with mountains, rivers and lakes, around a level clearing at the origin.
+    Island {
+        /// Chooses the island.
+        seed: u64,
+    },
+    /// The land and the water of [`Island`](Self::Island), with nothing on them.
+    #[doc(hidden)]
+    BareIsland {
+        /// Chooses the island.
+        seed: u64,
+    },
 }
 
 #[doc(hidden)]
 impl Generator {
     /// The height of the vertex at whole metres `x` and `z`.
     pub fn height_cm(self, x: i32, z: i32) -> i16 {
+        if let Some(island) = self.island() {
+            return island.height_cm(x, z);
+        }
         let (Self::Rolling { seed } | Self::BareRolling { seed }) = self else { return 0 };
         let hills = |x, z| -> i64 {
             OCTAVES.iter().map(|&(scale, cm)| noise(seed, scale, x, z) * cm / ONE).sum()
@@ -73,7 +89,23 @@ impl Generator {
                 OCTAVES.iter().map(|&(_, cm)| cm).sum::<i64>() as f32 / 100.0
             }
             Self::Imported { .. } | Self::BareImported => Relief::MOST_M,
+            Self::Island { .. } | Self::BareIsland { .. } => island::HIGHEST_M,
         }
+    }
+
+    fn island(self) -> Option<Island> {
+        let (Self::Island { seed } | Self::BareIsland { seed }) = self else { return None };
+        Some(Island(seed))
+    }
+
+    /// Whether it is generator 2.
+    pub fn is_island(self) -> bool {
+        self.island().is_some()
+    }
+
+    /// The height of its water, if it has any.
+    pub fn water_m(self) -> Option<f32> {
+        self.is_island().then_some(island::WATER_M)
     }
 
     /// Whether its heights come from a [`Relief`].
@@ -89,22 +121,44 @@ impl Generator {
     /// What its scenery and ruins come from. A bare world has none.
     pub fn seed(self) -> Option<u64> {
         match self {
-            Self::Flat | Self::BareRolling { .. } | Self::BareImported => None,
-            Self::Rolling { seed } | Self::Meadow { seed } | Self::Imported { seed } => Some(seed),
+            Self::Flat
+            | Self::BareRolling { .. }
+            | Self::BareImported
+            | Self::BareIsland { .. } => None,
+            Self::Rolling { seed }
+            | Self::Meadow { seed }
+            | Self::Imported { seed }
+            | Self::Island { seed } => Some(seed),
         }
     }
 
-    /// What kind of country a point is in, and the seed of its scenery. Nothing grows on flat
-    /// worlds, or where players start.
-    pub fn habitat(self, x: i32, z: i32) -> Option<(Habitat, u64)> {
-        let seed = self.seed()?;
+    /// What kind of country a point is in.
+    pub fn habitat(self, x: i32, z: i32) -> Habitat {
+        self.country(x, z).0
+    }
+
+    /// The same, if anything can grow or live there: not in a bare world, under water, on a cliff,
+    /// or where players start.
+    pub(crate) fn fertile_habitat(self, x: i32, z: i32) -> Option<Habitat> {
+        self.seed()?;
+        let (habitat, is_fertile) = self.country(x, z);
+        is_fertile.then_some(habitat)
+    }
+
+    fn country(self, x: i32, z: i32) -> (Habitat, bool) {
+        if x.unsigned_abs().max(z.unsigned_abs()) <= BARE_M {
+            return (Habitat::Meadow, false);
+        } else if let Some(island) = self.island() {
+            return island.habitat(x, z);
+        }
+        let Some(seed) = self.seed() else { return (Habitat::Meadow, false) };
         let (woods, stones) = (noise(!seed, 7, x + 37, z + 91), noise(seed ^ 1, 6, x + 11, z + 53));
         let habitat = match (woods, stones) {
             (_, 34_000..) => Habitat::Rocky,
             (6_000.., _) => Habitat::Forest,
             _ => Habitat::Meadow,
         };
-        (x.abs().max(z.abs()) > BARE_M).then_some((habitat, seed))
+        (habitat, true)
     }
 }
 

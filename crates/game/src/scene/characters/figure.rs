@@ -52,6 +52,7 @@ pub(super) struct Figure {
     pub looks: Looks,
     body: Body,
     held: Option<(Held, Entity)>,
+    is_faded: bool,
 }
 
 impl Figure {
@@ -89,7 +90,17 @@ impl Figure {
                 jacket,
             ))
         };
-        Self { looks, body, held: None }
+        Self { looks, body, held: None, is_faded: false }
+    }
+
+    /// Has the stock figure be seen through, or solid again. A model's own materials cannot be.
+    pub fn fade(&mut self, workshop: &mut Workshop, is_faded: bool) {
+        if let Body::Human(figure) = &self.body
+            && std::mem::replace(&mut self.is_faded, is_faded) != is_faded
+        {
+            let paint = if is_faded { &workshop.paints.faded } else { &workshop.paints.solid };
+            figure.repaint(&mut workshop.spawner.commands, paint);
+        }
     }
 
     pub fn apply_pose(

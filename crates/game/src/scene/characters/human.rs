@@ -106,13 +106,19 @@ impl Pose {
         let walk = self.pace * (1.0 - self.air);
         let pitch = self.look.pitch();
         let swing = self.stride.sin() * walk;
-        let hip_m = 2.0 * LEG_M + 0.02 - 0.42 * self.crouch - 0.04 * swing.abs();
+        let crouch = self.crouch.max(0.6 * self.landing);
+        // It leans into the way that it is going.
+        let sideways_mps = (Quat::from_rotation_y(self.look.yaw.radians()) * self.velocity).x;
+        let hip_m = 2.0 * LEG_M + 0.02 - 0.42 * crouch - 0.04 * swing.abs();
         let root = Transform::from_translation(self.feet).with_rotation(
             self.tilt
                 * Quat::from_rotation_y(-self.look.yaw.radians())
+                * Quat::from_rotation_z(-0.025 * sideways_mps)
                 * Quat::from_rotation_x(1.5 * self.fallen),
         );
-        let lean = 0.12 * walk + 0.45 * self.crouch + 0.16 * self.aim - 0.5 * self.flinch;
+        let lean = 0.12 * walk + 0.45 * crouch + 0.16 * self.aim + 0.3 * self.swim
+            - 0.5 * self.flinch
+            - 0.14 * self.recoil();
         let torso = root * joint([0.0, hip_m, 0.1 * self.crouch], 0.15 * pitch - lean);
 
         let [(left_thigh, left_shin), (right_thigh, right_shin)] = [-1.0_f32, 1.0].map(|side| {
@@ -121,9 +127,9 @@ impl Pose {
             let thigh = root
                 * joint(
                     [0.1 * side, hip_m, 0.1 * self.crouch],
-                    0.7 * side * swing + 1.15 * self.crouch + tuck,
+                    0.7 * side * swing + 1.15 * crouch + tuck,
                 );
-            (thigh, thigh * joint([0.0, -LEG_M, 0.0], -lift - 2.05 * self.crouch - 1.4 * tuck))
+            (thigh, thigh * joint([0.0, -LEG_M, 0.0], -lift - 2.05 * crouch - 1.4 * tuck))
         });
         // Up quickly, and down through the target.
         let chop = (self.gesture.sqrt() * PI).sin() * (1.0 - self.gesture) * 2.6;
@@ -131,7 +137,10 @@ impl Pose {
             _ if self.steers => (1.1 + lean, 1.1 + lean),
             _ if self.armed => {
                 let raised = 1.3 + 0.22 * self.aim + lean + 0.85 * pitch;
-                (raised, raised + 0.08 * chop)
+                (raised + 0.25 * self.recoil(), raised + 0.3 * self.recoil())
+            }
+            _ if self.swim > 0.5 => {
+                (1.6 + 0.6 * self.stride.sin(), 1.6 - 0.6 * self.stride.sin() + chop)
             }
             Held::Blueprint => (1.0 + lean, 0.8 + lean + 0.3 * chop),
             _ => (0.7 * swing + 0.6 * self.air, 0.75 + 0.4 * pitch - 0.25 * swing + chop),
@@ -197,6 +206,12 @@ impl HumanFigure {
             let Ok((mut transform, mut visibility)) = parts.get_mut(entity) else { continue };
             *transform = placed;
             visibility.set_if_neq(if is_shown { Visibility::Visible } else { Visibility::Hidden });
+        }
+    }
+
+    pub fn repaint(&self, commands: &mut Commands, paint: &(impl Bundle + Clone)) {
+        for entity in self.0 {
+            commands.entity(entity).insert(paint.clone());
         }
     }
 

@@ -27,6 +27,9 @@ pub(super) struct Pose {
     pub pace: f32,
     pub crouch: f32,
     pub air: f32,
+    /// How deep it has sunk into its knees, on landing.
+    pub landing: f32,
+    pub swim: f32,
     /// How far a swing has come.
     pub gesture: f32,
     /// Level, in metres a second.
@@ -40,4 +43,11 @@ pub(super) struct Pose {
     pub is_hit: bool,
     /// A clip that the game has played in this very frame.
     pub scripted_clip: Option<usize>,
+}
+
+impl Pose {
+    /// How far a gun has kicked back.
+    pub fn recoil(&self) -> f32 {
+        if self.armed { (1.0 - self.gesture).powi(3) } else { 0.0 }
+    }
 }

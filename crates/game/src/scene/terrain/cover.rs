@@ -71,25 +71,28 @@ pub(crate) fn build_mesh(scene: Scene, square: IVec2) -> MeshBuilder {
         let at = at.with_y(world.ground(at.x, at.z));
         let [east, south] = [at.x, at.z].map(|metres| metres.round() as i32);
         let floor = Slot { cell: Slot::cell_at(at + Point::Y * 0.4), part: Part::Floor };
-        if world.vertex_cm(east, south).1 != 0 || scene.piece(floor).is_some() {
+        let is_wet = world.water_m().is_some_and(|water_m| at.y < water_m);
+        if is_wet || world.vertex_cm(east, south).1 != 0 || scene.piece(floor).is_some() {
             continue;
         }
         let foot = to_bevy(at - origin(square));
         let size = 0.7 + 0.6 * size;
         let ground = palette.colour(to_bevy(at), Vec3::Y, 0.0);
-        match (world.generator().habitat(east, south).map(|(habitat, _)| habitat), lot) {
-            (Some(Habitat::Rocky), 0.55..) | (_, 0.985..) => builder.column(
+        match (world.generator().habitat(east, south), lot) {
+            (Habitat::Rocky, 0.55..) | (_, 0.985..) => builder.column(
                 5,
                 foot - Vec3::Y * 0.05,
                 vec3(0.3, 0.16, 0.22) * size,
                 0.5,
                 rgb(0xa5a297),
             ),
-            (Some(Habitat::Rocky), 0.15..) => {}
-            (Some(Habitat::Forest), 0.6..) => {
+            (Habitat::Rocky, 0.15..)
+            | (Habitat::Shore | Habitat::Desert, 0.04..)
+            | (Habitat::Snow, _) => {}
+            (Habitat::Forest | Habitat::Marsh, 0.6..) => {
                 tuft(&mut builder, foot, 6, vec2(0.5, 0.38) * size, turn, [ground, rgb(0x58a44e)])
             }
-            (Some(Habitat::Meadow) | None, 0.8..) => {
+            (Habitat::Meadow, 0.8..) => {
                 let petals = rgb([0xfff6e0, 0xffd84a, 0xf08ab4, 0xb79af5][(turn * 4.0) as usize]);
                 tuft(&mut builder, foot, 2, vec2(0.05, 0.3) * size, turn, [ground; 2]);
                 tuft(

@@ -18,8 +18,9 @@ impl Hub {
             unlock: cosmetic.unlock.clone().map(|(statistic, value)| Unlock { statistic, value }),
         };
         let cosmetics = Vec::from_iter(self.rules().cosmetics.iter().map(describe));
-        let is_met =
-            |unlock: &Unlock| kept.statistics.get(&unlock.statistic) >= Some(&unlock.value);
+        let is_met = |unlock: &Unlock| {
+            kept.statistics.get(&unlock.statistic).copied().unwrap_or(0) >= unlock.value
+        };
         let unlocked =
             cosmetics.iter().filter(|cosmetic| cosmetic.unlock.as_ref().is_some_and(is_met));
         kept.entitlements.extend(unlocked.map(|cosmetic| cosmetic.id.clone()));

@@ -130,6 +130,9 @@ pub struct PropType {
     /// With this, it can be driven. It is a work too.
     #[doc(hidden)]
     pub vehicle: Option<Vehicle>,
+    /// How far it gives light. 0 is not at all.
+    #[doc(hidden)]
+    pub light_m: f32,
     pub(crate) touch: Option<Touch>,
     pub(crate) thing: crate::content::ThingRules,
     /// How many slots it has as a container.
@@ -241,6 +244,7 @@ impl PropType {
             finish: fields.optional("finish"),
             steel_mm_per_m: fields.number_or("steel_mm_per_m", 0.0..=10_000.0, 20.0),
             kg_per_m3: fields.number_or("kg_per_m3", 10.0..=20_000.0, 600.0),
+            light_m: fields.number_or("light_m", 0.0..=40.0, 0.0),
             rooted: false,
             toughness: 1,
             yields: Vec::new(),

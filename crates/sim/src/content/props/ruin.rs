@@ -8,6 +8,7 @@ pub(crate) const MAX_RUIN_PROPS: usize = 32;
 
 /// Nothing of a ruin is placed further from its middle, so that it stays on its bare plots.
 const REACH_M: f32 = 9.0;
+const PLACE_REACH_M: f32 = 15.0;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,6 +26,8 @@ pub(crate) struct Ruin {
     /// The stable id.
     pub id: String,
     pub weight: u8,
+    /// Whether it is large, and so stands only on an island.
+    pub is_place: bool,
     pub members: Vec<(PropKind, RuinProp)>,
     /// The id of a prefab that stands in place of any members. Only the server has prefabs.
     pub prefab: Option<String>,
@@ -42,10 +45,12 @@ impl Ruin {
         items: &[ItemType],
     ) -> Self {
         let kind = |member: &RuinProp| props.iter().position(|known| known.id == member.prop);
+        let is_place = fields.optional("is_place").unwrap_or(false);
+        let reach_m = if is_place { PLACE_REACH_M } else { REACH_M };
         let check = |member: &RuinProp| match kind(member) {
             None => Some("there is no such prop"),
-            Some(_) => (!member.at.iter().all(|at| at.abs() <= REACH_M))
-                .then_some("each number of `at` is from -9 to 9"),
+            Some(_) => (!member.at.iter().all(|at| at.abs() <= reach_m))
+                .then_some("each number of `at` is from -9 to 9, or in a place from -15 to 15"),
         };
         let prefab: Option<String> = fields.optional("prefab");
         if prefab.is_some() && fields.has("props") {
@@ -60,6 +65,7 @@ impl Ruin {
         Self {
             id: id.to_owned(),
             prefab,
+            is_place,
             members: members
                 .filter_map(|member| Some((PropKind(kind(&member)? as u16), member)))
                 .collect(),

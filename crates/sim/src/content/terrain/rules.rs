@@ -1,5 +1,6 @@
 //! `[terrain]`: how hard the ground is, and how far it may be changed.
 
+use super::Habitat;
 use crate::base::{Ticks, WORLD_HALF_M};
 use crate::content::Fields;
 
@@ -25,8 +26,8 @@ pub struct TerrainRules {
     most_cm: [i32; 2],
     /// West, north, east and south, in metres.
     locked: Vec<[i32; 4]>,
-    /// For each [`Habitat`](super::Habitat), in order.
-    pub(crate) hardness: [f32; 3],
+    /// Of meadow, forest and rock.
+    hardness: [f32; 3],
 }
 
 impl TerrainRules {
@@ -51,6 +52,15 @@ impl TerrainRules {
             locked: fields.list_or("locked", 0..=MAX_LOCKED, ordered, Vec::new()),
             hardness: [("meadow_hardness", 1.0), ("forest_hardness", 0.9), ("rocky_hardness", 1.5)]
                 .map(|(key, default)| fields.number_or(key, 0.25..=100.0, default)),
+        }
+    }
+
+    pub(crate) fn hardness(&self, habitat: Habitat) -> f32 {
+        let [meadow, forest, rocky] = self.hardness;
+        match habitat {
+            Habitat::Meadow | Habitat::Shore | Habitat::Desert => meadow,
+            Habitat::Forest | Habitat::Marsh => forest,
+            Habitat::Rocky | Habitat::Snow => rocky,
         }
     }
 

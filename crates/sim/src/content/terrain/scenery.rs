@@ -19,6 +19,15 @@ pub enum Habitat {
     Meadow,
     Forest,
     Rocky,
+    Shore,
+    Marsh,
+    Desert,
+    Snow,
+}
+
+impl Habitat {
+    /// Only an island has the others.
+    pub(crate) const OF_GENERATOR_1: [Self; 3] = [Self::Meadow, Self::Forest, Self::Rocky];
 }
 
 /// How something is gathered.

@@ -109,9 +109,11 @@ fn generate(pos: ChunkPos, generator: Generator, content: &Content) -> Option<De
     {
         return None;
     }
-    let here = content
-        .monster_types()
-        .filter(|(_, monster)| (monster.lives_m[0]..=monster.lives_m[1]).contains(&distance_m));
+    let habitat = generator.fertile_habitat(home.x as i32, home.z as i32)?;
+    let here = content.monster_types().filter(|(_, monster)| {
+        (monster.lives_m[0]..=monster.lives_m[1]).contains(&distance_m)
+            && monster.habitats.contains(&habitat)
+    });
     let lots: Vec<MonsterKind> =
         here.flat_map(|(kind, monster)| std::iter::repeat_n(kind, monster.weight.into())).collect();
     let kind = *lots.get(rng.below(lots.len()))?;

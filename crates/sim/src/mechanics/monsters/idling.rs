@@ -14,8 +14,10 @@ pub(crate) type PlayersByChunk = FxHashMap<ChunkPos, Vec<(CharacterId, Vec3)>>;
 
 impl Tactics<'_> {
     /// The nearest player that it senses.
-    pub fn notice(&self, players: &PlayersByChunk) -> Option<CharacterId> {
-        let (own, senses_m) = (self.body.position, self.kind.senses_m);
+    pub fn notice(&self, players: &PlayersByChunk, is_night: bool) -> Option<CharacterId> {
+        let more_percent = self.scene.content().monster_rules().night_senses_percent;
+        let keenness = if is_night { 1.0 + f32::from(more_percent) / 100.0 } else { 1.0 };
+        let (own, senses_m) = (self.body.position, self.kind.senses_m * keenness);
         let chunks = ChunkPos::of_point(own - senses_m).up_to(ChunkPos::of_point(own + senses_m));
         let near = chunks
             .filter_map(|pos| players.get(&pos))

@@ -4,6 +4,7 @@ use super::{HUNTER, STILL};
 use crate::base::{Name, Ticks};
 use crate::characters::{MAX_LEVEL, Stats};
 use crate::content::ids::MonsterKind;
+use crate::content::terrain::Habitat;
 use crate::content::{Colour, Content, Entry, Fields, ItemId, Loot, ModelId};
 use crate::mechanics::powers::PowerId;
 use crate::mechanics::weapons::Weapon;
@@ -80,6 +81,7 @@ pub struct MonsterType {
     /// How far from the centre its spawn areas are, how common there, and how many each holds.
     pub(super) lives_m: [f32; 2],
     pub(super) weight: u8,
+    pub(super) habitats: Vec<Habitat>,
     pub(super) pack: [u8; 2],
 }
 
@@ -178,6 +180,7 @@ impl Entry for MonsterType {
             loot,
             lives_m: fields.span("lives_m", 0.0..=6000.0, [0.0, 6000.0]),
             weight: fields.number_or("weight", 0..=100, (!is_peaceful).into()),
+            habitats: fields.optional("habitats").unwrap_or(Habitat::OF_GENERATOR_1.into()),
             pack: fields.span("pack", 1..=12, [1, 1]),
         }
     }

@@ -18,6 +18,8 @@ pub struct MonsterRules {
     pub leash_m: f32,
     /// What all searches together may do in one tick, in places looked at.
     pub search_budget: u32,
+    /// What the night adds to the distance at which a monster notices players, in per cent.
+    pub(crate) night_senses_percent: u8,
 }
 
 impl Section for MonsterRules {
@@ -30,6 +32,7 @@ impl Section for MonsterRules {
             level_percent: fields.number_or("level_percent", 0..=100, 12),
             leash_m: fields.number_or("leash_m", 5.0..=200.0, 60.0),
             search_budget: fields.number_or("search_budget", 100..=1_000_000, 6000),
+            night_senses_percent: fields.number_or("night_senses_percent", 0..=200, 60),
         }
     }
 }

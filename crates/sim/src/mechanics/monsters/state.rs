@@ -60,6 +60,7 @@ pub(crate) struct MonsterContext<'a> {
     pub navigation: &'a mut Map,
     pub rng: &'a mut Rng,
     pub now: Tick,
+    pub is_night: bool,
     pub zones: Zones<'a>,
     pub abilities: &'a Abilities,
     /// The game's own state for a new character.

@@ -125,7 +125,7 @@ impl Tactics<'_> {
             && (has_moved || mind.route.is_spent() || mind.route.arrives);
         if (is_due || mind.route.is_stuck())
             && !mind.is_waiting
-            && self.body.grounded
+            && (self.body.grounded || self.body.is_swimming(self.scene.world()))
             && self.map.spent < self.budget
         {
             // Where the straight way has just failed, only a search can help.

@@ -184,7 +184,7 @@ impl Monsters {
             }
             Goal::Idle(stroll) => {
                 if tactics.beat.is_multiple_of(NOTICE_TICKS)
-                    && let Some(noticed) = tactics.notice(&round.prey)
+                    && let Some(noticed) = tactics.notice(&round.prey, context.is_night)
                 {
                     tactics.mind.set_goal(Goal::Chasing(noticed));
                 } else if !tactics.idle(stroll) {

@@ -15,6 +15,8 @@ const MOST_HITS: usize = 12;
 const GLANCE: f32 = 0.12;
 const GLANCE_KEEPS: f32 = 0.6;
 const CLEAR_M: f32 = 0.01;
+/// Water stops a projectile at this depth, which leaves all but a swimmer's feet in reach.
+const WATER_DEPTH_M: f32 = 1.0;
 
 /// Something in flight.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,7 +61,8 @@ impl Projectile {
             // A bounce is not sent, so it must depend on nothing that clients see differently.
             let hit =
                 if kind.bounce > 0.0 { scene.raycast(ray, length_m) } else { cast(ray, length_m) };
-            let Some(hit) = hit else {
+            let free_m = hit.map_or(length_m, |hit| hit.distance_m);
+            let Some(hit) = meets_water(scene, ray, free_m).or(hit) else {
                 self.position += travel;
                 break;
             };
@@ -95,6 +98,15 @@ impl Projectile {
     }
 }
 
+/// Deep water is met as level ground would be. What cannot be shot at down there cannot shoot either.
+fn meets_water(scene: Scene, ray: Ray, length_m: f32) -> Option<Hit> {
+    let above_m = ray.origin.y - (scene.world().water_m()? - WATER_DEPTH_M);
+    let distance_m = if above_m < 0.0 { 0.0 } else { above_m / -ray.direction.y };
+    let hit =
+        Hit { distance_m, surface: Surface::Terrain, normal: Vec3::Y, depth_m: f32::INFINITY };
+    (0.0..length_m).contains(&distance_m).then_some(hit)
+}
+
 /// Where a projectile goes on from after a hit, and with what velocity.
 fn rebound(
     scene: Scene,
@@ -113,7 +125,10 @@ fn rebound(
     let round = kind.round?;
     // A shell that bursts does so on the ground, at any angle.
     let bursts = kind.blast_m > 0.0 && hit.surface == Surface::Terrain;
+    let is_sunk =
+        scene.world().water_m().is_some_and(|water_m| ray.origin.y < water_m - WATER_DEPTH_M);
     if !bursts
+        && !is_sunk
         && -ray.direction.dot(hit.normal) < GLANCE
         && speed_mps > kind.speed_mps * GLANCE_KEEPS
     {

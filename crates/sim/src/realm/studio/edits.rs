@@ -15,7 +15,7 @@ use crate::world::{Chunk, Heights, World};
 use glam::Vec3;
 
 /// Nothing of a ruin or its yard is further from its middle.
-const RUIN_REACH_M: f32 = 16.0;
+const RUIN_REACH_M: f32 = 20.0;
 /// A client has an object's foot to within this distance, as seen from above.
 const TARGET_SLACK_M: f32 = 0.5;
 

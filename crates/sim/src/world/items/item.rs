@@ -113,10 +113,11 @@ impl Item {
         Self { stack, turn: None, hits: 0, height: None }
     }
 
-    /// The middle of its base.
+    /// The middle of its base. Every item floats, so that none is lost in deep water.
     pub fn position(self, world: &World, pos: ItemPos) -> Vec3 {
         let level = pos.level();
-        level.with_y(self.raised_m().unwrap_or_else(|| world.ground(level.x, level.z)))
+        let height_m = self.raised_m().unwrap_or_else(|| world.ground(level.x, level.z));
+        level.with_y(world.water_m().map_or(height_m, |water_m| height_m.max(water_m)))
     }
 
     /// The height of its base, unless it lies on the terrain.

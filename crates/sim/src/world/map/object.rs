@@ -190,7 +190,7 @@ impl Object {
         let Details { holds, loot, .. } = &self.details;
         let held = holds.iter().filter_map(|(id, count)| stack_of(id, *count, content));
         let loot = loot.as_ref().and_then(|id| content.loot_table(id));
-        let rolled = loot.map(|loot| loot.roll_stacks(content, rng)).unwrap_or_default();
+        let rolled = loot.map(|loot| loot.roll_stacks(content, rng, None)).unwrap_or_default();
         held.chain(rolled).take(self.storage(content).into()).collect()
     }
 }

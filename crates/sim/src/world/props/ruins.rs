@@ -13,14 +13,49 @@ use glam::{Quat, Vec3};
 /// One chunk in this many has a ruin.
 const RARITY: u64 = 7;
 
+/// The chunk of the ruin that a new player can see.
+const FIRST: ChunkPos = ChunkPos { x: 0, z: -1 };
+/// On an island, a ruin's ground rises by less than this.
+const MOST_RISE_CM: i32 = 300;
+
 impl Generator {
     /// The plot in the middle of a chunk's ruin, and the ruin's seed. There is one in sight of the
     /// start, and none on it.
     pub(crate) fn ruin_site(self, pos: ChunkPos) -> Option<(Plot, u64)> {
+        let (plot, seed) = self.ruin_lot(pos)?;
+        (!self.is_island() || pos == FIRST || self.is_dry_and_level(plot)).then_some((plot, seed))
+    }
+
+    /// Whether a ruin may stand on a plot, so that nothing grows there.
+    pub(crate) fn is_kept_for_a_ruin(self, plot: Plot) -> bool {
+        self.ruin_lot(plot.locate().0).is_some_and(|(site, _)| {
+            let plots = site.x.abs_diff(plot.x).max(site.z.abs_diff(plot.z));
+            plots <= if self.has_room_for_a_place(site) { 2 } else { 1 }
+        })
+    }
+
+    /// A place takes five plots by five, which must all be in its chunk.
+    fn has_room_for_a_place(self, site: Plot) -> bool {
+        self.is_island() && [site.x, site.z].iter().all(|along| (2..=5).contains(&(along & 7)))
+    }
+
+    fn is_dry_and_level(self, site: Plot) -> bool {
+        let middle = site.middle().as_ivec3();
+        let heights_cm = [(0, 0), (-12, -12), (12, -12), (-12, 12), (12, 12)]
+            .map(|(x, z)| i32::from(self.height_cm(middle.x + x, middle.z + z)));
+        let (lowest_cm, highest_cm) = heights_cm
+            .iter()
+            .fold((i32::MAX, i32::MIN), |(low, high), &cm| (low.min(cm), high.max(cm)));
+        let is_dry = self.water_m().is_none_or(|water_m| lowest_cm as f32 / 100.0 > water_m);
+        is_dry && highest_cm - lowest_cm < MOST_RISE_CM
+    }
+
+    /// Where a chunk has its ruin if the ground there suits one.
+    fn ruin_lot(self, pos: ChunkPos) -> Option<(Plot, u64)> {
         let hash =
             mix(mix(!self.seed()?) ^ (u64::from(pos.x as u32) << 32 | u64::from(pos.z as u32)));
         let wanted = match (pos.x, pos.z) {
-            (0, -1) => return Some((Plot::within(pos, 2 * 8 + 1), hash)),
+            _ if pos == FIRST => return Some((Plot::within(pos, 2 * 8 + 1), hash)),
             (-1..=0, -1..=0) => false,
             _ => hash.is_multiple_of(RARITY),
         };
@@ -44,8 +79,10 @@ impl World {
         let (pos, content) = (chunk.pos(), &self.content);
         let Some((plot, seed)) = self.generator().ruin_site(pos) else { return };
         let mut rng = Rng::new(seed);
+        let has_room = self.generator().has_room_for_a_place(plot);
         let lots: Vec<&Ruin> = content
             .ruins()
+            .filter(|ruin| has_room || !ruin.is_place)
             .flat_map(|ruin| std::iter::repeat_n(ruin, ruin.weight.into()))
             .collect();
         let Some(ruin) = lots.get(rng.below(lots.len())) else { return };
@@ -62,7 +99,9 @@ impl World {
         }
         if let Some(chest) = ruin.chest {
             let item = Item { turn: Some(rng.bits() as u8), ..Item::loose(Stack::new(chest, 1)) };
-            let stored = (0..).zip(ruin.loot.roll_stacks(content, &mut rng));
+            // An older world's chests stay as they were.
+            let at = self.generator().is_island().then(|| plot.middle());
+            let stored = (0..).zip(ruin.loot.roll_stacks(content, &mut rng, at));
             let stored = stored.map(|(slot, stack)| ItemEvent::Stored(slot, Some(stack)));
             for event in [ItemEvent::Added(item)].into_iter().chain(stored) {
                 // Loot that the chest has no slot for is left out.
