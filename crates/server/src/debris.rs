@@ -227,6 +227,12 @@ impl Debris {
         if let Some(RestingPlace { bounds: [min, max], .. }) = left {
             realm.stir(min, max);
         }
+        // One that is wedged can have a speed and yet lie still, and must not wake itself with that.
+        if sleeps {
+            physics.remove_body(handle);
+            self.bodies.remove(&id);
+            return;
+        }
         if velocity.length() > HARD_MPS {
             realm.crush(id, velocity.length(), &mut body.victims);
         }
@@ -239,10 +245,6 @@ impl Debris {
             let foot = middle.with_y(min.y);
             let struck = self.surfaces_struck(physics, realm, own, kind, foot);
             realm.land_prop(id, foot, lost_mps, &struck);
-        }
-        if sleeps {
-            physics.remove_body(handle);
-            self.bodies.remove(&id);
         }
     }
 
