@@ -8,7 +8,9 @@ use ravelin_hub::api::{DeleteAccount, ListServers};
 use ravelin_hub::{HubClient, HubError, Invite, encode_text};
 use ravelin_net::random_bytes;
 use ravelin_sim::{Game, TICK};
+use std::num::NonZero;
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 /// Joins a server with bots, over real sockets
@@ -32,6 +34,37 @@ pub(super) struct Bots {
     /// What they do: walk, or play the whole game as easy, normal or hard
     #[arg(long, default_value = "walk", value_parser = habit)]
     habit: Habit,
+}
+
+/// The bots of one thread.
+type Share = Vec<(Connection, Bot)>;
+
+fn steer_all(bots: &mut Share) {
+    for (connection, bot) in bots {
+        connection.update(|session| bot.steer(session));
+    }
+}
+
+/// How one bot fared.
+struct Outcome {
+    has_joined: bool,
+    failure: Option<String>,
+    corrections: u64,
+    mismatches: u64,
+    bytes_down: u64,
+}
+
+impl Outcome {
+    fn of(connection: &Connection) -> Self {
+        let counts = connection.client().session().map(|session| session.counts());
+        Self {
+            has_joined: counts.is_some(),
+            failure: connection.failure(),
+            corrections: counts.map_or(0, |counts| counts.corrections),
+            mismatches: counts.map_or(0, |counts| counts.mismatches),
+            bytes_down: connection.link().bytes_received,
+        }
+    }
 }
 
 /// Only the lab can keep a `fight` bot supplied.
@@ -66,55 +99,95 @@ impl Bots {
         outcome
     }
 
+    /// Each core has a thread, with a share of the bots.
     fn play(&self, game: &Game, logins: &mut [HubClient]) -> Result<ExitCode, Error> {
         let servers = logins[0].call(&ListServers {})?.servers;
         let world = servers.first().map_or("", |listing| &listing.name);
-        let server = self.invite.address();
-        let mut bots: Vec<(Connection, Bot)> = Vec::new();
-        for (number, hub) in (1..).zip(logins) {
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        let share = logins.len().div_ceil(cores);
+        let progress = ProgressBar::new(self.seconds);
+        let joining = AtomicUsize::new(logins.len().div_ceil(share));
+        let outcomes = std::thread::scope(|scope| {
+            let start = |(first, logins)| {
+                let (joining, progress) = (&joining, &progress);
+                scope.spawn(move || {
+                    let bots = self.join_share(game, world, first, logins);
+                    joining.fetch_sub(1, Ordering::Relaxed);
+                    bots.map(|bots| self.play_share(bots, joining, progress))
+                })
+            };
+            let threads =
+                Vec::from_iter((1..).step_by(share).zip(logins.chunks_mut(share)).map(start));
+            let outcomes = threads.into_iter().map(|thread| thread.join().expect("a bot panicked"));
+            outcomes.collect::<Result<Vec<_>, Error>>()
+        });
+        progress.finish_and_clear();
+
+        let outcomes = Vec::from_iter(outcomes?.into_iter().flatten());
+        let sum = |count: fn(&Outcome) -> u64| outcomes.iter().map(count).sum::<u64>();
+        let joined = sum(|outcome| outcome.has_joined.into());
+        if joined > 0 {
+            let summary = serde_json::json!({
+                "joined": joined,
+                "disconnected": sum(|outcome| outcome.failure.is_some().into()),
+                "corrections": sum(|outcome| outcome.corrections),
+                "mismatches": sum(|outcome| outcome.mismatches),
+                "bytes_down": sum(|outcome| outcome.bytes_down),
+            });
+            println!("{summary}");
+        }
+        let silent = || {
+            let server = self.invite.address();
+            (joined < self.count.into()).then(|| format!("cannot join {server}: no answer"))
+        };
+        let failure = outcomes.iter().find_map(|outcome| outcome.failure.clone()).or_else(silent);
+        Ok(failure.map_or(ExitCode::SUCCESS, |cause| {
+            eprintln!("{cause}");
+            ExitCode::FAILURE
+        }))
+    }
+
+    /// `first` is the number of the first of these bots.
+    fn join_share(
+        &self,
+        game: &Game,
+        world: &str,
+        first: u64,
+        logins: &mut [HubClient],
+    ) -> Result<Share, Error> {
+        let (mut bots, mut due) = (Share::new(), Instant::now());
+        for (number, hub) in (first..).zip(logins) {
             let connection =
                 Connection::reserve(game.clone(), hub, world, Link::default(), |client| client)?;
             bots.push((connection, Bot::new(self.habit, self.side.into(), number)));
             // Those who have joined must not time out while the rest do.
-            for (connection, bot) in &mut bots {
-                connection.update(|session| bot.steer(session));
+            if Instant::now() >= due {
+                steer_all(&mut bots);
+                due = Instant::now() + TICK;
             }
         }
+        Ok(bots)
+    }
 
-        let progress = ProgressBar::new(self.seconds);
-        let start = Instant::now();
-        let mut due = start;
+    /// Their time starts once no thread is `joining` any more, so that all are there together.
+    fn play_share(
+        &self,
+        mut bots: Share,
+        joining: &AtomicUsize,
+        progress: &ProgressBar,
+    ) -> Vec<Outcome> {
+        let (mut start, mut due) = (Instant::now(), Instant::now());
         while start.elapsed() < Duration::from_secs(self.seconds)
             && bots.iter().any(|(connection, _)| connection.failure().is_none())
         {
-            for (connection, bot) in &mut bots {
-                connection.update(|session| bot.steer(session));
+            steer_all(&mut bots);
+            if joining.load(Ordering::Relaxed) > 0 {
+                start = Instant::now();
             }
             progress.set_position(start.elapsed().as_secs());
             due = (due + TICK).max(Instant::now());
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
         }
-        progress.finish_and_clear();
-
-        let all = || bots.iter().map(|(connection, _)| connection);
-        let sessions = || all().filter_map(|connection| connection.client().session());
-        let silent = || {
-            (sessions().count() < bots.len()).then(|| format!("cannot join {server}: no answer"))
-        };
-        let failure = all().find_map(Connection::failure).or_else(silent);
-        if sessions().next().is_some() {
-            let summary = serde_json::json!({
-                "joined": sessions().count(),
-                "disconnected": all().filter(|connection| connection.failure().is_some()).count(),
-                "corrections": sessions().map(|session| session.counts().corrections).sum::<u64>(),
-                "mismatches": sessions().map(|session| session.counts().mismatches).sum::<u64>(),
-                "bytes_down": all().map(|connection| connection.link().bytes_received).sum::<u64>(),
-            });
-            println!("{summary}");
-        }
-        Ok(failure.map_or(ExitCode::SUCCESS, |cause| {
-            eprintln!("{cause}");
-            ExitCode::FAILURE
-        }))
+        bots.iter().map(|(connection, _)| Outcome::of(connection)).collect()
     }
 }
