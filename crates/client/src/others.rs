@@ -20,7 +20,7 @@ use track::Track;
 use web_time::{Duration, Instant};
 
 /// While its delay changes, a character is drawn this much too fast or too slow.
-const DELAY_SLEW: f32 = 0.25;
+const DELAY_SLEW: f64 = 0.25;
 /// Each update moves the clock by this share of its error, unless that is over the second figure.
 /// Then the clock is set.
 const CLOCK_SMOOTHING: f64 = 0.04;
@@ -132,6 +132,9 @@ pub(crate) struct Others {
     epoch: Instant,
     /// The tick of an update that arrived at `epoch`, on average.
     tick_at_epoch: f64,
+    /// How far a delay could have eased since `epoch`. A track works out its own from this when it is
+    /// needed, so a frame does not have to visit them all.
+    eased_ticks: f64,
 }
 
 impl Others {
@@ -141,6 +144,7 @@ impl Others {
             tracks: BTreeMap::new(),
             epoch: now,
             tick_at_epoch: tick.0 as f64,
+            eased_ticks: 0.0,
         }
     }
 
@@ -187,16 +191,14 @@ impl Others {
                 // Nobody can be drawn until it is known what they are.
                 (Entry::Vacant(_), None) => continue,
             };
+            track.ease_delay(self.eased_ticks);
             track.add(tick, sighting, details, index < near);
         }
     }
 
     /// Moves each character's delay towards the one that its rate of updates needs.
     pub fn ease(&mut self, elapsed: Duration) {
-        let most_ticks = elapsed.as_secs_f32() * TICK_HZ as f32 * DELAY_SLEW;
-        for track in self.tracks.values_mut() {
-            track.ease_delay(most_ticks);
-        }
+        self.eased_ticks += elapsed.as_secs_f64() * f64::from(TICK_HZ) * DELAY_SLEW;
     }
 
     /// Those in view, as they are drawn at a moment.
@@ -206,7 +208,7 @@ impl Others {
             let is_monster = track.details().monster.is_some();
             // A sighting can overtake the notice that its player has joined, or has left.
             let name = if is_monster { None } else { Some(self.names.get(id)?) };
-            track.interpolate(arriving_tick, name)
+            track.interpolate(arriving_tick - f64::from(track.delay_ticks(self.eased_ticks)), name)
         })
     }
 

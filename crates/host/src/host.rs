@@ -219,7 +219,7 @@ fn serve(
         // One more tick, to tell the players.
         let stopped = quic.server.has_stopped();
         quic.tick(Instant::now(), |to, local_ip, payload| socket.queue(to, local_ip, payload));
-        socket.flush();
+        socket.flush(quic.server.workers());
         quic.server.was_busy_for(std::mem::take(&mut busy) + now.elapsed());
         let jobs = quic.server.take_jobs();
         if let Some(store) = store {

@@ -11,6 +11,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 const TOWER: &str = "place wall 0 0 0 north\nfill -2 1 -2 5 60 5";
+const BLOCK: &str = "place wall 0 0 0 north\nfill -26 1 -26 52 61 52";
 const FOOT: Slot = Slot { cell: Cell::ZERO, part: Part::NorthWall };
 const RUNS: usize = 31;
 
@@ -68,8 +69,17 @@ fn median(times: impl Iterator<Item = f64>) -> f64 {
 
 fn build(commands: &str) -> World {
     let mut lab = Lab::flat(sandbox(), 1);
-    lab.run(&format!("{commands}\nwait 0\nreport\nexpect refused == 0")).unwrap();
+    finish(&mut lab, commands);
     lab.realm().world().clone()
+}
+
+/// A large `fill` takes many ticks.
+fn finish(lab: &mut Lab, commands: &str) {
+    lab.run(commands).unwrap();
+    while lab.server().waiting_commands() > 0 {
+        lab.tick();
+    }
+    lab.run("wait 2\nreport\nexpect refused == 0").unwrap();
 }
 
 /// Removes a piece that drops nothing, and puts it back.
@@ -103,6 +113,21 @@ fn harmless_rows(name: &str, world: &mut World) {
     );
 }
 
+/// In microseconds, with a viewer, and how many ticks the block takes to fall.
+fn longest_tick_of_a_fall() -> (f64, u32) {
+    let mut lab = Lab::flat(sandbox(), 1);
+    finish(&mut lab, BLOCK);
+    lab.run("link 100 0 0\njoin ann 120 120\nwait 10\nreport").unwrap();
+    lab.server().command("remove wall 0 0 0 north").unwrap();
+    let mut ticks = 0;
+    while lab.realm().world().chunks().any(|chunk| !chunk.pieces().is_empty()) {
+        lab.tick();
+        ticks += 1;
+    }
+    let report = lab.run("wait 2\nreport").unwrap();
+    (report["tick_ms"]["max"].as_f64().unwrap() * 1e3, ticks)
+}
+
 fn random_slots(world: &World, count: usize) -> Vec<Slot> {
     let all: Vec<Slot> =
         world.scene().pieces().map(|(slot, _)| slot).filter(|&it| it != FOOT).collect();
@@ -125,20 +150,19 @@ fn main() {
     let mut lab = Lab::flat(sandbox(), 1);
     lab.run("link 100 0 0\njoin ann 40 40").unwrap();
     let whole_tick_us = median((0..RUNS).map(|_| {
-        let fall = "wait 2\nreport\nremove wall 0 0 0 north\nwait 0\nreport\nexpect pieces == 0";
-        lab.run(&format!("{TOWER}\n{fall}")).unwrap()["tick_ms"]["max"].as_f64().unwrap() * 1e3
+        finish(&mut lab, TOWER);
+        lab.run("remove wall 0 0 0 north\nwait 0\nreport\nexpect pieces == 0").unwrap()["tick_ms"]["max"].as_f64().unwrap() * 1e3
     }));
     row("The tower falls; ours is the whole server tick", whole_tick_us, &tower, &[FOOT; RUNS]);
 
     harmless_rows("tower", &mut tower);
-    let mut block = build("place wall 0 0 0 north\nfill -26 1 -26 52 61 52");
+    let mut block = build(BLOCK);
     harmless_rows("block", &mut block);
 
-    let fall = |_| {
-        let mut block = block.clone();
-        time_us(|| assert!(block.change_piece(FOOT, PieceEvent::Destroyed).len() > 500_000))
-    };
-    row("The block's last anchor", median((0..5).map(fall)), &block, &[FOOT; 5]);
+    let falls = [(); 3].map(|()| longest_tick_of_a_fall());
+    let ticks = falls[0].1;
+    let case = format!("The block's last anchor; ours is the longest of its {ticks} ticks");
+    row(&case, median(falls.into_iter().map(|(us, _)| us)), &block, &[FOOT; 5]);
 
     let side = 500;
     let ring = (0..4 * side).map(|index| {

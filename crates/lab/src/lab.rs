@@ -7,13 +7,12 @@ use crate::watch::Watch;
 use crate::{Backend, Bot, Habit, Link, Seat, SimulatedStore};
 use ravelin_client::{Client, QuicClient};
 use ravelin_net::Dialect;
-use ravelin_net::Workers;
 use ravelin_server::saves::MemoryDatabase;
 use ravelin_server::{QuicServer, Server, Settings};
 use ravelin_sim::content::ContentFile;
 use ravelin_sim::glam::Vec2;
 use ravelin_sim::{
-    CharacterId, Game, Name, Realm, Rng, SlotIndex, Stack, TICK, TICK_HZ, Ticks, sandbox,
+    CharacterId, Game, Name, Realm, Rng, SlotIndex, Stack, TICK, TICK_HZ, Ticks, Workers, sandbox,
 };
 use std::collections::BTreeMap;
 use std::net::{Ipv6Addr, SocketAddr};
@@ -82,7 +81,7 @@ impl Lab {
         let now = Instant::now();
         let (answer_sender, answers) = mpsc::channel();
         Self {
-            workers: Workers::new(settings.threads),
+            workers: Workers::new(0),
             link: Link::default(),
             quic: store.boot(game.clone(), settings, rng.bits()),
             store,
@@ -106,9 +105,14 @@ impl Lab {
     }
 
     /// Ground at height 0. Characters start with nothing, unless the game's own files say otherwise.
-    pub fn flat(mut game: Game, seed: u64) -> Self {
+    pub fn flat(game: Game, seed: u64) -> Self {
+        Self::flat_with(game, Settings::flat(seed))
+    }
+
+    /// The same with some settings.
+    #[doc(hidden)]
+    pub fn flat_with(mut game: Game, mut settings: Settings) -> Self {
         flatten(&mut game);
-        let mut settings = Settings::flat(seed);
         settings.max_players = u16::MAX;
         Self::new(game, settings)
     }
@@ -212,6 +216,14 @@ impl Lab {
         self.timings.last().map(|tick| tick.whole).unwrap_or_default()
     }
 
+    /// The share of the ticks since the last report that no other thread could have helped with.
+    #[doc(hidden)]
+    pub fn serial_share(&self) -> f64 {
+        self.timings
+            .total(|tick| tick.serial)
+            .div_duration_f64(self.timings.total(|tick| tick.whole))
+    }
+
     /// Runs one tick of the server, and one frame of each client.
     pub fn tick(&mut self) {
         let last = self.now;
@@ -256,18 +268,21 @@ impl Lab {
         }
         let answering = started.elapsed();
         self.quic.server.set_clock(self.ticks / u64::from(TICK_HZ));
-        for arrival in arrivals {
-            self.quic.receive(arrival.at, arrival.from, None, &arrival.packet);
-        }
-        self.quic.tick(self.now, |to, _, packet| {
-            sent.push((to, bytes.len()..bytes.len() + packet.len()));
-            bytes.extend_from_slice(packet);
+        let shared = Workers::time_shared(|| {
+            for arrival in arrivals {
+                self.quic.receive(arrival.at, arrival.from, None, &arrival.packet);
+            }
+            self.quic.tick(self.now, |to, _, packet| {
+                sent.push((to, bytes.len()..bytes.len() + packet.len()));
+                bytes.extend_from_slice(packet);
+            });
         });
         self.store.accept(self.ticks, self.quic.server.take_jobs());
         let whole = started.elapsed();
         let after = self.quic.server.totals();
         self.timings.add(TickTime {
             whole,
+            serial: whole.saturating_sub(shared),
             replicating: after.replicating - before.replicating,
             saving: after.saving - before.saving + answering,
         });

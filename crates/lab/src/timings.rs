@@ -4,9 +4,11 @@ use crate::report::rounded;
 use serde_json::{Value, json};
 use std::time::Duration;
 
-/// The time of one tick, and of two of its parts.
+/// The time of one tick, and of some of its parts.
 pub(crate) struct TickTime {
     pub whole: Duration,
+    /// What workers cannot share.
+    pub serial: Duration,
     pub replicating: Duration,
     pub saving: Duration,
 }
@@ -22,6 +24,10 @@ impl Timings {
 
     pub fn last(&self) -> Option<&TickTime> {
         self.0.last()
+    }
+
+    pub fn total(&self, part: impl Fn(&TickTime) -> Duration) -> Duration {
+        self.0.iter().map(part).sum()
     }
 
     /// The mean, median, 99th percentile and maximum of one part of the ticks, in milliseconds.

@@ -40,14 +40,55 @@ fn in_a_crush_the_far_give_way_and_the_budget_holds() {
 }
 
 #[test]
+fn someone_who_arrives_in_a_crush_sees_the_nearest_at_once() {
+    let mut lab = crowd("join ann 900 900\nbots 300 64 walk");
+    lab.run("teleport ann 0 0 0\nwait 0.4").unwrap();
+    let seen =
+        Vec::from_iter(lab.seat("ann").unwrap().session().unwrap().others().map(|other| other.id));
+    let near =
+        lab.realm().players().filter(|(_, bot)| (0.1..6.0).contains(&bot.body.position.length()));
+    let near = Vec::from_iter(near.map(|(id, _)| id));
+    assert!(near.len() > 5 && near.iter().all(|id| seen.contains(id)), "{near:?} {seen:?}");
+}
+
+/// Most sightings hold only the low bits of a position.
+#[test]
+fn in_a_crush_nobody_is_drawn_where_they_never_were() {
+    let mut lab = crowd("join ann\njoin bob 40 40\nbots 300 128 fight\nas ann link 100 40 25");
+    let mut trail = Vec::new();
+    for tick in 0..900 {
+        let line = match tick {
+            100 => "teleport bob 72 0 40",
+            300 => "push bob -60 40 20",
+            600 => "teleport bob 8 32 -24",
+            _ => "",
+        };
+        if !line.is_empty() {
+            lab.server().command(line).unwrap();
+        }
+        lab.tick();
+        let (id, bob) = lab.realm().named("bob").unwrap();
+        trail.push(bob.body.position);
+        let session = lab.seat("ann").unwrap().session().unwrap();
+        if let Some(drawn) = session.others().find(|other| other.id == id) {
+            let off_m = trail.iter().map(|real| real.distance(drawn.position)).reduce(f32::min);
+            assert!(off_m.unwrap() < 8.0, "{} at tick {tick}", drawn.position);
+        } else {
+            assert!(tick < 899, "he is no longer drawn");
+        }
+    }
+}
+
+#[test]
 fn the_number_of_threads_changes_nothing() {
     let [one, four] = [1, 4].map(|threads| {
         let mut settings = Settings::flat(1);
         settings.threads = threads;
+        let wolves = String::from_iter((0..200).map(|at| format!("spawn wolf {} 40\n", at - 100)));
         let script =
-            "link 60 10 1\njoin ann\nbots 300 600 fight\nwait 4\nreport\nexpect bots.count == 300";
+            format!("link 60 10 1\njoin ann\nbots 300 600 fight\n{wolves}wait 4\nreport\nexpect bots.count == 300");
         let mut lab = Lab::new(sandbox(), settings);
-        let Value::Object(mut report) = lab.run(script).unwrap() else { panic!() };
+        let Value::Object(mut report) = lab.run(&script).unwrap() else { panic!() };
         report.retain(|key, _| !key.ends_with("_ms"));
         (report, Vec::from_iter(lab.realm().characters().map(|it| it.1.body.clone())))
     });
@@ -56,7 +97,7 @@ fn the_number_of_threads_changes_nothing() {
 
 #[test]
 fn an_overloaded_server_sheds_the_far_first_and_recovers() {
-    let mut lab = crowd("bots 100 160 walk");
+    let mut lab = crowd("bots 180 160 walk");
     lab.server().was_busy_for(TICK * 20);
     assert!(!lab.server().is_overloaded(), "one slow tick is no overload");
 

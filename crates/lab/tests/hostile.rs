@@ -3,7 +3,7 @@
 use ravelin_client::{Client, QuicClient};
 use ravelin_net::{
     Arrival, Channel, ChunkPart, Dialect, Endpoint, Malformed, Outgoing, Packed, Peer,
-    Subscription, Workers, decode, decode_inputs, encode, encode_inputs,
+    Subscription, decode, decode_inputs, encode, encode_inputs,
 };
 use ravelin_server::{QuicServer, Server, Settings};
 use ravelin_sim::movement::Controls;
@@ -127,7 +127,8 @@ struct Pair {
 
 impl Pair {
     fn new() -> Self {
-        let (now, server) = (Instant::now(), Endpoint::server(Some(1), Workers::new(1)).unwrap().0);
+        let (now, server) =
+            (Instant::now(), Endpoint::server(Some(1), ravelin_sim::Workers::new(1)).unwrap().0);
         let mut pair = Self {
             ends: [
                 server,

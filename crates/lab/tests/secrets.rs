@@ -124,7 +124,7 @@ fn a_client_cannot_cancel_its_spread() {
 fn a_flick_at_someone_who_is_drawn_late_in_a_crowd_hits() {
     let mut lab = flat_with("weapon.marksman_rifle.magazine = 12");
     lab.run(
-        "bots 260 40 walk\nlink 100 0 0\njoin ann 0 30\njoin bob 0 110\nwait 6\ninvulnerable bob
+        "bots 480 40 walk\nlink 100 0 0\njoin ann 0 30\njoin bob 0 110\nwait 6\ninvulnerable bob
         give ann marksman_rifle 1\nwait 1\nas ann hold marksman_rifle\nwait 1\nreport",
     )
     .unwrap();

@@ -15,6 +15,7 @@
 //!
 //! This crate is a part of `ravelin`. Only what that crate shows is kept from version to version.
 
+mod chunk_events;
 mod close;
 mod framing;
 mod inputs;
@@ -34,8 +35,6 @@ mod quic;
 mod ticket_key;
 #[cfg(not(target_family = "wasm"))]
 mod tls;
-#[cfg(not(target_family = "wasm"))]
-mod workers;
 
 pub use close::CloseReason;
 pub use framing::{Deframer, STREAMS, frame};
@@ -57,5 +56,4 @@ pub use {
     quic::{BrowserCertificates, Dialect, Endpoint, QuicError, WebEvent, WebSession},
     ticket_key::{Claims, TicketKey},
     tls::{client_tls, provider},
-    workers::Workers,
 };

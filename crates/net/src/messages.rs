@@ -181,7 +181,7 @@ pub enum Notice {
     /// A chunk is out of view.
     Unsubscribed(ChunkPos),
     /// A chunk's events in this turn, and its checksum after them.
-    Changed(ChunkPos, Vec<ChunkEvent>, u32),
+    Changed(ChunkPos, #[serde(with = "crate::chunk_events")] Vec<ChunkEvent>, u32),
     /// The owner's slots that have changed.
     Inventory(Vec<(SlotIndex, Option<Stack>)>),
     /// The owner's health and shield.

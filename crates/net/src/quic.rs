@@ -10,14 +10,15 @@ mod webtransport;
 pub use certificates::BrowserCertificates;
 pub use webtransport::{WebEvent, WebSession};
 
-use crate::{Arrival, Fingerprint, LinkStats, Outgoing, Peer, Workers};
+use crate::{Arrival, Fingerprint, LinkStats, Outgoing, Peer};
 use bytes::BytesMut;
 use handshakes::{Admission, HandshakeQueue};
 use link::{Link, Packet};
 use quinn_proto::{
-    Connection, ConnectionHandle, DatagramEvent, EndpointConfig, Incoming,
+    Connection, ConnectionHandle, DatagramEvent, EndpointConfig, EndpointEvent, Incoming,
     RandomConnectionIdGenerator,
 };
+use ravelin_sim::{Workers, prefetch};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::net::{IpAddr, SocketAddr};
@@ -52,6 +53,38 @@ pub enum Dialect {
     WebTransport,
 }
 
+/// One link's part of a flush. A worker gathers all that is needed afterwards, while the connection is
+/// in its cache.
+struct Flush<'a> {
+    handle: ConnectionHandle,
+    link: &'a mut Link,
+    stats: LinkStats,
+    for_endpoint: Vec<EndpointEvent>,
+    is_drained: bool,
+}
+
+impl<'a> Flush<'a> {
+    fn new(handle: ConnectionHandle, link: &'a mut Link) -> Self {
+        Self {
+            handle,
+            link,
+            stats: LinkStats::default(),
+            for_endpoint: Vec::new(),
+            is_drained: false,
+        }
+    }
+
+    fn run(&mut self, now: Instant, buffer: &mut Vec<u8>) {
+        let link = &mut *self.link;
+        link.flush(now, buffer);
+        self.stats = link.stats();
+        self.for_endpoint.extend(std::iter::from_fn(|| link.connection.poll_endpoint_events()));
+        self.is_drained = link.connection.is_drained();
+        let may_skip = link.connection.side().is_server() && !link.is_opening();
+        link.skips_left = if may_skip { MAX_SKIPPED_FLUSHES } else { 0 };
+    }
+}
+
 /// One end of any number of connections. It owns no socket and reads no clock, so its owner:
 ///
 /// 1. gives each UDP payload to [`receive`](Self::receive);
@@ -60,7 +93,8 @@ pub enum Dialect {
 /// 4. calls [`flush`](Self::flush) once a tick, and sends the payloads that it hands over.
 ///
 /// ```
-/// use ravelin_net::{Arrival, Dialect, Endpoint, Workers};
+/// use ravelin_net::{Arrival, Dialect, Endpoint};
+/// use ravelin_sim::Workers;
 /// use std::time::Instant;
 ///
 /// let now = Instant::now();
@@ -77,7 +111,7 @@ pub enum Dialect {
 pub struct Endpoint {
     quic: quinn_proto::Endpoint,
     /// By QUIC's handle, which it reuses.
-    links: Vec<Option<Box<Link>>>,
+    links: Vec<Option<Link>>,
     handshakes: HandshakeQueue,
     browser_certificates: BrowserCertificates,
     workers: Workers,
@@ -153,12 +187,18 @@ impl Endpoint {
         if std::mem::take(&mut self.has_packets) {
             let mut links: Vec<_> =
                 self.links.iter_mut().flatten().filter(|link| link.has_packets()).collect();
-            self.workers.each(&mut links, |link, ()| link.decrypt());
+            self.workers.each_ahead(&mut links, |link| link.prefetch(), |link, ()| link.decrypt());
+            links.iter().for_each(|link| prefetch(&link.arrivals[..]));
             for link in links {
                 self.arrivals.extend(link.arrivals.drain(..));
             }
         }
         self.arrivals.pop_front()
+    }
+
+    /// What [`poll`](Self::poll) has ready, in the order in which it will hand that over.
+    pub fn waiting(&self) -> impl Iterator<Item = &Arrival> {
+        self.arrivals.iter()
     }
 
     /// Queues something for the next flush.
@@ -193,28 +233,28 @@ impl Endpoint {
         for (handle, link) in self.links.iter_mut().enumerate() {
             let Some(link) = link else { continue };
             if link.skips_left == 0 {
-                due.push((ConnectionHandle(handle), link, LinkStats::default()));
+                due.push(Flush::new(ConnectionHandle(handle), link));
             } else {
                 link.skips_left -= 1;
             }
         }
-        self.workers.each(&mut due, |(_, link, stats), buffer| {
-            link.flush(now, buffer);
-            *stats = link.stats();
-        });
+        self.workers.each_ahead(
+            &mut due,
+            |due| due.link.prefetch(),
+            |due, buffer| due.run(now, buffer),
+        );
+        due.iter().for_each(|due| due.link.prefetch_packets());
         let mut drained = Vec::new();
-        for (handle, link, stats) in due {
+        for Flush { handle, link, stats, for_endpoint, is_drained } in due {
             link.transmit_packets(&mut transmit);
             measured(link.peer, stats);
             self.arrivals.extend(link.arrivals.drain(..));
-            while let Some(event) = link.connection.poll_endpoint_events() {
+            for event in for_endpoint {
                 if let Some(reply) = self.quic.handle_event(handle, event) {
                     link.connection.handle_event(reply);
                 }
             }
-            let may_skip = link.connection.side().is_server() && !link.is_opening();
-            link.skips_left = if may_skip { MAX_SKIPPED_FLUSHES } else { 0 };
-            if link.connection.is_drained() {
+            if is_drained {
                 drained.push(link.peer);
             }
         }
@@ -297,7 +337,7 @@ impl Endpoint {
         self.peers_so_far += 1;
         let peer = Peer(self.peers_so_far);
         self.links.resize_with(self.links.len().max(handle.0 + 1), || None);
-        self.links[handle.0] = Some(Link::new(peer, connection, now).into());
+        self.links[handle.0] = Some(Link::new(peer, connection, now));
         self.handles.insert(peer, handle.0);
     }
 

@@ -1,7 +1,9 @@
-//! Another character on the wire: 12 bytes of motion, or 10 from afar, and now and then 5 more of
-//! details, or 7 for a passenger.
+//! Another character on the wire: the step from the last one's id, then 7 bytes of motion, or 5 from
+//! afar, and now and then a *key* of 7 more.
 //!
-//! Both are fields of bits, lowest first. Positions wrap every 2048 m, which is wider than any view.
+//! Motion holds only the low bits of a position, and a client takes the rest from any recent sighting
+//! of that character. So it is as small as a difference, but needs no baseline that may have been
+//! lost, and is the same for every viewer. A key has the high bits, and all that seldom changes.
 
 use ravelin_sim::content::{Content, EffectId, ItemId};
 use ravelin_sim::glam::Vec3;
@@ -9,7 +11,7 @@ use ravelin_sim::monsters::MonsterKind;
 use ravelin_sim::movement::{Body, Held, Ride};
 use ravelin_sim::props::PropKind;
 use ravelin_sim::weapons::STEPS_PER_M;
-use ravelin_sim::{Angle, Character, CharacterId, Look};
+use ravelin_sim::{Angle, Character, CharacterId, Look, Ticks};
 use std::f32::consts::PI;
 
 /// Heights count up from here, so that they need no sign.
@@ -18,8 +20,11 @@ const LOWEST_M: f32 = Body::CEILING_M - 1023.0;
 const YAW_SHIFT: u32 = 7;
 /// From straight down to straight up. It is even, so that level is exact.
 const PITCH_STEPS: f32 = 126.0;
-/// Of the details' fields. A byte for the effect follows them, and for a passenger the driver's id.
-const DETAILS_BYTES: usize = 4;
+/// Of a key's fields. A byte for an effect may follow them, and for a passenger the driver's id.
+const KEY_BYTES: usize = 7;
+/// Motion alone repeats after these distances, and with a key after this one, on the level.
+const MOTION_WRAP_M: Vec3 = Vec3::new(32.0, 16.0, 32.0);
+const KEY_WRAP_M: f32 = 2048.0;
 
 /// The size of one field.
 #[derive(Clone, Copy)]
@@ -31,14 +36,16 @@ struct Field {
 
 impl Field {
     const FLAG: Self = Self::exact(1);
-    const ID: Self = Self::exact(16);
-    const ACROSS: Self = Self { bits: 18, dropped_from_afar: 3 };
-    const HEIGHT: Self = Self { bits: 17, dropped_from_afar: 3 };
+    const ACROSS: Self = Self { bits: 12, dropped_from_afar: 3 };
+    const HEIGHT: Self = Self { bits: 11, dropped_from_afar: 3 };
     const YAW: Self = Self { bits: 16 - YAW_SHIFT, dropped_from_afar: 3 };
     const PITCH: Self = Self { bits: 7, dropped_from_afar: 3 };
     const AIMING: Self = Self { bits: 1, dropped_from_afar: 1 };
-    /// The low bits of a count, which show only that it has changed.
-    const COUNTER: Self = Self::exact(3);
+    /// The low bits of two counts, which show only that they have changed.
+    const GESTURES: Self = Self::exact(2);
+    const TELEPORTS: Self = Self::exact(3);
+    /// How often a coordinate has wrapped.
+    const WRAPS: Self = Self::exact(6);
     /// What a player holds, or a monster's kind.
     const HAND: Self = Self::exact(14);
     /// A passenger's, from 1, or else 0.
@@ -63,7 +70,7 @@ const FIRST_ITEM: u32 = 2;
 const FIRST_VEHICLE: u32 = 1 << 13;
 
 fn motion_bytes(is_far: bool) -> usize {
-    if is_far { 10 } else { 12 }
+    if is_far { 5 } else { 7 }
 }
 
 fn low_bits(value: u32, count: u32) -> u32 {
@@ -71,7 +78,7 @@ fn low_bits(value: u32, count: u32) -> u32 {
 }
 
 struct BitWriter {
-    bits: u128,
+    bits: u64,
     length: u32,
     is_far: bool,
 }
@@ -82,17 +89,23 @@ impl BitWriter {
     fn put(&mut self, field: Field, value: impl Into<u32>) {
         let dropped = field.dropped(self.is_far);
         let width = field.bits - dropped;
-        self.bits |= u128::from(low_bits(value.into() >> dropped, width)) << self.length;
+        self.bits |= u64::from(low_bits(value.into() >> dropped, width)) << self.length;
         self.length += width;
     }
 }
 
 struct BitReader {
-    bits: u128,
+    bits: u64,
     is_far: bool,
 }
 
 impl BitReader {
+    fn of(bytes: &[u8], is_far: bool) -> Self {
+        let mut padded = [0; size_of::<u64>()];
+        padded[..bytes.len()].copy_from_slice(bytes);
+        Self { bits: u64::from_le_bytes(padded), is_far }
+    }
+
     #[inline]
     fn take(&mut self, field: Field) -> u32 {
         let dropped = field.dropped(self.is_far);
@@ -153,17 +166,17 @@ pub struct Details {
 /// A character, encoded once for all who see it.
 #[derive(Clone, Copy, Debug)]
 pub struct EncodedCharacter {
-    /// Each is the motion and then the details.
-    near: u128,
-    far: u128,
-    /// One more than the number of the effect that shows, or 0.
-    effect: u8,
+    /// Its motion from near, and from afar.
+    motions: [u64; 2],
+    key: u64,
+    id: CharacterId,
+    effect: Option<EffectId>,
     driver: Option<CharacterId>,
 }
 
 impl EncodedCharacter {
-    /// The size of a passenger from near, with its details.
-    pub const MOST_BYTES: usize = 19;
+    /// The size of a passenger from near, with a key, an effect and the longest step of the id.
+    pub const MOST_BYTES: usize = 20;
 
     /// Encodes a character.
     pub fn new(id: CharacterId, character: &Character, content: &Content) -> Self {
@@ -178,6 +191,21 @@ impl EncodedCharacter {
         // Adding half a step rounds each to the nearest.
         let yaw = (u32::from(look.yaw.0) + (1 << (YAW_SHIFT - 1))) >> YAW_SHIFT;
         let pitch = ((look.pitch() / PI + 0.5) * PITCH_STEPS + 0.5) as u32;
+        let motions = [false, true].map(|is_far| {
+            let mut out = BitWriter { bits: 0, length: 0, is_far };
+            out.put(Field::ACROSS, steps.x);
+            out.put(Field::HEIGHT, steps.y);
+            out.put(Field::ACROSS, steps.z);
+            out.put(Field::YAW, yaw);
+            out.put(Field::PITCH, pitch);
+            out.put(Field::FLAG, body.crouched);
+            out.put(Field::FLAG, body.grounded);
+            out.put(Field::AIMING, body.aiming);
+            out.put(Field::GESTURES, character.gestures);
+            debug_assert_eq!(out.length as usize, 8 * motion_bytes(is_far));
+            out.bits
+        });
+
         let hand = match (character.monster, controls.hand.held(&character.inventory)) {
             (Some(kind), _) => kind.0.into(),
             (None, Held::Pickaxe) => PICKAXE,
@@ -187,59 +215,60 @@ impl EncodedCharacter {
         let hand = body.drive().map_or(hand, |drive| FIRST_VEHICLE + u32::from(drive.kind.0));
         let health_percent =
             (u32::from(character.health) * 100).div_ceil(character.stats.health.max(1).into());
-
         let seat = if let Some(Ride::Seated { seat, .. }) = body.ride { seat } else { 0 };
+        let effect = body.shown_effect(content);
+        let mut key = BitWriter { bits: 0, length: 0, is_far: false };
+        key.put(Field::WRAPS, steps.x >> Field::ACROSS.bits);
+        key.put(Field::WRAPS, steps.y >> Field::HEIGHT.bits);
+        key.put(Field::WRAPS, steps.z >> Field::ACROSS.bits);
+        key.put(Field::FLAG, body.dead);
+        key.put(Field::TELEPORTS, body.teleports);
+        key.put(Field::HAND, hand);
+        key.put(Field::SEAT, seat);
+        key.put(Field::FLAG, effect.is_some());
+        key.put(Field::FLAG, character.monster.is_some());
+        key.put(Field::LEVEL, character.stats.level);
+        key.put(Field::PERCENT, health_percent.min(100));
+        debug_assert!(key.length as usize <= 8 * KEY_BYTES);
+        Self { motions, key: key.bits, id, effect, driver: body.driver() }
+    }
 
-        let encode = |is_far| {
-            let mut out = BitWriter { bits: 0, length: 0, is_far };
-            // Whether details follow, which `write` sets for each viewer.
-            out.put(Field::FLAG, false);
-            out.put(Field::ID, id.0);
-            out.put(Field::ACROSS, steps.x);
-            out.put(Field::HEIGHT, steps.y);
-            out.put(Field::ACROSS, steps.z);
-            out.put(Field::YAW, yaw);
-            out.put(Field::PITCH, pitch);
-            out.put(Field::FLAG, body.crouched);
-            out.put(Field::FLAG, body.grounded);
-            out.put(Field::FLAG, body.dead);
-            out.put(Field::AIMING, body.aiming);
-            out.put(Field::COUNTER, body.teleports);
-            out.put(Field::COUNTER, character.gestures);
-            debug_assert_eq!(out.length as usize, 8 * motion_bytes(is_far));
-            out.put(Field::HAND, hand);
-            out.put(Field::SEAT, seat);
-            out.put(Field::FLAG, character.monster.is_some());
-            out.put(Field::LEVEL, character.stats.level);
-            out.put(Field::PERCENT, health_percent.min(100));
-            debug_assert_eq!(out.length as usize, 8 * (motion_bytes(is_far) + DETAILS_BYTES));
-            out.bits
-        };
-        Self {
-            near: encode(false),
-            far: encode(true),
-            effect: body.shown_effect(content).map_or(0, |effect| effect.0 + 1),
-            driver: body.driver(),
+    /// Which character it is.
+    pub fn id(&self) -> CharacterId {
+        self.id
+    }
+
+    /// Whether its key differs from another's in more than where it is.
+    pub fn has_other_details(&self, other: &Self) -> bool {
+        let details = |of: &Self| (of.key >> (3 * Field::WRAPS.bits), of.effect, of.driver);
+        details(self) != details(other)
+    }
+
+    /// What it takes in an update, but for the step of the id.
+    pub fn size(&self, is_far: bool, is_key: bool) -> usize {
+        let extras = usize::from(self.effect.is_some()) + 2 * usize::from(self.driver.is_some());
+        motion_bytes(is_far) + if is_key { KEY_BYTES + extras } else { 0 }
+    }
+
+    /// Adds it to an update. `previous` is the id of the sighting before it, or 0 for the first of
+    /// its form. In order of id, the step from one to the next mostly takes a byte.
+    #[inline]
+    pub fn write(&self, bytes: &mut Vec<u8>, previous: CharacterId, is_far: bool, is_key: bool) {
+        let step = u32::from(self.id.0.wrapping_sub(previous.0)) << 1 | u32::from(is_key);
+        match u8::try_from(step) {
+            Ok(small @ ..0x80) => bytes.push(small),
+            _ => crate::append(bytes, &step),
         }
-    }
-
-    /// The bits of its details, which differ whenever the details do.
-    pub fn details(self) -> u64 {
-        let driver = self.driver.map_or(0, |driver| u64::from(driver.0));
-        (self.near >> (8 * motion_bytes(false))) as u64
-            | u64::from(self.effect) << 32
-            | driver << 40
-    }
-
-    /// Adds it to an update.
-    pub fn write(self, bytes: &mut Vec<u8>, is_far: bool, with_details: bool) {
-        let end = bytes.len() + motion_bytes(is_far) + DETAILS_BYTES * usize::from(with_details);
-        let bits = if is_far { self.far } else { self.near };
         // A copy of a fixed size is faster than one of the exact size.
-        bytes.extend((bits | u128::from(with_details)).to_le_bytes());
-        bytes.truncate(end);
-        if with_details {
-            bytes.push(self.effect);
+        let mut write_bits = |bits: u64, length: usize| {
+            let end = bytes.len() + length;
+            bytes.extend_from_slice(&bits.to_le_bytes());
+            bytes.truncate(end);
+        };
+        write_bits(self.motions[usize::from(is_far)], motion_bytes(is_far));
+        if is_key {
+            write_bits(self.key, KEY_BYTES);
+            bytes.extend(self.effect.map(|effect| effect.0));
             if let Some(driver) = self.driver {
                 bytes.extend(driver.0.to_le_bytes());
             }
@@ -248,39 +277,57 @@ impl EncodedCharacter {
 }
 
 impl Sighting {
-    /// Takes one from the front of `bytes`, for a viewer at a point. Every pattern of bits is valid,
-    /// so `None` means too few bytes.
+    /// A sighting with no key [follows](Self::following) any other that is up to this much older, which bridges
+    /// one lost sighting at the slowest rate.
+    pub const FOLLOWS_WITHIN: Ticks = Ticks(96);
+    /// So a server sends keys for whoever has moved further than this in that time, or has teleported,
+    /// died or come back to life. It is half of the wrap, less a margin for rounding.
+    pub const FOLLOWS_WITHIN_M: Vec3 = Vec3::new(15.5, 7.5, 15.5);
+
+    /// Takes one from the front of `bytes`, for a viewer at a point. `None` means that they end too
+    /// soon. One with no details had no key, and must be completed by [`following`](Self::following).
     pub(crate) fn take(
         bytes: &mut &[u8],
+        previous: CharacterId,
         viewer: Vec3,
         is_far: bool,
     ) -> Option<(Self, Option<Details>)> {
-        let has_details = bytes.first()? & 1 == 1;
-        let length = motion_bytes(is_far) + DETAILS_BYTES * usize::from(has_details);
-        let mut padded = [0; size_of::<u128>()];
-        padded[..length].copy_from_slice(bytes.split_off(..length)?);
-        let mut bits = BitReader { bits: u128::from_le_bytes(padded), is_far };
-
-        bits.take(Field::FLAG);
-        let id = CharacterId(bits.take(Field::ID) as u16);
-        let x = nearest_steps(bits.take(Field::ACROSS), viewer.x);
-        let y = bits.take(Field::HEIGHT) as f32;
-        let z = nearest_steps(bits.take(Field::ACROSS), viewer.z);
-        let yaw = Angle((bits.take(Field::YAW) << YAW_SHIFT) as u16);
-        let pitch = (bits.take(Field::PITCH) as f32 / PITCH_STEPS - 0.5) * PI;
-        let sighting = Self {
-            id,
-            position: Vec3::new(x, y, z) / STEPS_PER_M + Vec3::Y * LOWEST_M,
+        let step: u32 = crate::take(bytes).ok()?;
+        let mut motion = BitReader::of(bytes.split_off(..motion_bytes(is_far))?, is_far);
+        let steps = [Field::ACROSS, Field::HEIGHT, Field::ACROSS].map(|field| motion.take(field));
+        let yaw = Angle((motion.take(Field::YAW) << YAW_SHIFT) as u16);
+        let pitch = (motion.take(Field::PITCH) as f32 / PITCH_STEPS - 0.5) * PI;
+        let mut sighting = Self {
+            id: CharacterId(previous.0.wrapping_add((step >> 1) as u16)),
+            position: Vec3::from(steps.map(|steps| steps as f32)) / STEPS_PER_M
+                + Vec3::Y * LOWEST_M,
             look: Look::from_radians(yaw.radians(), pitch),
-            crouched: bits.flag(Field::FLAG),
-            grounded: bits.flag(Field::FLAG),
-            dead: bits.flag(Field::FLAG),
-            aiming: bits.flag(Field::AIMING),
-            teleports: bits.take(Field::COUNTER) as u8,
-            gestures: bits.take(Field::COUNTER) as u8,
+            crouched: motion.flag(Field::FLAG),
+            grounded: motion.flag(Field::FLAG),
+            aiming: motion.flag(Field::AIMING),
+            gestures: motion.take(Field::GESTURES) as u8,
+            dead: false,
+            teleports: 0,
         };
-        let details = if has_details { Some(Details::take(&mut bits, bytes)?) } else { None };
-        Some((sighting, details))
+        if step & 1 == 0 {
+            return Some((sighting, None));
+        }
+
+        let mut key = BitReader::of(bytes.split_off(..KEY_BYTES)?, false);
+        let wraps = Vec3::from([(); 3].map(|()| key.take(Field::WRAPS) as f32));
+        let Vec3 { x, y, z } = sighting.position + wraps * MOTION_WRAP_M;
+        sighting.position =
+            Vec3::new(nearest(x, viewer.x, KEY_WRAP_M), y, nearest(z, viewer.z, KEY_WRAP_M));
+        sighting.dead = key.flag(Field::FLAG);
+        sighting.teleports = key.take(Field::TELEPORTS) as u8;
+        Some((sighting, Some(Details::take(&mut key, bytes)?)))
+    }
+
+    /// Completes one that had no key, from an earlier one of the same character.
+    pub fn following(self, earlier: &Self) -> Self {
+        let position = [0, 1, 2]
+            .map(|axis| nearest(self.position[axis], earlier.position[axis], MOTION_WRAP_M[axis]));
+        Self { position: position.into(), dead: earlier.dead, teleports: earlier.teleports, ..self }
     }
 
     /// For a driver, the ways that their vehicle and its turret face.
@@ -292,9 +339,10 @@ impl Sighting {
 impl Details {
     /// `bytes` are those that follow the fields.
     fn take(bits: &mut BitReader, bytes: &mut &[u8]) -> Option<Self> {
-        let hand = bits.take(Field::HAND);
-        let effect = *bytes.split_off_first()?;
-        let seat = match bits.take(Field::SEAT) as u8 {
+        let (hand, seat) = (bits.take(Field::HAND), bits.take(Field::SEAT) as u8);
+        let has_effect = bits.flag(Field::FLAG);
+        let effect = if has_effect { Some(EffectId(*bytes.split_off_first()?)) } else { None };
+        let seat = match seat {
             0 => None,
             seat => {
                 let driver = [*bytes.split_off_first()?, *bytes.split_off_first()?];
@@ -318,16 +366,12 @@ impl Details {
                 .checked_sub(FIRST_VEHICLE)
                 .filter(|_| !is_monster)
                 .map(|kind| PropKind(kind as u16)),
-            effect: effect.checked_sub(1).map(EffectId),
+            effect,
         })
     }
 }
 
-/// Of all the coordinates that wrap to `wrapped` steps, the one nearest to the viewer's, in steps.
-fn nearest_steps(wrapped: u32, viewer_m: f32) -> f32 {
-    let viewer = (viewer_m * STEPS_PER_M) as i32;
-    // Shifting up and back extends the sign of the field's top bit, which gives the short way round.
-    let unused_bits = i32::BITS - Field::ACROSS.bits;
-    let offset = ((wrapped as i32 - viewer) << unused_bits) >> unused_bits;
-    (viewer + offset) as f32
+/// Of all the coordinates that are whole wraps from `wrapped_m`, the one that is nearest to `near_m`.
+fn nearest(wrapped_m: f32, near_m: f32, wrap_m: f32) -> f32 {
+    wrapped_m + ((near_m - wrapped_m) / wrap_m).round() * wrap_m
 }

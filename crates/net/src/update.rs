@@ -1,6 +1,7 @@
 //! The update, which is the server's datagram: a [`UpdateHeader`] for the owner, then a run of [`Sighting`]s.
 
 use crate::{Details, Malformed, Sighting, take};
+use ravelin_sim::CharacterId;
 use ravelin_sim::movement::Body;
 use ravelin_sim::props::{Pose, PropId};
 use serde::{Deserialize, Serialize};
@@ -30,7 +31,8 @@ pub struct UpdateHeader {
     pub near: u8,
 }
 
-/// Splits an update into its parts. A sighting that is cut short ends it.
+/// Splits an update into its parts. A sighting that is cut short ends it. One with no details must be
+/// completed by [`Sighting::following`].
 pub fn decode_update(
     mut bytes: &[u8],
 ) -> Result<(UpdateHeader, impl Iterator<Item = (Sighting, Option<Details>)> + '_), Malformed> {
@@ -39,5 +41,14 @@ pub fn decode_update(
         return Err(Malformed);
     }
     let (viewer, near) = (header.body.position, usize::from(header.near));
-    Ok((header, (0..).map_while(move |index| Sighting::take(&mut bytes, viewer, index >= near))))
+    let mut previous = CharacterId(0);
+    let sightings = (0..).map_while(move |index| {
+        if index == near {
+            previous = CharacterId(0);
+        }
+        let (sighting, details) = Sighting::take(&mut bytes, previous, viewer, index >= near)?;
+        previous = sighting.id;
+        Some((sighting, details))
+    });
+    Ok((header, sightings))
 }

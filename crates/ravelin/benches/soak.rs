@@ -1,5 +1,7 @@
-//! A real `ravelin serve` with players on loopback UDP, and its memory as Linux counts it.
-//! Name `memory` or `soak` to run only that.
+//! A real `ravelin serve` with players on loopback UDP, and its time and memory as Linux counts them.
+//! Name `battle`, `memory` or `soak` to run only that.
+
+mod usage;
 
 use ravelin::hub::{HubClient, Invite};
 use ravelin::lab::{Bot, Habit};
@@ -7,21 +9,27 @@ use ravelin::sim::TICK;
 use ravelin::{Connection, sandbox};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 struct Rig {
     server: Child,
     invite: Invite,
+    /// What its console answers, other than `ok`.
+    answers: Receiver<String>,
     players: Vec<(Connection, Bot)>,
     _folder: tempfile::TempDir,
 }
 
 impl Rig {
-    fn start() -> Self {
+    fn start(content: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("settings.toml"), "signups_per_hour = 10000").unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_ravelin"));
         command.args(["serve", "--listen", "127.0.0.1:0", "--data"]).arg(folder.path());
+        let changes = tempfile::tempdir_in(folder.path()).unwrap().keep();
+        std::fs::write(changes.join("changes.toml"), content).unwrap();
+        command.arg("--content").arg(changes);
         let mut server = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -30,8 +38,11 @@ impl Rig {
             .unwrap();
         let mut lines = BufReader::new(server.stdout.take().unwrap()).lines().map_while(Result::ok);
         let invite = lines.find_map(|it| it.strip_prefix("invite: ")?.parse().ok()).unwrap();
-        std::thread::spawn(move || lines.filter(|it| it != "ok").for_each(|it| println!("{it}")));
-        Self { server, invite, players: Vec::new(), _folder: folder }
+        let (sender, answers) = mpsc::channel();
+        std::thread::spawn(move || {
+            lines.filter(|line| line != "ok").for_each(|line| _ = sender.send(line))
+        });
+        Self { server, invite, answers, players: Vec::new(), _folder: folder }
     }
 
     fn command(&self, line: &str) {
@@ -77,6 +88,17 @@ impl Rig {
         }
     }
 
+    /// The server's own line on how it is doing.
+    fn status(&mut self) -> String {
+        self.command("status");
+        loop {
+            self.play(TICK);
+            if let Some(line) = self.answers.try_iter().find(|line| line.contains("ticks take")) {
+                return line;
+            }
+        }
+    }
+
     fn row(&self, label: &str) {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.server.id())).unwrap();
         let [now, peak] = ["VmRSS:", "VmHWM:"].map(|key| {
@@ -98,12 +120,53 @@ impl Drop for Rig {
     }
 }
 
+/// Fighters on the default world, with its monsters and its saving.
+fn battle(count: u64, side_m: f32) {
+    const SECONDS: u32 = 20;
+    let mut rig = Rig::start(
+        "character.starting_items = { marksman_rifle = 1, wood = 999 }
+        weapon.marksman_rifle.magazine = 1000
+        combat.safe_half_m = 0",
+    );
+    rig.join(count, Habit::Fight, side_m);
+    for number in 0..count {
+        rig.command(&format!("invulnerable player{number}"));
+    }
+    rig.play(Duration::from_secs(10));
+    let actions = |rig: &Rig| {
+        let sessions =
+            rig.players.iter().filter_map(|(connection, _)| connection.client().session());
+        sessions.map(|session| session.counts().actions).sum::<u64>()
+    };
+    let (cpu_before, actions_before) = (usage::cpu_time(rig.server.id()), actions(&rig));
+    let (began, mut ticks_ms) = (Instant::now(), 0.0);
+    for _ in 0..SECONDS {
+        rig.play(Duration::from_secs(1));
+        let status = rig.status();
+        let (_, after) = status.split_once("ticks take ").unwrap();
+        ticks_ms += after.split(' ').next().unwrap().parse::<f64>().unwrap();
+    }
+    let elapsed = began.elapsed();
+    let cpu =
+        (usage::cpu_time(rig.server.id()) - cpu_before).div_f64(elapsed.div_duration_f64(TICK));
+    let per_s = (actions(&rig) - actions_before) as f64 / elapsed.as_secs_f64();
+    let (tick_ms, status) = (ticks_ms / f64::from(SECONDS), rig.status());
+    println!("| {count} in {side_m} m | {per_s:.0} | {tick_ms:.1} ms | {cpu:.1?} | {status} |");
+}
+
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
     let runs = |name: &str| wanted.is_empty() || wanted.iter().any(|it| it == name);
+    if runs("battle") {
+        println!(
+            "| Fighters | Actions a second | Mean tick | The server's CPU in a tick | Status |"
+        );
+        battle(100, 128.0);
+        battle(500, 2000.0);
+    }
     println!("| When | Players | Mismatches | Resident | Peak |\n|---|---|---|---|---|");
     if runs("memory") {
-        let mut rig = Rig::start();
+        let mut rig = Rig::start("");
         rig.row("Empty");
         // The world comes first: one thread cannot load it into 1,000 clients at once.
         rig.command("scatter apple 1000000 4000");
@@ -113,11 +176,10 @@ fn main() {
         rig.join(1000, Habit::Walk, 4000.0);
         rig.play(Duration::from_secs(20));
         rig.row("1,000 players, with the items and pieces");
-        rig.command("status");
-        rig.play(Duration::from_secs(1));
+        println!("{}", rig.status());
     }
     if runs("soak") {
-        let mut rig = Rig::start();
+        let mut rig = Rig::start("");
         rig.join(200, Habit::Normal, 600.0);
         for minute in 1..=10 {
             rig.play(Duration::from_secs(60));

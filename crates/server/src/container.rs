@@ -24,6 +24,11 @@ impl ContainerView {
         self.told = None;
     }
 
+    /// Whether they have asked to open or close one, and have had no answer.
+    pub fn has_request(&self) -> bool {
+        self.request.is_some()
+    }
+
     /// Writes whatever has changed. It closes a container that they may no longer look into.
     pub fn write(
         &mut self,

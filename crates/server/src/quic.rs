@@ -63,8 +63,11 @@ impl QuicServer {
 
     /// Decrypts what has been received. A host that calls this while it waits has shorter ticks.
     pub fn deliver(&mut self) {
-        while let Some(arrival) = self.endpoint.poll() {
+        let mut next = self.endpoint.poll();
+        self.endpoint.waiting().for_each(|arrival| self.server.prefetch_for(arrival));
+        while let Some(arrival) = next {
             self.server.handle(arrival);
+            next = self.endpoint.poll();
         }
     }
 }

@@ -7,18 +7,19 @@
 mod crowd;
 mod effects;
 mod schedule;
+mod subjects;
 
 use crate::load::Load;
 use crate::roster::Roster;
 use crate::session::Session;
 use crate::sessions::Sessions;
 use crate::streaming::ChunkCache;
-use crowd::{Crowd, InView, Update};
+use crowd::{Crowd, Scratch, Update};
 use effects::Effects;
-use ravelin_net::{Channel, Outgoing, Peer, Workers};
+use ravelin_net::{Channel, Outgoing, Peer};
 use ravelin_sim::props::PropId;
 use ravelin_sim::weapons::SENT_EVERY;
-use ravelin_sim::{ActionId, CharacterId, Realm, Verdict};
+use ravelin_sim::{ActionId, Character, CharacterId, Realm, Verdict, Workers, prefetch};
 
 /// Enough for most frames, so that few grow while they are written.
 const USUAL_FRAME_BYTES: usize = 512;
@@ -71,6 +72,7 @@ impl Replication {
         roster: &mut Roster,
         mut verdicts: Vec<ActionVerdict>,
         moving_props: impl Iterator<Item = PropId>,
+        workers: Workers,
     ) -> u64 {
         let refused =
             verdicts.iter().filter(|(.., verdict)| matches!(verdict, Verdict::Refused(_))).count();
@@ -81,7 +83,7 @@ impl Replication {
         latest.roster_notices = roster.take_notices();
         latest.verdicts = verdicts;
         latest.effects.take(realm);
-        self.crowd.gather(realm, moving_props);
+        self.crowd.gather(realm, moving_props, workers);
         refused as u64
     }
 
@@ -102,17 +104,43 @@ impl Replication {
         workers: Workers,
         outbox: &mut Vec<Outgoing>,
     ) -> u64 {
-        // Chunks may have to be generated, so this half is for one client at a time.
         let mut turns = Vec::with_capacity(sessions.len());
         for (peer, session) in sessions.iter_mut() {
             if session.has_turn(realm.now()) {
-                let mut turn = self.begin_turn(peer, session, load);
-                turn.write_chunks(realm, chunks, outbox);
-                turn.write_container(realm);
-                turns.push(turn);
+                let (frame, update) = (Vec::new(), None);
+                let (changed_nearby, chunk_event_bytes) = (false, 0);
+                turns.push(Turn {
+                    peer,
+                    session,
+                    frame,
+                    changed_nearby,
+                    chunk_event_bytes,
+                    update,
+                });
             }
         }
-        workers.each(&mut turns, |turn, in_view| self.finish_turn(turn, realm, in_view));
+        let look_ahead = |turn: &Turn| {
+            prefetch(turn.session);
+            turn.viewer(realm).into_iter().for_each(prefetch);
+        };
+        workers.each_ahead(&mut turns, look_ahead, |turn, scratch| {
+            let Some(viewer) = turn.viewer(realm) else { return };
+            self.begin_turn(turn, viewer, chunks, load);
+            if !turn.changes_the_world(viewer) {
+                self.finish_turn(turn, realm, viewer, scratch);
+            }
+        });
+        // Chunks may have to be generated, so these few go on one at a time.
+        let mut unfinished = Vec::from_iter(turns.iter_mut().filter(|turn| turn.update.is_none()));
+        for turn in &mut unfinished {
+            turn.write_snapshots(realm, chunks, outbox);
+            turn.write_container(realm);
+        }
+        workers.each(&mut unfinished, |turn, scratch| {
+            if let Some(viewer) = turn.viewer(realm) {
+                self.finish_turn(turn, realm, viewer, scratch);
+            }
+        });
 
         let mut shed = 0;
         for Turn { peer, frame, update, .. } in turns {
@@ -127,26 +155,32 @@ impl Replication {
         shed
     }
 
-    fn begin_turn<'a>(&self, peer: Peer, session: &'a mut Session, load: &Load) -> Turn<'a> {
-        let mut frame = std::mem::take(&mut session.notices);
+    /// Like `finish_turn`, it changes nothing but the turn's own session, so any thread can run it.
+    fn begin_turn(&self, turn: &mut Turn, viewer: &Character, chunks: &ChunkCache, load: &Load) {
+        let Turn { session, frame, .. } = turn;
+        *frame = std::mem::take(&mut session.notices);
         frame.reserve(USUAL_FRAME_BYTES);
         for tick in &self.ticks {
             frame.extend_from_slice(&tick.roster_notices);
         }
         session.chat_limit.begin_turn();
         session.budget.begin_turn(load.is_overloaded());
-        Turn { peer, session, frame, changed_nearby: false, chunk_event_bytes: 0, update: None }
+        let written =
+            session.stream.write_events(frame, viewer.body.position, &session.link, chunks);
+        turn.changed_nearby = written.changed_nearby;
+        turn.chunk_event_bytes = written.event_bytes;
     }
 
-    /// Changes nothing but the turn's own session, so any thread can run it.
-    fn finish_turn(&self, turn: &mut Turn, realm: &Realm, in_view: &mut Vec<InView>) {
+    fn finish_turn(
+        &self,
+        turn: &mut Turn,
+        realm: &Realm,
+        viewer: &Character,
+        scratch: &mut Scratch,
+    ) {
         let Turn { session, frame, .. } = turn;
         let id = session.character;
-        let Some(viewer) = realm.character(id) else {
-            debug_assert!(false, "a character stays in the world for as long as its session");
-            return;
-        };
-        let update = self.crowd.update_for(session, viewer, realm.now(), in_view);
+        let update = self.crowd.update_for(session, viewer, realm.now(), scratch);
         session.budget.spend(update.bytes.len());
         turn.update = Some(update);
         for tick in &self.ticks {
@@ -164,24 +198,33 @@ impl Replication {
 }
 
 impl Turn<'_> {
+    fn viewer<'a>(&self, realm: &'a Realm) -> Option<&'a Character> {
+        let viewer = realm.character(self.session.character);
+        debug_assert!(
+            viewer.is_some(),
+            "a character stays in the world for as long as its session"
+        );
+        viewer
+    }
+
+    /// Whether the rest of it may load a chunk, or open or close a container.
+    fn changes_the_world(&self, viewer: &Character) -> bool {
+        let Session { stream, container, .. } = &*self.session;
+        stream.needs_snapshots() || container.has_request() || viewer.has_container_open()
+    }
     fn write_container(&mut self, realm: &mut Realm) {
         let Session { character, container, inputs, .. } = &mut *self.session;
         container.write(&mut self.frame, realm, *character, inputs.next);
     }
-    fn write_chunks(
+    fn write_snapshots(
         &mut self,
         realm: &mut Realm,
         chunks: &mut ChunkCache,
         outbox: &mut Vec<Outgoing>,
     ) {
-        let Session { character, stream, link, .. } = &mut *self.session;
-        let Some(viewer) = realm.character(*character) else { return };
-        let feet = viewer.body.position;
+        let Session { stream, link, .. } = &mut *self.session;
         let send_part =
             |part: Vec<u8>| outbox.push(Outgoing::Message(self.peer, Channel::Chunks, part.into()));
-        let written =
-            stream.write_turn(&mut self.frame, feet, link, chunks, realm.world_mut(), send_part);
-        self.changed_nearby = written.changed_nearby;
-        self.chunk_event_bytes = written.event_bytes;
+        stream.write_snapshots(&mut self.frame, link, chunks, realm.world_mut(), send_part);
     }
 }

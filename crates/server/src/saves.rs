@@ -293,12 +293,16 @@ impl Saves {
             let before = self.written.remove(&player);
             changes.push(CharacterChange { player, before, after: after.clone(), leaves: true });
         }
-        for character in roster.characters(realm) {
-            let player = character.player;
-            let after = Arc::new(realm.save_of(character));
-            let before = self.written.insert(player, after.clone());
-            if before.as_ref() != Some(&after) {
-                changes.push(CharacterChange { player, before, after, leaves: false });
+        let unsaved = |character| (character, None, false);
+        let mut present = Vec::from_iter(roster.characters(realm).map(unsaved));
+        realm.workers().each(&mut present, |(character, save, has_changed), ()| {
+            let after = save.insert(Arc::new(realm.save_of(character)));
+            *has_changed = self.written.get(&character.player) != Some(after);
+        });
+        for (Character { player, .. }, save, has_changed) in present {
+            if let Some(after) = save.filter(|_| has_changed) {
+                let before = self.written.insert(*player, after.clone());
+                changes.push(CharacterChange { player: *player, before, after, leaves: false });
             }
         }
         changes

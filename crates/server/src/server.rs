@@ -29,8 +29,8 @@ use crate::sessions::Sessions;
 use crate::shutdown::{Countdown, CountdownEvent, Shutdown};
 use crate::state::SharedState;
 use crate::streaming::ChunkCache;
-use ravelin_net::{CloseReason, Notice, Outgoing, Workers};
-use ravelin_sim::{Game, PlayerId, Realm, Refusal};
+use ravelin_net::{CloseReason, Notice, Outgoing};
+use ravelin_sim::{Game, PlayerId, Realm, Refusal, Workers};
 
 /// One world and its players.
 ///
@@ -93,11 +93,13 @@ impl Server {
     fn around(mut realm: Realm, settings: Settings) -> Self {
         realm.content().prepare();
         realm.set_secret(ravelin_net::random_bytes());
+        let workers = Workers::new(settings.threads);
+        realm.set_workers(workers);
         realm.start();
         let mut server = Self {
             console: commands::own_console(),
             commanded_game: None,
-            workers: Workers::new(settings.threads),
+            workers,
             settings,
             resets_told: realm.reset_count(),
             is_paused: false,
@@ -148,7 +150,7 @@ impl Server {
         self.admit_waiting();
         self.finish_logouts();
         self.parties.step(&mut self.realm, &self.roster, &mut self.sessions);
-        self.sessions.run_inputs(&mut self.realm, self.workers);
+        self.sessions.run_inputs(&mut self.realm);
         self.meter.end_phase(Phase::Playing);
 
         self.debris.step(&mut self.realm);
@@ -170,8 +172,13 @@ impl Server {
             self.log_out(peer, reason);
         }
         let moving_props = self.debris.moving();
-        let refused =
-            self.replication.record(&mut self.realm, &mut self.roster, verdicts, moving_props);
+        let refused = self.replication.record(
+            &mut self.realm,
+            &mut self.roster,
+            verdicts,
+            moving_props,
+            self.workers,
+        );
         self.meter.count_refused(refused);
         self.chunks.take_changes(self.realm.world_mut());
         let shed = self.replication.send_turns(
@@ -309,7 +316,9 @@ impl Server {
         self.shutdown.reason().filter(|_| self.shutdown.is_halted()).map(CloseReason::as_str)
     }
 
-    pub(crate) fn workers(&self) -> Workers {
+    /// The threads that share its work.
+    #[doc(hidden)]
+    pub fn workers(&self) -> Workers {
         self.workers
     }
 

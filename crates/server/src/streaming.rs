@@ -74,6 +74,8 @@ pub(crate) struct ChunkStream {
     rings: u32,
     /// Where the character was when the view was last worked out.
     centre: Option<Centre>,
+    /// Whether the view has to be worked out again.
+    needs_review: bool,
     /// Every chunk that the client holds.
     copies: FxHashMap<ChunkPos, CopyState>,
     /// Chunks that need a snapshot, nearest last.
@@ -91,6 +93,7 @@ impl ChunkStream {
         Self {
             rings: settings.view_rings.into(),
             centre: None,
+            needs_review: false,
             copies: FxHashMap::default(),
             wanted: Vec::new(),
             doubted: Vec::new(),
@@ -144,41 +147,64 @@ impl ChunkStream {
         }
     }
 
-    /// Writes the chunks' part of a frame. `send_part` takes messages for the chunk stream.
-    pub fn write_turn(
+    /// Writes the events of the client's chunks. It changes nothing shared, so any thread can run it.
+    pub fn write_events(
         &mut self,
         frame: &mut Vec<u8>,
         feet: Vec3,
         link: &LinkStats,
-        cache: &mut ChunkCache,
-        world: &mut World,
-        send_part: impl FnMut(Vec<u8>),
+        cache: &ChunkCache,
     ) -> Written {
         let start = frame.len();
         let centre = Centre::around(feet);
-        let mut needs_review = self.centre.replace(centre) != Some(centre);
+        self.needs_review |= self.centre.replace(centre) != Some(centre);
         for pos in std::mem::take(&mut self.doubted) {
-            needs_review |= self.make_stale(pos, frame);
+            self.make_stale(pos, frame);
         }
 
         let mut changed_nearby = false;
-        for change in cache.changes() {
+        let rings = self.rings as i32;
+        for change in cache.changes_in_columns(centre.low.x - rings, centre.high.x + rings) {
             if !centre.reaches(change.pos, self.rings) || !self.is_live(change.pos) {
                 continue;
             }
             if link.event_backlog + frame.len() - start + change.notice.len() > MAX_EVENT_BYTES {
-                needs_review |= self.make_stale(change.pos, frame);
+                self.make_stale(change.pos, frame);
                 continue;
             }
             frame.extend_from_slice(&change.notice);
             changed_nearby |= match &change.points {
-                Some(points) => points.iter().any(|point| point.distance(feet) < NEARBY_M),
+                Some(points) => {
+                    points.iter().any(|point| point.distance_squared(feet) < NEARBY_M * NEARBY_M)
+                }
                 None => centre.reaches(change.pos, 0),
             };
         }
         let event_bytes = frame.len() - start;
 
-        if needs_review {
+        self.pacer.refill(link, link.chunk_backlog);
+        self.total_bytes += event_bytes as u64;
+        Written { changed_nearby, event_bytes }
+    }
+
+    /// Whether [`write_snapshots`](Self::write_snapshots) has anything to do.
+    pub fn needs_snapshots(&self) -> bool {
+        self.needs_review || !self.wanted.is_empty() || self.transfer.is_some()
+    }
+
+    /// Follows the turn's events with the chunks that have come into view or left it. `send_part` takes
+    /// messages for the chunk stream.
+    pub fn write_snapshots(
+        &mut self,
+        frame: &mut Vec<u8>,
+        link: &LinkStats,
+        cache: &mut ChunkCache,
+        world: &mut World,
+        send_part: impl FnMut(Vec<u8>),
+    ) {
+        let start = frame.len();
+        if std::mem::take(&mut self.needs_review) {
+            let centre = self.centre.expect("the turn's events have been written");
             self.review(centre, frame, cache, world);
         }
         for &pos in self.wanted.iter().rev() {
@@ -186,25 +212,23 @@ impl ChunkStream {
                 cache.request_load(pos);
             }
         }
-        self.pacer.refill(link, link.chunk_backlog);
         if link.event_backlog == 0 {
             self.send_snapshots(frame, cache, world, send_part);
         }
         self.total_bytes += (frame.len() - start) as u64;
-        Written { changed_nearby, event_bytes }
     }
 
     fn is_live(&self, pos: ChunkPos) -> bool {
         self.copies.get(&pos) == Some(&CopyState::Live)
     }
 
-    /// Stops a chunk's events. Returns whether the client was getting them.
-    fn make_stale(&mut self, pos: ChunkPos, frame: &mut Vec<u8>) -> bool {
-        let Some(state @ CopyState::Live) = self.copies.get_mut(&pos) else { return false };
+    /// Stops a chunk's events, if the client was getting them, until it is sent afresh.
+    fn make_stale(&mut self, pos: ChunkPos, frame: &mut Vec<u8>) {
+        let Some(state @ CopyState::Live) = self.copies.get_mut(&pos) else { return };
         *state = CopyState::Stale;
         append(frame, &Notice::Stale(pos));
         self.transfer.take_if(|transfer| transfer.pos == pos);
-        true
+        self.needs_review = true;
     }
 
     /// Drops the chunks that are out of view, and lists those that need a snapshot.

@@ -58,14 +58,14 @@ pub use abilities::{
 };
 pub use base::{
     AbilityId, ActionId, Angle, CharacterId, InputNumber, Look, Name, PlayerId, Ray, Refusal, Rng,
-    TICK, TICK_HZ, TICK_SECONDS, Team, Tick, Ticks,
+    TICK, TICK_HZ, TICK_SECONDS, Team, Tick, Ticks, Workers, prefetch,
 };
 pub use characters::Character;
 pub use inventory::{Inventory, SlotIndex, Stack};
 pub use mechanics::day::TimeOfDay;
 pub use mechanics::melee::Swing;
 pub use realm::{
-    Cause, Damage, Deed, Fate, Game, Happening, Mail, Phase, Realm, Restoring, Step, WorldDamage,
+    Cause, Damage, Deed, Fate, Game, Happening, Mail, Phase, Realm, Restoring, WorldDamage,
 };
 pub use sandbox::{
     add_claims, add_goals, add_levels, add_raids, add_statistics, practice, sandbox,

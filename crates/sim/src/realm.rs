@@ -45,7 +45,6 @@ mod watching;
 mod words;
 mod zones;
 
-pub use acting::Step;
 pub use damage::WorldDamage;
 pub use game::Game;
 pub use happening::{Cause, Damage, Deed, Fate, Happening};
@@ -131,6 +130,7 @@ pub struct Realm {
     /// The shelved chunks that a game has asked for.
     wanted_chunks: std::collections::BTreeSet<ChunkPos>,
     /// How many of a game's hooks are under way, one inside another.
+    workers: crate::base::Workers,
     hook_depth: u32,
     screens_shown: u32,
 
@@ -210,6 +210,7 @@ impl Realm {
             resets: Default::default(),
             studio: None,
             wanted_chunks: Default::default(),
+            workers: crate::base::Workers::new(1),
             hook_depth: 0,
             happenings: Vec::new(),
             verdicts: Vec::new(),

@@ -50,7 +50,7 @@ use crate::base::{Ray, Slot, SupportSearch, Tick};
 use crate::content::Content;
 use crate::world::layers::Layers;
 use crate::world::ownership::Ownership;
-use crate::world::pieces::{NodeRef, Piece, PieceEvent};
+use crate::world::pieces::{Collapse, NodeRef, Piece, PieceEvent};
 use crate::world::props::PropIndex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeSet, VecDeque};
@@ -86,6 +86,7 @@ pub struct World {
     pub(crate) content: Arc<Content>,
     pub(crate) chunks: Chunks,
     pub(crate) search: SupportSearch<NodeRef>,
+    pub(crate) collapse: Collapse,
     pub(crate) prop_index: PropIndex,
     generator: Generator,
     /// What only the authority generates chunks from.
@@ -114,6 +115,7 @@ impl World {
             generator,
             chunks: Chunks::default(),
             search: SupportSearch::default(),
+            collapse: Collapse::default(),
             prop_index: PropIndex::default(),
             origin: None,
             has_plantings: false,
@@ -223,7 +225,7 @@ impl World {
 
     /// Adds a chunk in place of any that is there, and returns its index.
     pub(crate) fn insert(&mut self, chunk: Chunk) -> usize {
-        let (pos, slots) = (chunk.pos(), Vec::from_iter(chunk.pieces.iter().map(|(slot, _)| slot)));
+        let pos = chunk.pos();
         self.unload(pos);
         self.has_plantings |= !chunk.plantings.is_empty();
         for placed in chunk.props() {
@@ -232,10 +234,9 @@ impl World {
         Self::index_timers(&mut self.timers, &chunk, true);
         self.chunks.by_pos.insert(pos, self.chunks.list.len());
         self.chunks.list.push(chunk);
-        for slot in slots {
-            self.link(slot.within(pos));
-        }
-        self.chunks.list.len() - 1
+        let index = self.chunks.list.len() - 1;
+        self.link_chunk(index);
+        index
     }
 
     /// Forgets a chunk.

@@ -149,6 +149,23 @@ fn nobody_is_drawn_before_their_details_have_come() {
 }
 
 #[test]
+fn motion_alone_goes_on_from_the_sighting_before_it() {
+    let mut rig = Rig::new();
+    rig.see(10, bob_at(1000));
+    rig.see(14, Sighting { teleports: 1, ..bob_at(0) });
+    rig.receive(12, 1, bob_at(1002 % 32), None);
+    rig.assert_drawn_at(16, 1001.0);
+}
+
+#[test]
+fn motion_alone_is_dropped_after_a_long_silence() {
+    let mut rig = Rig::new();
+    rig.see(10, bob_at(1000));
+    rig.receive(108, 1, bob_at(0), None);
+    assert_eq!(rig.drawn(100).unwrap().sightings, 1);
+}
+
+#[test]
 fn older_details_do_not_replace_newer_ones() {
     let mut rig = Rig::new();
     rig.receive(12, 1, bob_at(0), Some(Details { level: 2, ..DETAILS }));

@@ -15,7 +15,8 @@ const SPARE_TICKS: f32 = 4.0;
 const LONGEST_GAP_TICKS: f32 = 48.0;
 /// Someone not sighted for this long is out of view.
 const FORGET_TICKS: u64 = 90;
-const KEPT_SIGHTINGS: usize = 16;
+/// One more than this fits the queue's memory exactly.
+const KEPT_SIGHTINGS: usize = 15;
 
 #[derive(Clone, Copy)]
 struct Sample {
@@ -33,6 +34,8 @@ pub(super) struct Track {
     /// How far in the past it is drawn, and what that is easing towards.
     delay_ticks: f32,
     wanted_delay_ticks: f32,
+    /// How far delays could have eased when it had that one.
+    eased_ticks: f64,
 }
 
 impl Track {
@@ -44,6 +47,7 @@ impl Track {
             sample_count: 0,
             delay_ticks: NEAR_DELAY_TICKS,
             wanted_delay_ticks: NEAR_DELAY_TICKS,
+            eased_ticks: 0.0,
         }
     }
 
@@ -64,10 +68,21 @@ impl Track {
             self.details = details;
             self.details_tick = tick;
         }
-        let index = self.samples.partition_point(|sample| sample.tick < tick);
+        // From the newest, since few come out of order.
+        let index =
+            self.samples.iter().rposition(|sample| sample.tick < tick).map_or(0, |at| at + 1);
         if self.samples.get(index).is_some_and(|sample| sample.tick == tick) {
             return;
         }
+        let earlier = index.checked_sub(1).map(|earlier| &self.samples[earlier]);
+        let sighting = match earlier {
+            _ if details.is_some() => sighting,
+            Some(earlier) if tick <= earlier.tick + Sighting::FOLLOWS_WITHIN => {
+                sighting.following(&earlier.sighting)
+            }
+            // Nothing tells where it is, until its next key.
+            _ => return,
+        };
         self.samples.insert(index, Sample { tick, sighting });
         self.sample_count += 1;
         self.wanted_delay_ticks = if is_near { NEAR_DELAY_TICKS } else { self.far_delay_ticks() };
@@ -76,18 +91,22 @@ impl Track {
         }
     }
 
-    /// Moves the delay towards the one that is wanted, by no more than `most_ticks`.
-    pub fn ease_delay(&mut self, most_ticks: f32) {
+    /// How far in the past it is drawn, once delays could have eased by `eased_ticks` in all.
+    pub fn delay_ticks(&self, eased_ticks: f64) -> f32 {
         // Someone who is aimed at must be shown up to date soon, however late they were.
         let delay_ticks = self.delay_ticks.min(self.wanted_delay_ticks + FAR_DELAY_TICKS);
-        self.delay_ticks =
-            delay_ticks + (self.wanted_delay_ticks - delay_ticks).clamp(-most_ticks, most_ticks);
+        let most_ticks = (eased_ticks - self.eased_ticks) as f32;
+        delay_ticks + (self.wanted_delay_ticks - delay_ticks).clamp(-most_ticks, most_ticks)
     }
 
-    /// How it is drawn while updates of `arriving_tick` arrive. It never extrapolates: past the
-    /// newest sighting, the character waits there.
-    pub fn interpolate<'a>(&self, arriving_tick: f64, name: Option<&'a Name>) -> Option<Other<'a>> {
-        let tick = arriving_tick - f64::from(self.delay_ticks);
+    /// Brings its delay up to date, before the one that is wanted changes.
+    pub fn ease_delay(&mut self, eased_ticks: f64) {
+        (self.delay_ticks, self.eased_ticks) = (self.delay_ticks(eased_ticks), eased_ticks);
+    }
+
+    /// How it is drawn at a tick, with its fraction. It never extrapolates: past the newest sighting,
+    /// the character waits there.
+    pub fn interpolate<'a>(&self, tick: f64, name: Option<&'a Name>) -> Option<Other<'a>> {
         let after = self.samples.partition_point(|sample| sample.tick.0 as f64 <= tick);
         let earlier = self.samples.get(after.saturating_sub(1))?;
         let since_earlier = tick - earlier.tick.0 as f64;

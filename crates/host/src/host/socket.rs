@@ -4,6 +4,7 @@
 mod batches;
 
 use quinn_udp::{BATCH_SIZE, RecvMeta, UdpSocketState};
+use ravelin_sim::Workers;
 use std::io::{self, IoSliceMut};
 use std::net::{IpAddr, SocketAddr, UdpSocket};
 use std::ops::Range;
@@ -69,18 +70,27 @@ impl Socket {
     }
 
     /// Sends all that is queued. A packet that the socket will not take is one more lost packet.
-    pub fn flush(&mut self) {
-        #[cfg(target_os = "linux")]
-        batches::send(&self.socket, &mut self.packets, &self.outgoing);
-        #[cfg(not(target_os = "linux"))]
-        self.send_one_by_one();
+    pub fn flush(&mut self, workers: Workers) {
+        let mut packets = std::mem::take(&mut self.packets);
+        // One thread has all of a player's packets, so that they keep their order.
+        workers.split(
+            &mut packets,
+            |one, next| one.to == next.to,
+            |share| {
+                #[cfg(target_os = "linux")]
+                batches::send(&self.socket, share, &self.outgoing);
+                #[cfg(not(target_os = "linux"))]
+                self.send_one_by_one(share);
+            },
+        );
+        self.packets = packets;
         self.packets.clear();
         self.outgoing.clear();
     }
 
     #[cfg(any(test, not(target_os = "linux")))]
-    fn send_one_by_one(&self) {
-        for packet in &self.packets {
+    fn send_one_by_one(&self, packets: &[Packet]) {
+        for packet in packets {
             let transmit = quinn_udp::Transmit {
                 destination: packet.to,
                 ecn: None,
@@ -137,12 +147,12 @@ mod tests {
 
     #[test]
     fn batches_leave_from_each_address_that_was_called() {
-        assert_each_is_answered_in_order(Socket::flush);
+        assert_each_is_answered_in_order(|server| server.flush(Workers::new(2)));
     }
 
     #[test]
     fn single_packets_leave_from_each_address_that_was_called() {
-        assert_each_is_answered_in_order(|server| server.send_one_by_one());
+        assert_each_is_answered_in_order(|server| server.send_one_by_one(&server.packets));
     }
 
     #[test]
@@ -156,7 +166,7 @@ mod tests {
         for payload in [&[1], &too_long[..], &[2]] {
             server.queue(to, None, payload);
         }
-        server.flush();
+        server.flush(Workers::new(1));
         for number in [1, 2] {
             let mut received = [0];
             client.recv(&mut received).unwrap();

@@ -10,6 +10,7 @@ use quinn_proto::{
     Connection, ConnectionError, ConnectionEvent, Dir, Event, Side, StreamEvent, StreamId,
     Transmit, VarInt,
 };
+use ravelin_sim::prefetch;
 use std::net::{IpAddr, SocketAddr};
 use std::time::{Duration, Instant};
 
@@ -48,7 +49,8 @@ impl Packet {
 
 pub(super) struct Link {
     pub peer: Peer,
-    pub connection: Connection,
+    /// Boxed, so that the links themselves lie close together for the passes that visit them all.
+    pub connection: Box<Connection>,
     /// Packets that have not been decrypted yet, and how many have come since it last ran.
     inbox: Vec<(Instant, ConnectionEvent)>,
     received: usize,
@@ -58,7 +60,8 @@ pub(super) struct Link {
     outgoing_packets: Vec<Packet>,
     /// Flushes that it may still sit out.
     pub skips_left: u8,
-    datagrams: Vec<Bytes>,
+    /// The messages for the next flush.
+    queued: Vec<(Channel, Bytes)>,
     opened_at: Instant,
     phase: Phase,
     /// Only for [`Dialect::WebTransport`], once QUIC's handshake is over.
@@ -80,14 +83,14 @@ impl Link {
             if connection.side().is_server() { Deframer::on_server } else { Deframer::on_client };
         Self {
             peer,
-            connection,
+            connection: Box::new(connection),
             inbox: Vec::new(),
             received: 0,
             arrivals: Vec::new(),
             outgoing_bytes: Vec::new(),
             outgoing_packets: Vec::new(),
             skips_left: 0,
-            datagrams: Vec::new(),
+            queued: Vec::new(),
             opened_at: now,
             phase: Phase::Opening,
             web: None,
@@ -120,11 +123,14 @@ impl Link {
     }
 
     pub fn send(&mut self, channel: Channel, bytes: Bytes) {
-        match STREAMS.iter().position(|&stream| stream == channel) {
-            None if self.web.is_some() => self.datagrams.push(webtransport::wrap_datagram(&bytes)),
-            None => self.datagrams.push(bytes),
-            Some(index) => frame(&mut self.unsent[index], &bytes),
-        }
+        self.queued.push((channel, bytes));
+    }
+
+    /// Starts loading what decrypting or flushing will read.
+    pub fn prefetch(&self) {
+        prefetch(&*self.connection);
+        prefetch(&self.inbox[..]);
+        prefetch(&self.queued[..]);
     }
 
     pub fn close(&mut self, now: Instant, reason: CloseReason) {
@@ -172,7 +178,13 @@ impl Link {
     pub fn flush(&mut self, now: Instant, buffer: &mut Vec<u8>) {
         self.decrypt();
         self.received = 0;
-        for datagram in self.datagrams.drain(..) {
+        for (channel, bytes) in self.queued.drain(..) {
+            if let Some(index) = STREAMS.iter().position(|&stream| stream == channel) {
+                frame(&mut self.unsent[index], &bytes);
+                continue;
+            }
+            let datagram =
+                if self.web.is_some() { webtransport::wrap_datagram(&bytes) } else { bytes };
             // A datagram that cannot be sent is one more lost datagram.
             let _ = self.connection.datagrams().send(datagram, true);
         }
@@ -182,6 +194,12 @@ impl Link {
             self.outgoing_packets.push(Packet::of(&packet));
         }
         buffer.clear();
+    }
+
+    /// Starts loading the packets of the last flush.
+    pub fn prefetch_packets(&self) {
+        prefetch(&self.outgoing_packets[..]);
+        prefetch(&self.outgoing_bytes[..]);
     }
 
     /// Hands over the packets of the last flush.

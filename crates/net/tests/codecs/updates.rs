@@ -67,8 +67,12 @@ fn sightings_in(update: &[u8]) -> Vec<(Sighting, Option<Details>)> {
 /// A character as a viewer at an offset from it decodes it.
 fn seen(character: &Character, offset: Vec3, is_far: bool) -> (Sighting, Details) {
     let mut bytes = encode(&header(character.body.position + offset, (!is_far).into()));
-    EncodedCharacter::new(CharacterId(9), character, GAME.content())
-        .write(&mut bytes, is_far, true);
+    EncodedCharacter::new(CharacterId(9), character, GAME.content()).write(
+        &mut bytes,
+        CharacterId(0),
+        is_far,
+        true,
+    );
     let [(sighting, Some(details))] = sightings_in(&bytes)[..] else { panic!("not one sighting") };
     (sighting, details)
 }
@@ -108,7 +112,24 @@ proptest! {
             [body.crouched, body.grounded, body.dead, body.aiming && !is_far]
         );
         prop_assert_eq!(sighting.teleports, body.teleports % 8);
-        prop_assert_eq!(sighting.gestures, character.gestures % 8);
+        prop_assert_eq!(sighting.gestures, character.gestures % 4);
+    }
+
+    #[test]
+    fn motion_alone_says_as_much_after_any_sighting_within_its_reach(
+        earlier in character(),
+        shares in prop::array::uniform3(-1.0..=1.0_f32),
+        look in look(),
+        [was_far, is_far] in any::<[bool; 2]>(),
+    ) {
+        let mut later = earlier.clone();
+        later.body.position += Vec3::from(shares) * Sighting::FOLLOWS_WITHIN_M;
+        later.controls.look = look;
+        let mut bytes = encode(&header(Vec3::ZERO, (!is_far).into()));
+        EncodedCharacter::new(CharacterId(9), &later, GAME.content()).write(&mut bytes, CharacterId(0), is_far, false);
+        let [(motion, None)] = sightings_in(&bytes)[..] else { panic!("not one sighting") };
+        let completed = motion.following(&seen(&earlier, Vec3::ZERO, was_far).0);
+        prop_assert_eq!(completed, seen(&later, Vec3::ZERO, is_far).0);
     }
 
     #[test]
@@ -164,9 +185,14 @@ proptest! {
         near in 0..60_u8,
     ) {
         let mut bytes = encode(&header(Vec3::ZERO, near));
+        let mut previous = CharacterId(0);
         for (index, &(id, with_details)) in (0..).zip(&sent) {
+            if index == near {
+                previous = CharacterId(0);
+            }
             let encoded = EncodedCharacter::new(CharacterId(id), &newcomer(), GAME.content());
-            encoded.write(&mut bytes, index >= near, with_details);
+            encoded.write(&mut bytes, previous, index >= near, with_details);
+            previous = CharacterId(id);
         }
         let sightings = sightings_in(&bytes);
         let received = sightings.iter().map(|(sighting, details)| (sighting.id.0, details.is_some()));
@@ -174,10 +200,10 @@ proptest! {
     }
 
     #[test]
-    fn a_sighting_that_is_cut_short_is_left_out(missing in 1..17_usize) {
+    fn a_sighting_that_is_cut_short_is_left_out(missing in 1..15_usize) {
         let mut bytes = encode(&header(Vec3::ZERO, 2));
         for id in [1, 2] {
-            EncodedCharacter::new(CharacterId(id), &newcomer(), GAME.content()).write(&mut bytes, false, true);
+            EncodedCharacter::new(CharacterId(id), &newcomer(), GAME.content()).write(&mut bytes, CharacterId(id - 1), false, true);
         }
         prop_assert_eq!(sightings_in(&bytes[..bytes.len() - missing]).len(), 1);
     }
@@ -189,8 +215,7 @@ proptest! {
         bytes in prop::collection::vec(any::<u8>(), EncodedCharacter::MOST_BYTES..400),
     ) {
         let sightings = sightings_in(&[encode(&header(viewer, near)), bytes].concat());
-        prop_assert!(!sightings.is_empty());
-        for (sighting, details) in sightings {
+        for (sighting, details) in sightings.into_iter().filter(|(_, details)| details.is_some()) {
             prop_assert!((sighting.position - viewer).abs().max_element() < 1025.0);
             prop_assert!(details.is_none_or(|details| details.health_percent <= 100));
         }
@@ -221,12 +246,16 @@ fn a_sighting_keeps_its_bytes() {
     (character.gestures, character.health) = (3, 42);
     let hex = |is_far| {
         let mut bytes = Vec::new();
-        EncodedCharacter::new(CharacterId(0x1234), &character, GAME.content())
-            .write(&mut bytes, is_far, true);
+        EncodedCharacter::new(CharacterId(0x1234), &character, GAME.content()).write(
+            &mut bytes,
+            CharacterId(0x1230),
+            is_far,
+            true,
+        );
         bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>()
     };
     assert_eq!(
         [hex(false), hex(true)],
-        ["692480f3076905e1d5a855760100045400", "692470fea495f08aaa740100045400"]
+        ["09c00952081fb5ea7f55690000022a", "0938498553d57f55690000022a"]
     );
 }

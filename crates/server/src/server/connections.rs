@@ -25,6 +25,16 @@ impl Server {
         }
     }
 
+    /// Starts loading what handling something will read.
+    pub(crate) fn prefetch_for(&self, arrival: &Arrival) {
+        if let Arrival::Message(peer, _, bytes) = arrival
+            && let Some(session) = self.sessions.get(*peer)
+        {
+            ravelin_sim::prefetch(&bytes[..]);
+            ravelin_sim::prefetch(&session.inputs);
+        }
+    }
+
     /// Takes the transport's latest measurements of a connection, which decide how far its shots
     /// are rewound and how fast it is sent chunks. Call it after each send.
     pub fn measure(&mut self, peer: Peer, link: LinkStats) {

@@ -78,6 +78,11 @@ impl InputQueue {
         (rtt_ticks + queued + 3 + (rtt_ticks / 3).min(4)) as u8
     }
 
+    /// Starts loading the input that runs next.
+    pub fn prefetch(&self) {
+        self.queue.front().into_iter().for_each(ravelin_sim::prefetch);
+    }
+
     pub fn newest(&self) -> NewestInput {
         self.newest
     }

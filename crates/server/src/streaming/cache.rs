@@ -65,6 +65,7 @@ impl ChunkCache {
             let notice = encode(&Notice::Changed(pos, events, world.open(pos).checksum()));
             self.changes.push(ChunkChange { pos, notice, points });
         }
+        debug_assert!(self.changes.is_sorted_by_key(|change| change.pos.x));
     }
 
     pub fn forget_snapshots(&mut self) {
@@ -91,9 +92,10 @@ impl ChunkCache {
         self.unheld.drain(..)
     }
 
-    /// Each held chunk that has changed in this turn.
-    pub(super) fn changes(&self) -> &[ChunkChange] {
-        &self.changes
+    /// Each held chunk that has changed in this turn, from one x to another.
+    pub(super) fn changes_in_columns(&self, west: i32, east: i32) -> &[ChunkChange] {
+        let first_from = |x| self.changes.partition_point(|change| change.pos.x < x);
+        &self.changes[first_from(west)..first_from(east + 1)]
     }
 
     pub(super) fn hold(&mut self, pos: ChunkPos) {

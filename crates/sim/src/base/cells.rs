@@ -154,8 +154,29 @@ impl Slot {
 
 /// A slot's number within its chunk: level, row, column, then part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "SentSlot", into = "SentSlot")]
 #[doc(hidden)]
 pub struct LocalSlot(pub(crate) u32);
+
+/// A [`LocalSlot`] whose levels count from just under height 0, so that most take two bytes.
+#[derive(Serialize, Deserialize)]
+struct SentSlot(u32);
+
+impl SentSlot {
+    const FIRST: u32 = (-2 - *LEVELS.start()) as u32 * LocalSlot::PER_LEVEL;
+}
+
+impl From<LocalSlot> for SentSlot {
+    fn from(slot: LocalSlot) -> Self {
+        Self(slot.0.wrapping_sub(Self::FIRST))
+    }
+}
+
+impl From<SentSlot> for LocalSlot {
+    fn from(sent: SentSlot) -> Self {
+        Self(sent.0.wrapping_add(SentSlot::FIRST))
+    }
+}
 
 impl LocalSlot {
     pub(crate) const PER_LEVEL: u32 = 16 * 16 * 4;

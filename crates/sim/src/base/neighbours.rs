@@ -1,7 +1,7 @@
 //! The slots that can share a line with a slot. There are at most 48, so a piece keeps its
 //! connections as one bit for each.
 
-use super::{Cell, LocalSlot, Part, Slot};
+use super::{Cell, LocalSlot, Part, Slot, SlotSet};
 use std::sync::LazyLock;
 
 /// A slot relative to another.
@@ -19,6 +19,15 @@ impl Neighbour {
     }
 }
 
+/// The neighbours that lie in one row of a [`SlotSet`]. Their bits are next to each other.
+struct Row {
+    /// From the slot's own row.
+    offset: i32,
+    first_bit: usize,
+    /// Indexed by those bits: the same neighbours as bits of the row, for a slot in its second cell.
+    slots: Vec<u16>,
+}
+
 /// The neighbours of one part.
 pub(crate) struct Neighbours {
     pub list: Vec<Neighbour>,
@@ -26,6 +35,10 @@ pub(crate) struct Neighbours {
     deltas: [i32; 64],
     /// By column, and by row: the bits that lead out of the chunk.
     leaving: [[u64; 16]; 2],
+    /// The highest first.
+    rows: Vec<Row>,
+    /// The bits of the neighbours that come later in a chunk's order.
+    pub later: u64,
 }
 
 impl Neighbours {
@@ -45,8 +58,41 @@ impl Neighbours {
 
     /// The linked slots that are in the same chunk as `slot`.
     pub fn inside(&self, slot: LocalSlot, links: u64) -> impl Iterator<Item = LocalSlot> + '_ {
-        set_bits(links & !self.leaving(slot))
-            .map(move |bit| LocalSlot(slot.0.wrapping_add_signed(self.deltas[bit & 63])))
+        set_bits(links & !self.leaving(slot)).map(move |bit| self.at(slot, bit))
+    }
+
+    /// A bit for each neighbour.
+    pub fn every(&self) -> u64 {
+        (1 << self.list.len()) - 1
+    }
+
+    /// The neighbour of one bit, which must not lead out of the chunk.
+    pub fn at(&self, slot: LocalSlot, bit: usize) -> LocalSlot {
+        LocalSlot(slot.0.wrapping_add_signed(self.deltas[bit & 63]))
+    }
+
+    /// Moves the linked slots of the same chunk from `unreached` to `frontier`. The lowest go last, so a
+    /// search that takes from the end heads for the ground.
+    #[inline]
+    pub fn spread(
+        &self,
+        slot: LocalSlot,
+        links: u64,
+        unreached: &mut SlotSet,
+        frontier: &mut Vec<LocalSlot>,
+    ) {
+        let links = links & !self.leaving(slot);
+        // A slot in the first cell moves them back by one, and has no link in the bits that wrap.
+        let shift = (slot.0 % SlotSet::PER_ROW / 4 * 4).wrapping_sub(4);
+        for Row { offset, first_bit, slots } in &self.rows {
+            let linked = slots[(links >> first_bit) as usize & (slots.len() - 1)];
+            let row = (slot.0 / SlotSet::PER_ROW).wrapping_add_signed(*offset);
+            for next in
+                SlotSet::slots_of(row, unreached.take(row, u64::from(linked).rotate_left(shift)))
+            {
+                frontier.push(next);
+            }
+        }
     }
 
     fn derive(part: Part) -> Self {
@@ -65,8 +111,21 @@ impl Neighbours {
                 masks[15] |= u64::from(step > 0) << bit;
             }
         }
-        Self { list, deltas, leaving }
+        let later = (0..list.len()).map(|bit| u64::from(deltas[bit] > 0) << bit).sum();
+        Self { rows: rows_of(&list), list, deltas, leaving, later }
     }
+}
+
+fn rows_of(list: &[Neighbour]) -> Vec<Row> {
+    let offset = |neighbour: &Neighbour| neighbour.step.y * 16 + neighbour.step.z;
+    let (mut rows, mut first_bit) = (Vec::new(), 0);
+    for run in list.chunk_by(|one, next| offset(one) == offset(next)) {
+        let in_row = |bit: usize| 1 << ((run[bit].step.x + 1) * 4 + run[bit].part as i32);
+        let slots = (0..1 << run.len()).map(|bits| set_bits(bits).map(in_row).sum()).collect();
+        rows.insert(0, Row { offset: offset(&run[0]), first_bit, slots });
+        first_bit += run.len();
+    }
+    rows
 }
 
 /// The slots whose extents meet this part's in at least a line.

@@ -51,13 +51,16 @@ impl Solid {
     pub fn convex(corners: Vec<Vec3>, mut axes: Vec<Vec3>, edges: &[Vec3]) -> Self {
         axes.extend([Vec3::Y, Vec3::X, Vec3::Z]);
         axes.extend(edges.iter().flat_map(|edge| Vec3::AXES.map(|axis| edge.cross(axis))));
-        let mut planes: Vec<Plane> = Vec::new();
+        let mut planes: Vec<Plane> = Vec::with_capacity(2 * axes.len());
         for axis in axes.into_iter().filter_map(Vec3::try_normalize) {
-            for normal in [axis, -axis] {
-                if planes.iter().all(|plane| plane.normal.dot(normal) < 0.9999) {
-                    let reach = corners.iter().map(|&corner| normal.dot(corner));
-                    planes.push(Plane { normal, offset: reach.fold(f32::MIN, f32::max) });
+            // Planes come in opposite pairs, so one of each pair tells whether an axis is new.
+            if planes.iter().step_by(2).all(|plane| plane.normal.dot(axis).abs() < 0.9999) {
+                let (mut low, mut high) = (f32::MAX, f32::MIN);
+                for reach in corners.iter().map(|&corner| axis.dot(corner)) {
+                    (low, high) = (low.min(reach), high.max(reach));
                 }
+                planes.push(Plane { normal: axis, offset: high });
+                planes.push(Plane { normal: -axis, offset: -low });
             }
         }
         Self {
@@ -70,6 +73,10 @@ impl Solid {
 
     /// Moves a box by `delta`. A box that starts deep inside passes freely, so that it can leave.
     pub fn sweep(&self, centre: Vec3, half: Vec3, delta: Vec3) -> Option<Contact> {
+        let (end, reach) = (centre + delta, half + SHALLOW_M);
+        if !boxes_touch([self.min, self.max], [centre.min(end) - reach, centre.max(end) + reach]) {
+            return None;
+        }
         let mut entry: Option<Contact> = None;
         let mut exit = 1.0_f32;
         for plane in &self.planes {
@@ -97,6 +104,10 @@ impl Solid {
 
     /// The depth and direction of the shortest way out, if the box is inside.
     pub fn overlap(&self, centre: Vec3, half: Vec3) -> Option<(f32, Vec3)> {
+        let reach = half + SHALLOW_M;
+        if !boxes_touch([self.min, self.max], [centre - reach, centre + reach]) {
+            return None;
+        }
         let mut shortest = (f32::MAX, Vec3::Y);
         for plane in &self.planes {
             let depth = -plane.clearance(centre, half);

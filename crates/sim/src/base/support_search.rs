@@ -3,6 +3,14 @@
 //! One search starts at each side of the cut. They advance in lock-step and merge when they meet,
 //! so around a harmless cut they all become one within a few nodes.
 
+/// What a cut has done to its sides.
+pub(crate) struct Cut<N> {
+    /// The nodes that no longer lead to an anchor.
+    pub loose: Vec<N>,
+    /// A node of the one part that is not known to.
+    pub undecided: Option<N>,
+}
+
 /// A graph in which some nodes hold up the rest.
 pub(crate) trait SupportGraph {
     type Node: Copy;
@@ -42,16 +50,18 @@ impl<N> Default for SupportSearch<N> {
 }
 
 impl<N: Copy> SupportSearch<N> {
-    /// Returns the nodes that no longer lead to an anchor.
+    /// Finds the nodes that no longer lead to an anchor.
     ///
     /// `still_anchored` promises that at least one of `sides` does. That holds after a single cut
-    /// which took no anchor away, and lets the last search stop without finding the ground.
-    pub fn loose(
+    /// which took no anchor away, and lets the last search stop without finding the ground. Otherwise that
+    /// goes on for `patience` nodes, which suits a caller that has a faster way to finish a long one.
+    pub fn cut(
         &mut self,
         graph: &mut impl SupportGraph<Node = N>,
         sides: &[N],
         still_anchored: bool,
-    ) -> Vec<N> {
+        patience: usize,
+    ) -> Cut<N> {
         let first_mark = self.epoch + 1;
         self.epoch += sides.len() as u64;
         for (index, &side) in sides.iter().enumerate() {
@@ -68,6 +78,7 @@ impl<N: Copy> SupportSearch<N> {
         let mut running: Vec<usize> = (0..sides.len()).collect();
         let mut ground_found = false;
         let mut loose = Vec::new();
+        let mut last_search_nodes = 0;
         loop {
             running.retain(|&index| {
                 let front = &self.fronts[index];
@@ -79,12 +90,14 @@ impl<N: Copy> SupportSearch<N> {
                 leads && front.is_running()
             });
             match running[..] {
-                [] => return loose,
-                [_] if still_anchored && !ground_found => return loose,
+                [] => return Cut { loose, undecided: None },
+                [_] if still_anchored && !ground_found => return Cut { loose, undecided: None },
+                [last] if last_search_nodes == patience => {
+                    return Cut { loose, undecided: Some(self.fronts[last].nodes[0]) };
+                }
                 [last] => {
-                    while self.fronts[last].is_running() {
-                        self.advance(graph, last, first_mark);
-                    }
+                    last_search_nodes += 1;
+                    self.advance(graph, last, first_mark);
                 }
                 _ => {
                     for &index in &running {

@@ -144,6 +144,12 @@ pub(crate) struct Load {
 }
 
 impl Character {
+    /// Whether they are looking into a container.
+    #[doc(hidden)]
+    pub fn has_container_open(&self) -> bool {
+        self.container.is_some()
+    }
+
     /// One at full health, with nothing, that is no monster.
     pub(crate) fn new(
         player: PlayerId,

@@ -2,7 +2,7 @@
 //! the history and changes nothing, so nothing needs restoring.
 
 use super::{Character, Characters};
-use crate::base::{Angle, CharacterId, ChunkPos, Ray, TICK_HZ, Tick, boxes_touch};
+use crate::base::{Angle, CharacterId, ChunkPos, Ray, TICK_HZ, Tick, boxes_touch, prefetch};
 use crate::content::props::PropKind;
 use crate::movement::Body;
 use crate::world::figure::Figure;
@@ -197,7 +197,11 @@ impl History {
         // Lists that were in use keep their memory.
         self.nearby.retain(|_, lists| lists.iter().any(|list| !list.is_empty()));
         for list in self.nearby.values_mut().flatten() {
+            prefetch(&list[..]);
             list.clear();
+        }
+        for trail in self.records.values() {
+            trail.records.front().into_iter().for_each(prefetch);
         }
         for (id, Character { body, monster, .. }) in characters.iter() {
             let feet = (body.position * STEPS_PER_M).round() / STEPS_PER_M;

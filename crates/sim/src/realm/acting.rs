@@ -4,7 +4,7 @@ use super::things::Doer;
 use super::{Deed, Happening, Realm};
 use crate::abilities::Ability;
 use crate::abilities::{Action, Actor, Authority, Input, Plan, Request, Usable, Verdict};
-use crate::base::{ActionId, CharacterId, InputNumber, Refusal, Slot, faults};
+use crate::base::{ActionId, CharacterId, ChunkPos, InputNumber, Refusal, Slot, Workers, faults};
 use crate::characters::Character;
 use crate::mechanics::melee::Swing;
 
@@ -18,27 +18,26 @@ use crate::world::things::{ThingId, ThingKey};
 use crate::world::{Overlay, Scene};
 
 /// One character's step, which touches nobody else and so can be taken on any thread.
-#[doc(hidden)]
-pub struct Step<'a> {
-    scene: Scene<'a>,
+struct Step<'a> {
     id: CharacterId,
-    body: &'a mut Body,
+    character: &'a mut Character,
     controls: Controls,
     landing_mps: f32,
     /// Of a game's rules of movement. They are carried back from the thread that took the step.
     faults: Vec<String>,
 }
 
-impl Step<'_> {
-    /// Takes it.
-    pub fn take(&mut self) {
-        self.landing_mps = movement::step(self.scene, self.body, self.controls);
-        self.faults = faults::take();
-    }
-}
-
 #[doc(hidden)]
 impl Realm {
+    /// Has some threads share its steps and its projectiles. The outcome is the same with any number.
+    pub fn set_workers(&mut self, workers: Workers) {
+        self.workers = workers;
+    }
+    /// The threads that share its work.
+    pub fn workers(&self) -> Workers {
+        self.workers
+    }
+
     /// Runs one input: its actions in order, then its movement.
     pub fn run_input(&mut self, character: CharacterId, number: InputNumber, input: &Input) {
         for (index, action) in (0..).zip(&input.actions) {
@@ -60,30 +59,30 @@ impl Realm {
         input.actions.is_empty() && self.contests.hoped_by(character, &self.world).is_none()
     }
 
-    /// Moves many characters once each. `spread` must take every step, in any order.
-    pub fn run_steps(
-        &mut self,
-        mut inputs: Vec<(CharacterId, Controls)>,
-        spread: impl FnOnce(&mut [Step]),
-    ) {
+    /// Moves many characters once each.
+    pub fn run_steps(&mut self, mut inputs: Vec<(CharacterId, Controls)>) {
         inputs.sort_unstable_by_key(|&(id, _)| id);
-        let scene = self.world.scene();
         let mut steps = Vec::with_capacity(inputs.len());
+        let mut inputs = inputs.into_iter().peekable();
         for (id, character) in self.characters.iter_mut() {
-            if let Ok(found) = inputs.binary_search_by_key(&id, |&(id, _)| id) {
-                let (_, controls) = inputs[found];
-                character.controls = controls;
-                steps.push(Step {
-                    scene,
-                    id,
-                    body: &mut character.body,
-                    controls,
-                    landing_mps: 0.0,
-                    faults: Vec::new(),
-                });
+            // A hook may have removed a character since its input was made.
+            while inputs.next_if(|&(next, _)| next < id).is_some() {}
+            if let Some((_, controls)) = inputs.next_if(|&(next, _)| next == id) {
+                steps.push(Step { id, character, controls, landing_mps: 0.0, faults: Vec::new() });
             }
         }
-        spread(&mut steps);
+        let scene = self.world.scene();
+        let look_ahead = |step: &Step| {
+            let feet = step.character.body.position;
+            if let Some(chunk) = scene.world().chunk(ChunkPos::of_point(feet)) {
+                chunk.prefetch_around(feet);
+            }
+        };
+        self.workers.each_ahead(&mut steps, look_ahead, |step, ()| {
+            step.character.controls = step.controls;
+            step.landing_mps = movement::step(scene, &mut step.character.body, step.controls);
+            step.faults = faults::take();
+        });
         steps.iter_mut().flat_map(|step| step.faults.drain(..)).for_each(faults::add);
         let landed = steps.into_iter().filter(|step| step.landing_mps > 0.0);
         let landings: Vec<_> = landed.map(|step| (step.id, step.landing_mps)).collect();

@@ -4,7 +4,7 @@
 //! search for a route, the physics of a prop, and the ray that finds an item's rest.
 
 use super::{Happening, Realm};
-use crate::base::{CELL_M, Refusal, Slot, faults};
+use crate::base::{CELL_M, ChunkPos, Refusal, Slot, faults};
 
 use crate::content::pieces::THICKNESS_M;
 use crate::mechanics::props::CONTACT_MARGIN_M;
@@ -18,6 +18,9 @@ use crate::world::scenery::Plot;
 use glam::Vec3;
 use std::collections::BTreeSet;
 
+/// Routes and props react to each changed slot by itself, up to this many.
+const MOST_SINGLE_SLOTS: usize = 1024;
+
 impl Realm {
     /// Places a piece at no cost, if the building rules allow it.
     pub fn place(&mut self, slot: Slot, piece: Piece) -> Result<(), Refusal> {
@@ -26,7 +29,8 @@ impl Realm {
         Ok(())
     }
 
-    /// Changes a piece, and brings down what that cuts off. Use [`place`](Self::place) to build.
+    /// Changes a piece, and brings down what that cuts off. More than 32,768 pieces fall over the next
+    /// ticks. Use [`place`](Self::place) to build.
     pub fn change_piece(&mut self, slot: Slot, event: PieceEvent) {
         let fallen = self.world.change_piece(slot, event);
         match event {
@@ -74,10 +78,13 @@ impl Realm {
         self.craters.push(crater);
     }
 
-    /// How many craters, bursts and chunks of unsettled items are waiting for their turn.
+    /// How many craters, bursts, collapses and chunks of unsettled items are waiting for their turn.
     #[doc(hidden)]
     pub fn backlog(&self) -> usize {
-        self.craters.len() + self.bursts.len() + self.settling.len()
+        self.craters.len()
+            + self.bursts.len()
+            + self.settling.len()
+            + usize::from(self.world.is_collapsing())
     }
 
     /// All the work that items have taken to find their rest, in rays.
@@ -95,6 +102,9 @@ impl Realm {
 
     /// Reports a changed slot and the pieces that fell with it, and lets all around them react.
     pub(super) fn after_collapse(&mut self, changed: Option<Slot>, fallen: Vec<(Slot, Piece)>) {
+        if changed.is_none() && fallen.is_empty() {
+            return;
+        }
         let slots = fallen.iter().map(|&(slot, _)| slot).chain(changed).collect();
         self.world.report(GeometryChange::Pieces(slots));
         self.react_to_geometry();
@@ -131,17 +141,22 @@ impl Realm {
 
     fn react_to_pieces(&mut self, slots: &[Slot]) {
         self.settling.mark_slots(&self.world, slots);
-        // A collapse can have 100,000 slots, so neither loop runs unless it could find something.
-        if self.navigation.known_tiles() > 0 {
-            for slot in slots {
-                self.navigation.invalidate(slot.origin(), slot.origin() + CELL_M);
-            }
+        let has_routes = self.navigation.known_tiles() > 0;
+        if !has_routes && !self.world.scene().has_props() {
+            return;
         }
-        if self.world.scene().has_props() {
-            for slot in slots {
-                let [min, max] = slot.bounds(THICKNESS_M / 2.0);
-                self.props.wake_in(&mut self.world, min, max);
-            }
+        // A large fall lists its slots chunk by chunk, and one box then stands for all of a chunk's.
+        let together = if slots.len() > MOST_SINGLE_SLOTS { usize::MAX } else { 1 };
+        let runs = slots.chunk_by(|a, b| ChunkPos::of_cell(a.cell) == ChunkPos::of_cell(b.cell));
+        for group in runs.flat_map(|run| run.chunks(together)) {
+            let around = |corners: fn(&Slot) -> [Vec3; 2]| {
+                let join = |[a, b]: [Vec3; 2], [c, d]: [Vec3; 2]| [a.min(c), b.max(d)];
+                group.iter().map(corners).reduce(join).expect("a group has a slot")
+            };
+            let [min, max] = around(|slot| [slot.origin(), slot.origin() + CELL_M]);
+            self.navigation.invalidate(min, max);
+            let [min, max] = around(|slot| slot.bounds(THICKNESS_M / 2.0));
+            self.props.wake_in(&mut self.world, min, max);
         }
     }
 

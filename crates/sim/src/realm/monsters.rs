@@ -30,6 +30,7 @@ impl Realm {
     pub(super) fn run_monsters(&mut self) {
         self.ask_minds();
         let Some(round) = self.with_monsters(Monsters::begin_round) else { return };
+        let mut steps = Vec::with_capacity(round.order.len());
         for &id in &round.order {
             let input = self.with_monsters(|monsters, context| monsters.think(context, &round, id));
             let Some(input) = input else { continue };
@@ -43,10 +44,11 @@ impl Realm {
                 self.happenings.push(Happening::TaskEnded { character: id, has_succeeded });
             }
             if let Some(monster) = self.characters.get_mut(id) {
-                let landing_mps = input.step(self.world.scene(), monster);
-                self.hurt_by_landing(id, landing_mps);
+                input.set_pace(self.world.content(), monster);
+                steps.push((id, input.controls));
             }
         }
+        self.run_steps(steps);
         self.with_monsters(|monsters, context| monsters.end_round(context, &round));
     }
 

@@ -34,7 +34,8 @@ impl Realm {
             tick: self.now.0,
             next_prop: self.props.next_id.0,
             state: Default::default(),
-            checked_with: self.save.checked_with,
+            // If this is the last save, opening it brings down the rest of a collapse.
+            checked_with: self.save.checked_with.filter(|_| !self.world.is_collapsing()),
             is_disposable: self.save.is_disposable,
             is_of_editor: self.has_editor(),
             maker: Some(self.save.maker.clone()),

@@ -83,9 +83,11 @@ impl Realm {
         self.carry_watchers();
         self.history.record(self.now, &self.characters);
         self.run_rams();
-        Flights::step(self, |realm| &mut realm.flights);
+        Flights::step(self, self.workers, |realm| &mut realm.flights);
         self.burst_on_the_world();
         self.add_wrecks();
+        let fallen = self.world.continue_collapse();
+        self.after_collapse(None, fallen);
         self.craters.step(&mut self.world);
         self.react_to_geometry();
         self.settling.step(&mut self.world);

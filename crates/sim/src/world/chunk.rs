@@ -3,7 +3,7 @@
 use super::planting::Planting;
 use super::things::{SecretRecord, Shown, ThingKey, Things};
 use super::{Area, Generator, Ground, Heights, Misfit, Patch, Residuals};
-use crate::base::{ChunkPos, LocalSlot, Slot, mix};
+use crate::base::{ChunkPos, LocalSlot, Part, Slot, mix};
 use crate::content::Content;
 use crate::world::craters::Crater;
 use crate::world::items::{ItemEvent, ItemKey, Items, ItemsSnapshot};
@@ -136,6 +136,19 @@ impl Chunk {
     /// Whether its heights are other than the generator's.
     pub fn has_own_heights(&self) -> bool {
         self.is_shaped || self.ground_hash() != 0
+    }
+
+    /// Starts loading what a step at a point in it will read.
+    pub(crate) fn prefetch_around(&self, point: glam::Vec3) {
+        crate::base::prefetch(self);
+        if let Some(heights) = self.heights.get() {
+            let within = point - self.pos.origin();
+            heights.prefetch_square(within.x as usize, within.z as usize);
+        }
+        if let Some((_, floor)) = (Slot { cell: Slot::cell_at(point), part: Part::Floor }).locate()
+        {
+            self.pieces.prefetch_around(floor);
+        }
     }
 
     pub(crate) fn ground(&self) -> Ground<'_> {
@@ -347,7 +360,7 @@ impl Chunk {
             }
             ChunkEvent::Fell(slot) => {
                 self.pieces.get(slot).ok_or(Misfit)?;
-                self.pieces.fell(slot, |slot, piece| fallen.push((slot.within(self.pos), piece)));
+                self.pieces.fell(slot, self.pos, fallen);
             }
         }
         // A record goes with its thing.

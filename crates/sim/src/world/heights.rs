@@ -83,6 +83,13 @@ impl Heights {
         f32::from(self.highest_cm) / 100.0
     }
 
+    /// Starts loading the square metre that is south-east of a vertex.
+    pub(super) fn prefetch_square(&self, x: usize, z: usize) {
+        for row in [z, z + 1] {
+            self.cm.get(row * Self::SIDE + x).into_iter().for_each(crate::base::prefetch);
+        }
+    }
+
     /// What the world began with.
     pub(super) fn base(&self) -> Residuals {
         let began = |at: usize| self.cm[at].wrapping_sub(*self.moved_cm.get(at).unwrap_or(&0));

@@ -5,7 +5,7 @@
 use super::{ChunkEvent, World};
 use crate::base::{ChunkPos, PlayerId, Slot};
 use crate::world::items::{Item, ItemEvent, ItemPos};
-use crate::world::pieces::{Piece, PieceEvent};
+use crate::world::pieces::{Collapse, Piece, PieceEvent};
 use crate::world::props::PropEvent;
 use crate::world::things::{Record, ThingId};
 
@@ -20,6 +20,7 @@ pub(super) enum Original {
         placer: Option<PlayerId>,
     },
     Record(ThingId, Record),
+    Collapse(Box<Collapse>),
     /// The event that makes it so again.
     Other(ChunkPos, ChunkEvent),
 }
@@ -56,13 +57,23 @@ impl World {
     pub(crate) fn roll_back(&mut self, savepoint: Savepoint) -> bool {
         let originals = self.undo.originals.split_off(savepoint.originals);
         let has_changed = !originals.is_empty();
+        // It must not act on the pieces that come back.
+        let mut collapse = std::mem::take(&mut self.collapse);
         for original in originals.into_iter().rev() {
-            self.put_back(original);
+            self.put_back(original, &mut collapse);
         }
+        self.collapse = collapse;
         self.undo.originals.truncate(savepoint.originals);
         self.thing_notes.truncate(savepoint.notes);
         self.commit_undo();
         has_changed
+    }
+
+    /// Call it before the collapse that is under way changes.
+    pub(super) fn remember_collapse(&mut self) {
+        if self.undo.open_savepoints > 0 {
+            self.undo.originals.push(Original::Collapse(self.collapse.clone().into()));
+        }
     }
 
     /// What an event is about to replace, if a savepoint is open. The last is put back first.
@@ -111,8 +122,9 @@ impl World {
         originals
     }
 
-    fn put_back(&mut self, original: Original) {
+    fn put_back(&mut self, original: Original, collapse: &mut Collapse) {
         match original {
+            Original::Collapse(earlier) => *collapse = *earlier,
             Original::Piece(slot, piece) => {
                 let Some((pos, local)) = slot.locate() else { return };
                 // Nothing falls by this: everything was held up when the savepoint was opened.

@@ -67,7 +67,12 @@ impl Shapes {
 
     /// Whether `shape` connects to `other` when that is its neighbour number `bit`.
     pub(crate) fn linked(&self, shape: ShapeId, other: ShapeId, bit: usize) -> bool {
-        let row = self.links[usize::from(shape.0)].get_or_init(|| {
+        self.connections(shape)[usize::from(other.0)] >> bit & 1 == 1
+    }
+
+    /// Indexed by another shape: the bits of the neighbours as which that connects to `shape`.
+    pub(crate) fn connections(&self, shape: ShapeId) -> &[u64] {
+        self.links[usize::from(shape.0)].get_or_init(|| {
             let shape = &self[shape];
             let mask = |other: &Shape| {
                 let list = Neighbours::of(shape.part).list.iter().enumerate();
@@ -77,8 +82,7 @@ impl Shapes {
                 .fold(0, |mask, (bit, _)| mask | 1 << bit)
             };
             self.shapes.iter().map(mask).collect()
-        });
-        row[usize::from(other.0)] >> bit & 1 == 1
+        })
     }
 
     pub(crate) fn read(&mut self, id: &str, fields: &mut Fields) {

@@ -8,11 +8,11 @@ use super::{Goal, MonsterContext, Monsters, PlayersByChunk, Tactics, Target, Tas
 use crate::abilities::Action;
 use crate::base::{CharacterId, ChunkPos, TICK_HZ, Ticks};
 use crate::characters::Character;
+use crate::content::{Content, EffectId};
 use crate::mechanics::zones::Zones;
 use crate::movement;
 use crate::movement::Controls;
 use crate::navigation::Search;
-use crate::world::Scene;
 use crate::world::figure::Figure;
 use glam::Vec3Swizzles;
 
@@ -41,21 +41,16 @@ pub(crate) struct MonsterInput {
     pub foe: Option<CharacterId>,
     /// Whether a task that the game gave it has succeeded, if that has just ended.
     pub outcome: Option<bool>,
-    controls: Controls,
+    pub controls: Controls,
     is_strolling: bool,
 }
 
 impl MonsterInput {
-    /// Moves the monster. Returns the speed at which it landed, or 0.
-    pub fn step(&self, scene: Scene, monster: &mut Character) -> f32 {
-        let Some(kind) = monster.monster else { return 0.0 };
-        monster.controls = self.controls;
-        let haste = scene.content()[kind].haste(scene.content(), self.is_strolling);
-        monster.body.influence(movement::Influence::lasting_speed(
-            crate::content::EffectId::SPECIES,
-            haste,
-        ));
-        movement::step(scene, &mut monster.body, self.controls)
+    /// Gives the monster the speed at which it is to take its step.
+    pub fn set_pace(&self, content: &Content, monster: &mut Character) {
+        let Some(kind) = monster.monster else { return };
+        let haste = content[kind].haste(content, self.is_strolling);
+        monster.body.influence(movement::Influence::lasting_speed(EffectId::SPECIES, haste));
     }
 }
 

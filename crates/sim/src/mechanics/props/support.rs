@@ -49,7 +49,7 @@ pub(crate) fn cut_off(
     sides: &[u16],
 ) -> Vec<u16> {
     let mut graph = Standing { world, fracture, pose, left, marks: vec![0; left.len()] };
-    SupportSearch::default().loose(&mut graph, sides, false)
+    SupportSearch::default().cut(&mut graph, sides, false, usize::MAX).loose
 }
 
 /// Sorts fragments into the groups that hold together, largest first.

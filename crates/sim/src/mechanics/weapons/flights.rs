@@ -3,7 +3,7 @@
 use super::{
     Attacker, Audience, Burst, CraterSize, Effect, Force, Impact, Projectile, ProjectileId,
 };
-use crate::base::{ActionId, CharacterId, TICK_SECONDS, Tick};
+use crate::base::{ActionId, CharacterId, TICK_SECONDS, Tick, Workers};
 use crate::characters::{History, Rewound, Sight};
 use crate::world::{Scene, Surface};
 use glam::Vec3;
@@ -11,7 +11,7 @@ use glam::Vec3;
 /// Past this many in flight, the oldest end to make room.
 const MAX_PROJECTILES: usize = 50_000;
 
-/// What a projectile flies through. Each impact changes it before the next projectile moves.
+/// What a projectile flies through, and its impacts change.
 pub(crate) trait Battlefield {
     fn scene(&self) -> Scene<'_>;
     fn history(&self) -> &History;
@@ -42,6 +42,27 @@ struct Flight {
     /// Whoever it last went through, who could otherwise run into it again.
     pierced: Option<CharacterId>,
     launch: Option<Launch>,
+}
+
+/// Where a projectile would go in one tick. Working that out changes nothing, so any thread can.
+struct Path {
+    projectile: Projectile,
+    pierced: Option<CharacterId>,
+    /// With no surface, its lifetime has ended.
+    impacts: Vec<(Option<Surface>, Impact)>,
+    goes_on: bool,
+}
+
+impl Path {
+    /// Whether an earlier impact of this tick may have taken away something that it meets.
+    fn is_doubtful(&self, scene: Scene) -> bool {
+        self.impacts.iter().any(|&(surface, _)| match surface {
+            // Characters are met where the history has them, and craters are dug afterwards.
+            None | Some(Surface::Terrain | Surface::Character(..) | Surface::Vehicle(..)) => false,
+            Some(Surface::Piece(slot, piece)) => scene.piece(slot) != Some(piece),
+            Some(Surface::Scenery(_) | Surface::Prop(..)) => true,
+        })
+    }
 }
 
 /// Every projectile, oldest first.
@@ -84,65 +105,79 @@ impl Flights {
 
     /// Flies every projectile for one tick. The battlefield owns the flights, and `own` finds them
     /// in it, because an impact may run a game's code, and that may launch more.
-    pub fn step<B: Battlefield>(field: &mut B, own: impl Fn(&mut B) -> &mut Self) {
+    pub fn step<B: Battlefield>(
+        field: &mut B,
+        workers: Workers,
+        own: impl Fn(&mut B) -> &mut Self,
+    ) {
         let mut flights = std::mem::take(&mut own(field).flights);
         flights.drain(..flights.len().saturating_sub(MAX_PROJECTILES));
-        flights.retain_mut(|flight| flight.step(field));
+        let mut traced = Vec::from_iter(flights.iter().map(|flight| (flight, None)));
+        let (scene, history, now) = (field.scene(), field.history(), field.now());
+        workers.each(&mut traced, |(flight, path), ()| *path = flight.trace(scene, history, now));
+        let mut paths = Vec::from_iter(traced.into_iter().map(|(_, path)| path)).into_iter();
+        flights.retain_mut(|flight| flight.follow(field, paths.next().flatten()));
         let launched = std::mem::replace(&mut own(field).flights, flights);
         own(field).flights.extend(launched);
     }
 }
 
 impl Flight {
-    /// Returns whether it goes on.
-    fn step(&mut self, field: &mut impl Battlefield) -> bool {
-        let mut seconds = TICK_SECONDS;
-        if let Some(launch) = &mut self.launch {
-            launch.wait_s -= TICK_SECONDS;
-            if launch.wait_s > 0.0 {
-                return true;
-            }
+    /// `None` if it has yet to set off.
+    fn trace(&self, scene: Scene, history: &History, now: Tick) -> Option<Path> {
+        let mut seconds = match &self.launch {
+            Some(launch) if launch.wait_s > TICK_SECONDS => return None,
+            Some(launch) => TICK_SECONDS + launch.head_start_s,
+            None => TICK_SECONDS,
+        };
+        let (sight, fired_at) = self.seen;
+        let (projectile, pierced) = (self.projectile, self.pierced);
+        let mut path = Path { projectile, pierced, impacts: Vec::new(), goes_on: true };
+        // Whole ticks first, as on the clients, so that a bounce goes the same way there.
+        while seconds > 1e-4 && path.goes_on {
+            let seen = Rewound {
+                scene,
+                history: Some((history, self.attacker.id)),
+                sight: sight.later(now.0 - fired_at.0),
+                except: path.pierced,
+                players_only: self.attacker.is_monster,
+            };
+            path.goes_on = path.projectile.fly(
+                scene,
+                seconds.min(TICK_SECONDS),
+                |ray, length_m| seen.raycast(ray, length_m),
+                |surface, impact| {
+                    if let Some(Surface::Character(figure, _)) = surface {
+                        path.pierced = Some(figure.id);
+                    }
+                    path.impacts.push((surface, impact));
+                },
+            );
+            seconds -= TICK_SECONDS;
+        }
+        Some(path)
+    }
+
+    /// Moves it along the path that was traced for it. Returns whether it goes on.
+    fn follow(&mut self, field: &mut impl Battlefield, mut path: Option<Path>) -> bool {
+        if path.as_ref().is_some_and(|path| path.is_doubtful(field.scene())) {
+            path = self.trace(field.scene(), field.history(), field.now());
+        }
+        let Some(path) = path else {
+            self.launch.as_mut().expect("only a launch waits").wait_s -= TICK_SECONDS;
+            return true;
+        };
+        if let Some(launch) = self.launch.take() {
             let Attacker { id: shooter, from, .. } = self.attacker;
             let launched = |origin| Effect::Launched(self.id, shooter, self.projectile, origin);
             field.show(Audience::Only(shooter), launched(Some(launch.origin)));
             field.show(Audience::Others(shooter, [from; 2]), launched(None));
-            seconds += launch.head_start_s;
-            self.launch = None;
         }
-        // Whole ticks first, as on the clients, so that a bounce goes the same way there.
-        while seconds > 1e-4 {
-            if !self.fly(field, seconds.min(TICK_SECONDS)) {
-                return false;
-            }
-            seconds -= TICK_SECONDS;
-        }
-        true
-    }
-
-    fn fly(&mut self, field: &mut impl Battlefield, seconds: f32) -> bool {
-        let scene = field.scene();
-        let (sight, fired_at) = self.seen;
-        let seen = Rewound {
-            scene,
-            history: Some((field.history(), self.attacker.id)),
-            sight: sight.later(field.now().0 - fired_at.0),
-            except: self.pierced,
-            players_only: self.attacker.is_monster,
-        };
-        let mut impacts = Vec::new();
-        let goes_on = self.projectile.fly(
-            scene,
-            seconds,
-            |ray, length_m| seen.raycast(ray, length_m),
-            |surface, impact| impacts.push((surface, impact)),
-        );
-        for (surface, impact) in impacts {
-            if let Some(Surface::Character(figure, _)) = surface {
-                self.pierced = Some(figure.id);
-            }
+        (self.projectile, self.pierced) = (path.projectile, path.pierced);
+        for (surface, impact) in path.impacts {
             self.strike(field, surface, impact);
         }
-        goes_on
+        path.goes_on
     }
 
     /// Shows one impact and deals its damage. With no surface, its lifetime has ended.

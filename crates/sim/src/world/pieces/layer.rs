@@ -1,7 +1,8 @@
 //! One chunk's pieces, in flat arrays.
 
 use super::Piece;
-use crate::base::{ChunkPos, LocalSlot, Neighbours};
+use crate::base::{ChunkPos, LocalSlot, Neighbours, Slot, SlotSet, prefetch, set_bits};
+use crate::content::pieces::Shapes;
 
 /// A piece, and what is derived about it.
 #[derive(Clone, Debug)]
@@ -17,6 +18,10 @@ pub(super) struct PieceNode {
     pub anchor: bool,
 }
 
+pub(super) fn set_bit(bits: &mut u64, bit: usize, is_set: bool) {
+    *bits = *bits & !(1 << bit) | u64::from(is_set) << bit;
+}
+
 /// The pieces of one chunk.
 #[derive(Clone, Debug, Default)]
 #[doc(hidden)]
@@ -25,6 +30,8 @@ pub struct Pieces {
     grid: Vec<u32>,
     base: u32,
     pub(super) nodes: Vec<PieceNode>,
+    /// The slots of the nodes.
+    pub(super) filled: SlotSet,
     hash: u64,
 }
 
@@ -57,8 +64,17 @@ impl Pieces {
 
     /// Whether any of the four slots of a cell is filled. `floor` is the first of them.
     pub(crate) fn has_any(&self, floor: LocalSlot) -> bool {
-        let start = floor.0.wrapping_sub(self.base) as usize;
-        self.grid.get(start..start + 4).is_some_and(|slots| slots != [0; 4])
+        self.filled
+            .row_of(floor)
+            .is_some_and(|row| row >> (floor.0 % SlotSet::PER_ROW) & 0b1111 != 0)
+    }
+
+    /// Starts loading what tells whether there are pieces in a cell, and in those over and under it.
+    pub(crate) fn prefetch_around(&self, floor: LocalSlot) {
+        for levels in [-1, 0, 1] {
+            let slot = LocalSlot(floor.0.wrapping_add_signed(levels * LocalSlot::PER_LEVEL as i32));
+            self.filled.row_of(slot).into_iter().for_each(prefetch);
+        }
     }
 
     pub(crate) fn hash(&self) -> u64 {
@@ -79,11 +95,13 @@ impl Pieces {
             }
             (None, Some(piece)) => {
                 self.cover(slot);
+                self.filled.insert(slot);
                 self.nodes.push(PieceNode { slot, piece, links: 0, mark: 0, anchor: false });
                 self.grid[(slot.0 - self.base) as usize] = self.nodes.len() as u32;
                 self.hash ^= piece.hash(slot.0);
             }
             (Some(index), None) => {
+                self.filled.remove(slot);
                 self.remove(index);
                 self.release_if_empty();
             }
@@ -91,36 +109,53 @@ impl Pieces {
         }
     }
 
-    /// Removes a piece and all that connects to it inside this chunk, nearest first.
-    pub(crate) fn fell(&mut self, start: LocalSlot, mut fallen: impl FnMut(LocalSlot, Piece)) {
-        let Some(index) = self.index(start) else { return };
-        let tables = Neighbours::all();
-        let mut take = |pieces: &mut Self, index| {
-            let node = pieces.remove(index);
-            fallen(node.slot, node.piece);
-            (node.slot, node.links)
-        };
-        let mut queue = vec![take(self, index)];
-        let mut head = 0;
-        while let Some(&(slot, links)) = queue.get(head) {
-            head += 1;
-            for next in tables[slot.part() as usize].inside(slot, links) {
-                if let Some(index) = self.index(next) {
-                    queue.push(take(self, index));
-                }
+    /// Rewrites the links between a node and those of some of its neighbours that are in this chunk.
+    pub(super) fn link(&mut self, index: usize, neighbours: u64, shapes: &Shapes) {
+        let PieceNode { slot, piece, mut links, .. } = self.nodes[index];
+        let (table, connections) = (Neighbours::of(slot.part()), shapes.connections(piece.shape));
+        for bit in set_bits(neighbours & !table.leaving(slot)) {
+            if let Some(other) = self.index(table.at(slot, bit)) {
+                let other = &mut self.nodes[other];
+                let is_linked = connections[usize::from(other.piece.shape.0)] >> bit & 1 == 1;
+                set_bit(&mut links, bit, is_linked);
+                set_bit(&mut other.links, table.list[bit].back.into(), is_linked);
             }
         }
-        self.release_if_empty();
+        self.nodes[index].links = links;
     }
 
-    fn remove(&mut self, index: usize) -> PieceNode {
+    /// Removes a piece and all that connects to it inside this chunk, nearest first.
+    pub(crate) fn fell(
+        &mut self,
+        start: LocalSlot,
+        chunk: ChunkPos,
+        fallen: &mut Vec<(Slot, Piece)>,
+    ) {
+        let tables = Neighbours::all();
+        let mut slots = Vec::from_iter(self.filled.remove(start).then_some(start));
+        let mut head = 0;
+        while let Some(&slot) = slots.get(head) {
+            head += 1;
+            let node = &self.nodes[self.index(slot).expect("a filled slot has a node")];
+            tables[slot.part() as usize].spread(slot, node.links, &mut self.filled, &mut slots);
+            fallen.push((slot.within(chunk), node.piece));
+        }
+        if slots.len() == self.nodes.len() {
+            *self = Self::default();
+            return;
+        }
+        for slot in slots {
+            self.remove(self.index(slot).expect("it is removed only once"));
+        }
+    }
+
+    fn remove(&mut self, index: usize) {
         let node = self.nodes.swap_remove(index);
         self.grid[(node.slot.0 - self.base) as usize] = 0;
         if let Some(moved) = self.nodes.get(index) {
             self.grid[(moved.slot.0 - self.base) as usize] = index as u32 + 1;
         }
         self.hash ^= node.piece.hash(node.slot.0);
-        node
     }
 
     fn release_if_empty(&mut self) {

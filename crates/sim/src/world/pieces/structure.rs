@@ -1,6 +1,7 @@
-//! Keeps the connections between pieces, across chunks, and brings down what a change cuts off.
+//! Keeps the connections between pieces, across chunks, and which of them stand on the ground.
 
-use super::layer::PieceNode;
+use super::flood::Flood;
+use super::layer::{PieceNode, set_bit};
 use super::{Footing, Piece, PieceEvent, footing};
 use crate::base::{ChunkPos, Neighbours, Slot, SupportGraph, set_bits};
 use crate::world::{ChunkEvent, Chunks, World};
@@ -15,6 +16,11 @@ impl Chunks {
         let (pos, local) = slot.locate()?;
         let chunk = self.index(pos)?;
         Some(NodeRef(chunk as u32, self.list[chunk].pieces.index(local)? as u32))
+    }
+
+    pub(super) fn slot_of(&self, NodeRef(chunk, index): NodeRef) -> Slot {
+        let chunk = &self.list[chunk as usize];
+        chunk.pieces.nodes[index as usize].slot.within(chunk.pos())
     }
 
     fn node(&mut self, NodeRef(chunk, index): NodeRef) -> &mut PieceNode {
@@ -57,17 +63,34 @@ impl World {
     /// Rewrites the links between the piece in a slot and every piece around it.
     pub(crate) fn link(&mut self, slot: Slot) {
         let Some(own) = self.chunks.find(slot) else { return };
-        let shape = self.chunks.node(own).piece.shape;
-        let mut links = 0;
-        for (bit, neighbour) in Neighbours::of(slot.part).list.iter().enumerate() {
-            if let Some(found) = self.chunks.find(neighbour.of(slot)) {
+        let pieces = &mut self.chunks.list[own.0 as usize].pieces;
+        pieces.link(own.1 as usize, Neighbours::of(slot.part).every(), &self.content.shapes);
+        self.link_across_borders(own);
+    }
+
+    /// Links every piece of a chunk that has just been added.
+    pub(crate) fn link_chunk(&mut self, chunk: usize) {
+        for index in 0..self.chunks.list[chunk].pieces.len() {
+            let pieces = &mut self.chunks.list[chunk].pieces;
+            // Each link is written at both of its ends, so half of the neighbours are enough.
+            let later = Neighbours::of(pieces.nodes[index].slot.part()).later;
+            pieces.link(index, later, &self.content.shapes);
+            self.link_across_borders(NodeRef(chunk as u32, index as u32));
+        }
+    }
+
+    fn link_across_borders(&mut self, own: NodeRef) {
+        let PieceNode { slot: local, piece, .. } = *self.chunks.node(own);
+        let table = Neighbours::of(local.part());
+        for bit in set_bits(table.leaving(local)) {
+            let neighbour = table.list[bit];
+            if let Some(found) = self.chunks.find(neighbour.of(self.chunks.slot_of(own))) {
                 let other = self.chunks.node(found);
-                let linked = u64::from(self.content.shapes.linked(shape, other.piece.shape, bit));
-                links |= linked << bit;
-                other.links = other.links & !(1 << neighbour.back) | linked << neighbour.back;
+                let is_linked = self.content.shapes.linked(piece.shape, other.piece.shape, bit);
+                set_bit(&mut other.links, neighbour.back.into(), is_linked);
+                set_bit(&mut self.chunks.node(own).links, bit, is_linked);
             }
         }
-        self.chunks.node(own).links = links;
     }
 
     /// Changes a piece as the authority, brings down what that cuts off, and returns what fell.
@@ -78,6 +101,9 @@ impl World {
     pub fn change_piece(&mut self, slot: Slot, event: PieceEvent) -> Vec<(Slot, Piece)> {
         let mut fallen = Vec::new();
         let Some((pos, local)) = slot.locate() else { return fallen };
+        if matches!(event, PieceEvent::Built(_) | PieceEvent::Reshaped(_) | PieceEvent::Destroyed) {
+            self.finish_collapse_near(slot, &mut fallen);
+        }
         let before = self.chunks.find(slot).map(|found| self.chunks.node(found).clone());
         if !self.record_falling(pos, ChunkEvent::Piece(local, event), &mut fallen) {
             return fallen;
@@ -89,70 +115,73 @@ impl World {
             anchor = footing(self, slot, &self.content[shape]) != Footing::Above;
             self.chunks.node(own).anchor = anchor;
         }
-        let (Some(before), PieceEvent::Destroyed | PieceEvent::Reshaped(_)) = (before, event)
-        else {
-            return fallen;
-        };
-
-        let around = set_bits(before.links).map(|bit| Neighbours::of(slot.part).list[bit].of(slot));
-        let sides: Vec<NodeRef> =
-            around.filter_map(|side| self.chunks.find(side)).chain(own).collect();
-        self.bring_down(&sides, anchor || !before.anchor)
+        match (before, event) {
+            (Some(before), PieceEvent::Destroyed | PieceEvent::Reshaped(_)) => {
+                let list = &Neighbours::of(slot.part).list;
+                let around = set_bits(before.links).map(|bit| list[bit].of(slot));
+                let sides =
+                    Vec::from_iter(around.filter_map(|side| self.chunks.find(side)).chain(own));
+                self.bring_down(&sides, anchor || !before.anchor, &mut fallen);
+            }
+            // What it was built on may just have fallen.
+            (None, _) if !fallen.is_empty() => self.bring_down(own.as_slice(), false, &mut fallen),
+            _ => {}
+        }
+        fallen
     }
 
     /// Works out every anchor afresh, and brings down whatever has none.
     pub(crate) fn review_structures(&mut self) -> Vec<(Slot, Piece)> {
-        let all = self.find_anchors();
-        let fallen = self.bring_down(&all, false);
-        self.search.release();
+        let (loose, mut fallen) = (self.unsupported(), Vec::new());
+        self.fell_each(loose, &mut fallen);
         fallen
     }
 
     /// Builds many pieces, in any order, and brings down those that nothing holds up. A slot that is
     /// taken keeps what it has.
     pub(crate) fn build_all(&mut self, pieces: &[(Slot, Piece)]) -> Vec<(Slot, Piece)> {
+        let mut fallen = Vec::new();
+        self.finish_collapse(&mut fallen);
         for &(slot, piece) in pieces {
             self.change_piece(slot, PieceEvent::Built(piece));
         }
         let built = Vec::from_iter(pieces.iter().filter_map(|&(slot, _)| self.chunks.find(slot)));
-        let fallen = self.bring_down(&built, false);
+        self.bring_down(&built, false, &mut fallen);
+        self.finish_collapse(&mut fallen);
         self.search.release();
         fallen
     }
 
     /// The pieces that nothing holds up. There are some only in a map that is being edited.
     pub(crate) fn unsupported(&mut self) -> Vec<Slot> {
-        let all = self.find_anchors();
-        let loose = self.search.loose(&mut self.chunks, &all, false);
-        self.search.release();
-        let slot_of = |node: NodeRef| {
-            let pos = self.chunks.list[node.0 as usize].pos();
-            self.chunks.node(node).slot.within(pos)
-        };
-        loose.into_iter().map(slot_of).collect()
+        self.find_anchors();
+        let mut flood = Flood::default();
+        for chunk in &self.chunks.list {
+            for node in chunk.pieces.nodes.iter().filter(|node| node.anchor) {
+                flood.enter(&self.chunks, node.slot.within(chunk.pos()));
+            }
+        }
+        flood.run(&self.chunks, usize::MAX, false);
+        flood.unreached(&self.chunks)
     }
 
-    /// Works out every anchor afresh, and returns every piece.
-    pub(crate) fn find_anchors(&mut self) -> Vec<NodeRef> {
-        let mut all = Vec::new();
+    /// Works out every anchor afresh.
+    pub(crate) fn find_anchors(&mut self) {
         for pos in Vec::from_iter(self.chunks.list.iter().map(|chunk| chunk.pos())) {
-            all.extend(self.find_anchors_in(pos));
+            self.find_anchors_in(pos);
         }
         self.anchor_beside_set_aside();
-        all
     }
 
     /// The same for one chunk.
-    pub(crate) fn find_anchors_in(&mut self, pos: ChunkPos) -> Vec<NodeRef> {
-        let Some(chunk) = self.chunks.index(pos) else { return Vec::new() };
-        let count = self.chunks.list[chunk].pieces.len();
-        let nodes = Vec::from_iter((0..count).map(|index| NodeRef(chunk as u32, index as u32)));
-        for &node in &nodes {
+    pub(crate) fn find_anchors_in(&mut self, pos: ChunkPos) {
+        let Some(chunk) = self.chunks.index(pos) else { return };
+        for index in 0..self.chunks.list[chunk].pieces.len() {
+            let node = NodeRef(chunk as u32, index as u32);
             let PieceNode { slot, piece, .. } = *self.chunks.node(node);
             let footing = footing(self, slot.within(pos), &self.content[piece.shape]);
             self.chunks.node(node).anchor = footing != Footing::Above;
         }
-        nodes
     }
 
     /// A piece that is set aside may be what holds its neighbours up, so they stand until it is
@@ -180,9 +209,12 @@ impl World {
     /// Works out the anchors afresh in some boxes whose ground has changed, and brings down
     /// whatever has lost its last.
     pub(crate) fn review_footings(&mut self, boxes: &[[Vec3; 2]]) -> Vec<(Slot, Piece)> {
-        let (mut near, mut unanchored) = (Vec::new(), Vec::new());
+        let (mut near, mut unanchored, mut fallen) = (Vec::new(), Vec::new(), Vec::new());
         for &[min, max] in boxes {
             self.scene().pieces_near(min, max, |slot, piece| near.push((slot, piece.shape)));
+        }
+        for &(slot, _) in &near {
+            self.finish_collapse_near(slot, &mut fallen);
         }
         for (slot, shape) in near {
             let anchor = footing(self, slot, &self.content[shape]) != Footing::Above;
@@ -192,21 +224,7 @@ impl World {
                 unanchored.push(found);
             }
         }
-        self.bring_down(&unanchored, false)
-    }
-
-    fn bring_down(&mut self, sides: &[NodeRef], still_anchored: bool) -> Vec<(Slot, Piece)> {
-        let loose = self.search.loose(&mut self.chunks, sides, still_anchored);
-        // One event takes a whole part of a chunk, so most of these are gone when their turn comes.
-        let name = |node: NodeRef| (node.0 as usize, self.chunks.node(node).slot);
-        let loose: Vec<_> = loose.into_iter().map(name).collect();
-        let mut fallen = Vec::with_capacity(loose.len());
-        for (chunk, local) in loose {
-            let chunk = &self.chunks.list[chunk];
-            if chunk.pieces.index(local).is_some() {
-                self.record_falling(chunk.pos(), ChunkEvent::Fell(local), &mut fallen);
-            }
-        }
+        self.bring_down(&unanchored, false, &mut fallen);
         fallen
     }
 }
