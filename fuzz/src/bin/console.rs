@@ -1,0 +1,5 @@
+#![no_main]
+
+use ravelin_fuzz::texts;
+
+ravelin_fuzz::target!(texts::console, texts::commands());

@@ -1,0 +1,5 @@
+#![no_main]
+
+use ravelin_fuzz::decoders;
+
+ravelin_fuzz::target!(decoders::model, decoders::models());

@@ -1,0 +1,5 @@
+#![no_main]
+
+use ravelin_fuzz::saves;
+
+ravelin_fuzz::target!(saves::open, saves::seeds());

@@ -1,0 +1,5 @@
+#![no_main]
+
+use ravelin_fuzz::webtransport;
+
+ravelin_fuzz::target!(webtransport::streams, webtransport::seeds());
