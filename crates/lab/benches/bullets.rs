@@ -1,5 +1,7 @@
 //! The server's tick with 10,000 bullets in flight over a town, and what a viewer is sent meanwhile.
 
+mod allocator;
+
 use ravelin_lab::Lab;
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::weapons::{Attack, Moment};

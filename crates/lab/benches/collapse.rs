@@ -1,6 +1,8 @@
 //! Our collapse search beside a plain one: a set of neighbours for each piece, and a breadth-first
 //! search to the ground with a hash set. Each figure is a median.
 
+mod allocator;
+
 use ravelin_lab::Lab;
 use ravelin_sim::building::{Cell, Footing, Part, PieceEvent, Slot, footing};
 use ravelin_sim::{Rng, World, sandbox};

@@ -5,15 +5,14 @@
 //! Each row is played several times over. The lab plays it the same way each time, so a tick's cost
 //! is its least over the runs, which leaves out whatever else the machine was doing.
 
+mod allocator;
+
 use ravelin_lab::Lab;
 use ravelin_sim::building::{Cell, Edit, Facing, Kind, Spot};
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::items::{Address, Drop};
 use ravelin_sim::props::Lay;
 use ravelin_sim::{Action, Angle, Input, InputNumber, SlotIndex, sandbox};
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const RUNS: usize = 5;
 const TICKS: u32 = 300;

@@ -1,5 +1,7 @@
 //! What idle items cost: the server's tick and memory, a join's bytes, and finding one.
 
+mod allocator;
+
 use ravelin_lab::Lab;
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::{Look, Ray, Rng, sandbox};

@@ -1,5 +1,7 @@
 //! The server's whole tick with 1,000 monsters chasing 100 walking players.
 
+mod allocator;
+
 use ravelin_lab::Lab;
 use ravelin_sim::content::ContentFile;
 use ravelin_sim::glam::Vec3;

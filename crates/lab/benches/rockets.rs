@@ -1,5 +1,7 @@
 //! The server's ticks after 100 rockets land in one, on a town of pieces, ruins and field works.
 
+mod allocator;
+
 use ravelin_lab::Lab;
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::props::Placed;

@@ -1,15 +1,12 @@
 //! Crowds of fighters, beside bare QUIC. Name rows to run only those: `crowd`, `sparse`, `thousand`,
 //! `crush` and `battle`. With `--threads=N` the server has that many threads.
 
+mod allocator;
 mod yardstick;
 
 use ravelin_lab::Lab;
 use ravelin_server::Settings;
 use ravelin_sim::sandbox;
-
-/// As `ravelin` has.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const SECONDS: f64 = 20.0;
 

@@ -1,5 +1,7 @@
 //! What 100,000 growing crops add to a tick, and what resetting a match of 100 costs.
 
+mod allocator;
+
 use ravelin_lab::Lab;
 use ravelin_sim::content::ContentFile;
 use ravelin_sim::glam::Vec3;

@@ -1,12 +1,10 @@
 //! What 100 driven vehicles cost the server, beside 100 walkers.
 
+mod allocator;
+
 use ravelin_lab::Lab;
 use ravelin_sim::content::ContentFile;
 use ravelin_sim::sandbox;
-
-/// As `ravelin` has.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const COUNT: usize = 100;
 const APART_M: usize = 30;
