@@ -29,12 +29,12 @@ fn pick_ns(lab: &Lab) -> f64 {
 
 fn main() {
     let mut worlds = [
-        ("Empty", 0, ""),
-        ("50,000 in a 256 m square", 50_000, "scatter apple 50000 256"),
-        ("1,000,000 at that density", 1_000_000, "scatter apple 1000000 1145"),
-        ("1,000,000 over the whole world", 1_000_000, "scatter apple 1000000 8192"),
+        ("Empty", ""),
+        ("50,000 in a 256 m square", "scatter apple 50000 256"),
+        ("1,000,000 at that density", "scatter apple 1000000 1145"),
+        ("1,000,000 over the whole world", "scatter apple 1000000 8192"),
     ]
-    .map(|(name, count, scatter)| (name, count, world(scatter), Vec::new()));
+    .map(|(name, scatter)| (name, world(scatter), Vec::new()));
     // In turns, so that the machine's moods fall on all alike.
     for _ in 0..9 {
         for (.., lab, ticks_ms) in &mut worlds {
@@ -44,11 +44,13 @@ fn main() {
     println!(
         "| Items | Mean tick, µs | Server bytes an item | Finding one, ns |\n|---|---|---|---|"
     );
-    for (name, count, lab, ticks_ms) in &mut worlds {
+    for (name, lab, ticks_ms) in &mut worlds {
         ticks_ms.sort_by(f64::total_cmp);
+        // Those that nobody is near have been unloaded, and take no memory.
+        let loaded = lab.realm().scene().items().count();
         let chunks = lab.realm().world().chunks().filter(|it| !it.items().is_empty());
         let bytes: usize = chunks.map(|it| it.items().memory_bytes() + size_of_val(it)).sum();
-        let each = bytes as f64 / f64::from(*count).max(1.0);
+        let each = bytes as f64 / loaded.max(1) as f64;
         println!("| {name} | {:.0} | {each:.1} | {:.0} |", ticks_ms[4] * 1e3, pick_ns(lab));
     }
 
@@ -58,7 +60,7 @@ fn main() {
         let scatter: String =
             kinds.iter().map(|id| format!("scatter {id} {} 256\n", 50_000 / kinds.len())).collect();
         let join = "link 60 0 0\njoin ann 0 0\nwait 8\nreport\nexpect players.ann.in_sync == true";
-        let report = Lab::flat(sandbox(), 1).run(&format!("{scatter}{join}")).unwrap();
+        let report = Lab::flat(sandbox(), 1).run(&format!("{scatter}wait 2\n{join}")).unwrap();
         let bytes = report["players"]["ann"]["world_bytes"].as_f64().unwrap();
         println!(
             "Joining among 50,000 items of {} types: {:.2} bytes an item",
