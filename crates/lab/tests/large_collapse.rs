@@ -130,3 +130,16 @@ fn the_rest_falls_after_a_crash_in_the_middle() {
     lab.crash();
     assert_eq!(count(&lab), 5);
 }
+
+#[test]
+fn a_cut_after_a_reload_drops_only_what_it_held() {
+    let mut lab = Lab::flat(sandbox(), 1);
+    let cuts = String::from_iter((0..6).map(|x| format!("remove floor {x} 3 0\n")));
+    lab.run(&format!("place wall 0 0 0 north\nfill 0 1 0 6 4 2\n{cuts}wait 1")).unwrap();
+    let before = count(&lab);
+    let game = lab.realm().game().clone();
+    lab.server().reload(game).unwrap();
+    command(&mut lab, "remove floor 2 3 1");
+    lab.tick();
+    assert_eq!((count(&lab), lab.server().take_faults()), (before - 1, Vec::new()));
+}

@@ -72,6 +72,8 @@ impl World {
     pub(crate) fn link_chunk(&mut self, chunk: usize) {
         for index in 0..self.chunks.list[chunk].pieces.len() {
             let pieces = &mut self.chunks.list[chunk].pieces;
+            // A reload brings it from another world, whose marks mean nothing to this one's search.
+            pieces.nodes[index].mark = 0;
             // Each link is written at both of its ends, so half of the neighbours are enough.
             let later = Neighbours::of(pieces.nodes[index].slot.part()).later;
             pieces.link(index, later, &self.content.shapes);
