@@ -7,7 +7,7 @@ use ravelin_client::{Session, Tools, View};
 use ravelin_sim::building::Kind;
 use ravelin_sim::glam::{Vec2, Vec3Swizzles};
 use ravelin_sim::movement::{Controls, Hand};
-use ravelin_sim::{Angle, Look, Rng, SlotIndex};
+use ravelin_sim::{Angle, Look, Name, Rng, SlotIndex};
 
 /// A fighter's pace, in inputs.
 const SHOT_EVERY: usize = 30;
@@ -54,6 +54,21 @@ impl Habit {
             Self::Hard => "hard",
         }
     }
+}
+
+impl From<ravelin_sim::bots::Skill> for Habit {
+    fn from(skill: ravelin_sim::bots::Skill) -> Self {
+        match skill {
+            ravelin_sim::bots::Skill::Easy => Self::Easy,
+            ravelin_sim::bots::Skill::Hard => Self::Hard,
+            _ => Self::Normal,
+        }
+    }
+}
+
+/// The name of one of the bots that a game has asked for, by its number from 1.
+pub fn filler_name(number: u16) -> Name {
+    format!("bot_{number}").parse().expect("it is a valid name")
 }
 
 impl std::str::FromStr for Habit {

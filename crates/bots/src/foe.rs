@@ -3,10 +3,12 @@
 use ravelin_client::{Other, Session};
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::world::Surface;
-use ravelin_sim::{CharacterId, Ray, TICK_HZ};
+use ravelin_sim::{CharacterId, PlayerId, Ray, TICK_HZ};
 
 /// It picks a fight with a monster only from nearby.
 const MONSTER_RANGE_M: f32 = 10.0;
+/// It hears someone from this near, and shoots at them through a map's wall.
+const EARSHOT_M: f32 = 10.0;
 /// The foe that it has counts as this much of their distance, so that it does not keep switching.
 const LOYALTY: f32 = 0.7;
 /// The share of each input's movement that goes into the estimate of a foe's velocity.
@@ -22,11 +24,12 @@ pub(crate) struct Foe {
     pub chest: Vec3,
     pub velocity: Vec3,
     pub is_monster: bool,
+    pub is_driving: bool,
 }
 
 impl Foe {
     /// The nearest character in range that can be hurt. Unless `may_switch`, only `current` is
-    /// considered.
+    /// considered. A rival that has a goal takes on only those whom it can hear or shoot at.
     pub fn choose(
         session: &Session,
         current: Option<Self>,
@@ -56,10 +59,18 @@ impl Foe {
         };
         let range_m =
             |other: &Other| if other.monster.is_some() { MONSTER_RANGE_M } else { player_range_m };
+        let has_goal = session.goal().is_some();
+        let is_noticed = |other: &Other| {
+            !has_goal
+                || is_current(other) && !may_switch
+                || other.position.distance(feet) < EARSHOT_M
+                || is_in_line_of_fire(session, other.figure().chest())
+        };
         let nearest = session
             .others()
             .filter(|other| may_switch || is_current(other))
             .filter(|other| distance_m(other) < range_m(other) && is_fair_game(other))
+            .filter(is_noticed)
             .min_by(|a, b| distance_m(a).total_cmp(&distance_m(b)))?;
 
         let velocity = match current {
@@ -75,18 +86,24 @@ impl Foe {
             chest: nearest.figure().chest(),
             velocity,
             is_monster: nearest.monster.is_some(),
+            is_driving: nearest.vehicle.is_some(),
         })
     }
 
-    /// Whether a shot is worth taking. A rival shoots a foe's wall down, but neither its own nor a hill.
+    /// Whether a shot is worth taking.
     pub fn is_in_line_of_fire(&self, session: &Session) -> bool {
-        let origin = session.body().eye();
-        let (direction, length_m) = (self.chest - origin).normalize_and_length();
-        match session.scene().raycast(Ray { origin, direction }, length_m) {
-            Some(hit) => {
-                matches!(hit.surface, Surface::Piece(_, piece) if piece.builder != session.player())
-            }
-            None => true,
-        }
+        is_in_line_of_fire(session, self.chest)
+    }
+}
+
+/// A rival shoots a foe's wall down, but neither its own, nor a hill, nor a far house of the map's.
+fn is_in_line_of_fire(session: &Session, point: Vec3) -> bool {
+    let origin = session.body().eye();
+    let (direction, length_m) = (point - origin).normalize_and_length();
+    match session.scene().raycast(Ray { origin, direction }, length_m).map(|hit| hit.surface) {
+        None => true,
+        Some(Surface::Piece(_, piece)) if piece.builder == PlayerId::NOBODY => length_m < EARSHOT_M,
+        Some(Surface::Piece(_, piece)) => piece.builder != session.player(),
+        Some(_) => false,
     }
 }

@@ -8,6 +8,7 @@
 
 mod autopilot;
 mod bot;
+mod errand;
 mod foe;
 mod inventory;
 mod link;
@@ -17,6 +18,6 @@ mod skill;
 mod supplies;
 
 pub use autopilot::Autopilot;
-pub use bot::{Bot, Habit};
+pub use bot::{Bot, Habit, filler_name};
 pub use inventory::{find_stack, to_hotbar};
 pub use link::{Link, Wire};

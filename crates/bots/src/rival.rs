@@ -1,15 +1,17 @@
 //! A bot to play against. It knows only what its own client shows, and has a player's limits.
 
+use crate::errand::{self, Errand};
 use crate::foe::Foe;
 use crate::manoeuvre::{Hands, Manoeuvre, Moves};
 use crate::skill::Skill;
 use crate::{Autopilot, supplies, to_hotbar};
 use ravelin_client::Session;
 use ravelin_sim::ballistics::GRAVITY_MPS2;
+use ravelin_sim::bots::Goal;
 use ravelin_sim::content::ItemId;
 use ravelin_sim::glam::{Vec2, Vec3, Vec3Swizzles};
 use ravelin_sim::movement::{Controls, Hand};
-use ravelin_sim::{Angle, Look, Refusal, Rng, Swing, TICK_HZ};
+use ravelin_sim::{Angle, Look, Refusal, Rng, SlotIndex, Swing, TICK_HZ};
 
 /// It picks a fight with a player from this far.
 const PLAYER_RANGE_M: f32 = 45.0;
@@ -23,6 +25,9 @@ const FURTHEST_SHOT_M: f32 = 20.0;
 const MELEE_M: f32 = 2.0;
 /// This far above its foe, it has the high ground.
 const HIGH_GROUND_M: f32 = 2.0;
+
+/// Nobody moves this far in one input, unless a game has put them somewhere.
+const TELEPORT_M: f32 = 5.0;
 
 // Times are in inputs.
 const SECOND: u64 = TICK_HZ as u64;
@@ -38,7 +43,12 @@ pub(crate) struct Rival {
     skill: &'static Skill,
     autopilot: Autopilot,
     moves: Moves,
+    errand: Errand,
     foe: Option<Foe>,
+    /// What it shoots with. It is chosen only now and then, since a change of weapon takes time.
+    weapon: Option<ItemId>,
+    /// Where it was at the last input.
+    feet: Vec3,
     /// Its health and shield together at the last input. A fall in it is a hit.
     vitality: u16,
     shoots_at: u64,
@@ -63,7 +73,10 @@ impl Rival {
             skill,
             autopilot: Autopilot::default(),
             moves: Moves::default(),
+            errand: Errand::default(),
             foe: None,
+            weapon: None,
+            feet: Vec3::ZERO,
             vitality: 0,
             shoots_at: 0,
             manoeuvres_at: 0,
@@ -78,19 +91,26 @@ impl Rival {
         }
     }
 
-    /// Decides one input. With nothing better to do it walks to `goal`.
-    pub fn steer(&mut self, session: &mut Session, goal: Vec2, rng: &mut Rng) -> Controls {
-        let now = session.counts().inputs;
-        if session.body().dead {
-            *self = Self::new(self.skill);
+    /// Decides one input. With no goal and nothing better to do, it walks to `roams_to`.
+    pub fn steer(&mut self, session: &mut Session, roams_to: Vec2, rng: &mut Rng) -> Controls {
+        let (now, body) = (session.counts().inputs, session.body());
+        if !body.is_present() || body.position.distance(self.feet) > TELEPORT_M {
+            *self = Self { feet: body.position, moved_at: now, ..Self::new(self.skill) };
             return session.controls().neutral();
         }
+        self.feet = body.position;
         self.autopilot.controls = self.autopilot.controls.neutral();
         self.track_foe(session, now, rng);
         self.feel_hits(session, now);
+
+        let goal = session.goal();
+        let is_astray =
+            goal.is_some_and(|goal| !goal.contains(self.feet) || errand::is_aloft(session));
         // Chosen even with no player to fight, so that an old hit does not call for cover later.
-        if let Some(manoeuvre) = self.choose_manoeuvre(session, now, rng)
-            && let Some(foe) = self.foe
+        let manoeuvre = self.choose_manoeuvre(session, now, rng);
+        if is_astray {
+            self.moves = Moves::default();
+        } else if let Some((manoeuvre, foe)) = manoeuvre.zip(self.foe)
             && !foe.is_monster
         {
             self.moves = Moves::plan(manoeuvre, session, foe.feet, self.skill);
@@ -99,18 +119,40 @@ impl Rival {
             (Some(Hands::Free), Some(foe)) => self.attack(session, foe, now),
             (Some(_), _) => {}
             (None, Some(foe)) => {
-                self.close_in(session, foe);
+                match goal {
+                    Some(goal) if is_astray => errand::travel(&mut self.autopilot, session, goal),
+                    _ => self.close_in(session, foe, goal),
+                }
                 self.attack(session, foe, now);
             }
-            (None, None) => self.resupply_or_roam(session, goal, now),
+            (None, None) => {
+                match goal {
+                    Some(goal) => self.run_errand(session, goal, rng),
+                    None => self.resupply_or_roam(session, roams_to, now),
+                }
+                if let Some(heading) = self.autopilot.controls.heading {
+                    self.autopilot.controls.look = Look::from_radians(heading.radians(), 0.0);
+                }
+            }
         }
         self.break_out(session, now);
         self.autopilot.controls
     }
 
+    /// With its weapon in hand, unless the errand needs that hand.
+    fn run_errand(&mut self, session: &mut Session, goal: Goal, rng: &mut Rng) {
+        self.autopilot.controls.hand = self.weapon_slot(session).map_or(Hand::Pickaxe, Hand::Slot);
+        self.errand.run(&mut self.autopilot, session, goal, rng);
+    }
+
+    fn weapon_slot(&self, session: &mut Session) -> Option<SlotIndex> {
+        let content = session.game().content().clone();
+        to_hotbar(session, &content.item(self.weapon?)?.id).ok()
+    }
+
     /// Follows its foe, and now and then chooses another.
     fn track_foe(&mut self, session: &Session, now: u64, rng: &mut Rng) {
-        let player_range_m = match supplies::weapon(session) {
+        let player_range_m = match self.weapon {
             None => UNARMED_RANGE_M,
             Some(_) if now < self.alarmed_until => ALARMED_RANGE_M,
             Some(_) => PLAYER_RANGE_M,
@@ -123,6 +165,7 @@ impl Rival {
             self.manoeuvres_at = self.manoeuvres_at.max(now + self.skill.rest / 3);
         }
         if thinks {
+            self.weapon = supplies::weapon(session, self.foe);
             self.aim_error = Vec2::new(rng.between(-1.0, 1.0), rng.between(-1.0, 1.0));
             if rng.chance(0.2) {
                 self.circling = -self.circling;
@@ -161,13 +204,15 @@ impl Rival {
         Some(if rng.chance(0.7) { Manoeuvre::RampUp } else { Manoeuvre::Cover })
     }
 
-    /// Circles at a distance that suits its weapon, and holds high ground if it has it.
-    fn close_in(&mut self, session: &Session, foe: Foe) {
+    /// Circles at a distance that suits its weapon, and holds high ground if it has it. It chases
+    /// nobody out of its goal.
+    fn close_in(&mut self, session: &Session, foe: Foe, goal: Option<Goal>) {
         let offset = foe.feet - session.body().position;
-        let is_armed = supplies::weapon(session).is_some();
+        let is_armed = self.weapon.is_some();
         let holds_high_ground = is_armed && offset.y <= -HIGH_GROUND_M;
         let is_too_far = offset.length() > if is_armed { FURTHEST_SHOT_M } else { MELEE_M };
-        if !foe.is_in_line_of_fire(session) || is_too_far && !holds_high_ground {
+        let may_chase = goal.is_none_or(|goal| goal.contains(foe.feet));
+        if may_chase && (!foe.is_in_line_of_fire(session) || is_too_far && !holds_high_ground) {
             self.autopilot.controls.sprint = true;
             let _ = self.autopilot.go(session, foe.feet, 0.0);
         } else if is_armed && !holds_high_ground {
@@ -181,9 +226,8 @@ impl Rival {
     fn attack(&mut self, session: &mut Session, foe: Foe, now: u64) {
         let content = session.game().content().clone();
         let eye = session.body().eye();
-        let weapon = supplies::weapon(session);
-        let slot = weapon.and_then(|item| to_hotbar(session, &content[item].id).ok());
-        let look = self.aim(session, eye, foe, weapon);
+        let slot = self.weapon_slot(session);
+        let look = self.aim(session, eye, foe, self.weapon);
         let hand = slot.map_or(Hand::Pickaxe, Hand::Slot);
         let controls = &mut self.autopilot.controls;
         controls.look = look;
@@ -223,8 +267,8 @@ impl Rival {
         Look::from_radians(exact.yaw.radians() + error.x, exact.pitch() + error.y / 2.0)
     }
 
-    /// Heals, gathers and crafts what it lacks, or else walks towards `goal` for a while.
-    fn resupply_or_roam(&mut self, session: &mut Session, goal: Vec2, now: u64) {
+    /// Heals, gathers and crafts what it lacks, or else walks towards `roams_to` for a while.
+    fn resupply_or_roam(&mut self, session: &mut Session, roams_to: Vec2, now: u64) {
         let actions = session.counts().actions;
         let is_roaming = now < self.gathers_at;
         if self.actions != actions || is_roaming {
@@ -236,10 +280,7 @@ impl Rival {
             self.gathers_at = now + ROAM_TIME;
         }
         if now < self.gathers_at {
-            let _ = self.autopilot.walk(session, goal);
-        }
-        if let Some(heading) = self.autopilot.controls.heading {
-            self.autopilot.controls.look = Look::from_radians(heading.radians(), 0.0);
+            let _ = self.autopilot.walk(session, roams_to);
         }
     }
 

@@ -24,6 +24,7 @@ fn main() {
     let flag = std::env::args().find(|flag| flag.starts_with("--art"));
     if flag.is_none() {
         sandbox_scenes();
+        battle_scene();
     }
     let game = match flag.as_ref().and_then(|flag| flag.strip_prefix("--art=")) {
         Some(dir) => {
@@ -34,6 +35,21 @@ fn main() {
         None => with_art(),
     };
     art_scenes(&game);
+}
+
+/// The fighters are clients in this process, so they share its cores too.
+fn battle_scene() {
+    let game = stage::with(
+        "character.starting_items = { marksman_rifle = 1, wood = 999 }
+        weapon.marksman_rifle = { magazine = 1000, damage = 0 }
+        combat.safe_half_m = 0",
+    );
+    let stage = Stage::new(game.clone(), Settings::rolling(1), [0.0, 20.0], &[]);
+    let troop = stage.host.troop(game);
+    troop.set(100, ravelin::lab::Habit::Fight);
+    (0..6).for_each(|_| drop(stage.window.next_stats()));
+    measure(&stage, "Among 100 fighters", 6, || {});
+    stage.window.screenshot("battle");
 }
 
 fn art_scenes(game: &Game) {

@@ -60,8 +60,10 @@ fn teach(
             learnt.insert(lesson.id.to_owned());
         }
     }
-    let next =
-        LESSONS.iter().find(|lesson| !learnt.contains(lesson.id) && (lesson.due)(&situation));
+    // A game of its own has its own aims, and says what they are.
+    let is_own_game = session.game().content().game_name().is_some();
+    let mut taught = LESSONS.iter().filter(|lesson| !(is_own_game && lesson.is_of_sandbox));
+    let next = taught.find(|lesson| !learnt.contains(lesson.id) && (lesson.due)(&situation));
     let gives_way =
         |shown: &Shown| shown.age_s > LEAST_S && next.is_none_or(|next| next.id != shown.lesson.id);
     if shown.as_ref().is_none_or(gives_way) {

@@ -132,7 +132,7 @@ fn draw(
         messages::labels(&canvas, &shot_effects.labels, viewpoint);
         hud.marks.show(&canvas, session, &frame_news, viewpoint, seconds);
         hud.pings.show(&canvas, session, &frame_news, viewpoint, seconds);
-        widgets::show(&canvas, session, viewpoint);
+        widgets::show(&canvas, session, &file.settings, viewpoint);
         if session.body().watching().is_none() && !session.hides(HudPart::Health) {
             vitals::bars(&canvas, session);
         }

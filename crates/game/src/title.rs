@@ -3,11 +3,12 @@
 //!
 //! ```text
 //! layer: backdrop launcher logo remembered widgets
-//! layer: profile worlds
+//! layer: games profile worlds
 //! layer: steps screens
 //! ```
 
 mod backdrop;
+mod games;
 mod launcher;
 mod logo;
 mod profile;
@@ -17,7 +18,7 @@ mod steps;
 mod widgets;
 mod worlds;
 
-pub(crate) use launcher::{Launcher, MapChoice, Start, WorldChoice};
+pub(crate) use launcher::{GameCard, Launcher, MapChoice, Start, WorldChoice};
 
 use crate::base::{Frame, Task, capitalise, platform};
 use crate::config::{Binding, Options, SettingsFile};
@@ -51,6 +52,7 @@ enum Screen {
     Character,
     Worlds(worlds::WorldsScreen),
     Host,
+    Game(GameCard),
     Editor(EditorScreen),
     Address,
     /// Its invite holds a fingerprint that the player has yet to accept.
@@ -73,6 +75,8 @@ struct EditorScreen {
 struct ServerList {
     hub: HubClient,
     servers: Vec<ListedServer>,
+    /// The ids of the games that quick play can be asked for.
+    games: Vec<String>,
     /// The names of the rest of the player's party.
     party: Vec<String>,
 }
@@ -102,6 +106,8 @@ pub(crate) struct Title {
     /// What the next world is opened or joined with.
     pub game: Game,
     launcher: Option<Arc<dyn Launcher>>,
+    /// The built-in games that can be played in its place.
+    cards: Vec<GameCard>,
     /// Whether the game's content has what practice hands out.
     can_practise: bool,
     simulated_link: Link,
@@ -138,6 +144,7 @@ impl Title {
                 .as_ref()
                 .map_or(remembered.own_name.clone(), ToString::to_string),
             listen: listen.clone().unwrap_or_else(|| format!("[::]:{DEFAULT_PORT}")),
+            cards: launcher.as_ref().map(|launcher| launcher.games(&game)).unwrap_or_default(),
             can_practise: launcher.is_some() && ravelin::practice(game.clone()).is_ok(),
             game,
             launcher,

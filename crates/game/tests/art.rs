@@ -141,19 +141,15 @@ fn a_monster_shows_each_state_with_its_clip() {
         run("spawn dummy 7 -7");
         (0..40).any(|_| shows(window, "Idle", RIGHT))
     });
-    window.until("it is hurt", |window| {
-        strike(2);
-        window.xdotool("sleep 0.2");
-        shows(window, "Hurt", WHOLE)
-    });
-    for (flag, damage) in [("Death", 1000), ("Run", 0)] {
+    // So has each of these: one that has reached her attacks without a pause, and never flinches.
+    for (flag, damage) in [("Hurt", 2), ("Death", 1000), ("Run", 0)] {
         window.until(flag, |window| {
             strike(1000);
             run("spawn dummy 6 -4");
             window.xdotool("sleep 0.4");
             if damage > 0 {
                 strike(damage);
-                window.xdotool("sleep 0.3");
+                window.xdotool("sleep 0.2");
             }
             shows(window, flag, WHOLE)
         });

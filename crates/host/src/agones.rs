@@ -5,8 +5,8 @@ mod players;
 use crate::host::Remote;
 use crate::{Error, Host, Setup, service};
 use players::PlayerList;
-use ravelin_hub::WORLD_ANNOTATION;
 use ravelin_hub::http::{Failure, HttpRequest};
+use ravelin_hub::{GAME_ANNOTATION, WORLD_ANNOTATION};
 use ravelin_server::Server;
 use ravelin_sim::{Game, Name};
 use serde_json::{Value, json};
@@ -24,6 +24,16 @@ enum CallError {
     Refused(String),
     #[error(transparent)]
     Unanswered(#[from] Failure),
+}
+
+/// What a hub has allocated a server for.
+pub struct Assignment {
+    /// The world to open.
+    pub world: Name,
+    /// Where players reach this server.
+    pub address: String,
+    /// The id of the built-in game to run, in place of the server's own.
+    pub game: Option<String>,
 }
 
 /// The Agones sidecar in this server's pod.
@@ -47,12 +57,12 @@ impl Sidecar {
         service::check(setup, game)
     }
 
-    /// Says that this server is ready, and waits for its world's name and its public address.
+    /// Says that this server is ready, and waits until a hub has a use for it.
     /// `pause` waits for a time, and returns false to give up.
     pub fn await_allocation(
         &self,
         mut pause: impl FnMut(Duration) -> bool,
-    ) -> Result<Option<(Name, String)>, Error> {
+    ) -> Result<Option<Assignment>, Error> {
         let mut is_ready = false;
         let mut beat_at = Instant::now();
         let mut complaint = String::new();
@@ -89,9 +99,9 @@ impl Sidecar {
         let mut list = PlayerList::default();
         // The server answers between two ticks, so one that hangs leaves this waiting too.
         let names = |server: &mut Server| {
-            BTreeSet::from_iter(
-                server.realm().players().map(|(_, character)| character.name.to_string()),
-            )
+            let people =
+                server.realm().players().filter(|(_, character)| !character.player.is_bot());
+            BTreeSet::from_iter(people.map(|(_, character)| character.name.to_string()))
         };
         while let Ok(playing) = server.with(names) {
             let beat_at = Instant::now() + HEARTBEAT;
@@ -132,7 +142,8 @@ impl Sidecar {
     }
 }
 
-fn assignment(own: &Value) -> Result<(Name, String), Error> {
+fn assignment(own: &Value) -> Result<Assignment, Error> {
+    let game = own["object_meta"]["annotations"][GAME_ANNOTATION].as_str().map(str::to_owned);
     let world = own["object_meta"]["annotations"][WORLD_ANNOTATION]
         .as_str()
         .and_then(|name| name.parse().ok());
@@ -143,5 +154,6 @@ fn assignment(own: &Value) -> Result<(Name, String), Error> {
     let cause = format!(
         "its GameServer needs an address, a port, and a world's name in the annotation {WORLD_ANNOTATION}"
     );
-    world.zip(address).ok_or_else(|| Error::cannot("start", cause))
+    let (world, address) = world.zip(address).ok_or_else(|| Error::cannot("start", cause))?;
+    Ok(Assignment { world, address, game })
 }

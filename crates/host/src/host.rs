@@ -3,8 +3,10 @@
 mod socket;
 mod store_threads;
 
+use crate::troop::saved_bot_name;
 use crate::{Connection, Error, SqlStore, Troop};
 use ravelin_client::Client;
+use ravelin_io::loopback_if_any;
 use ravelin_server::console::Caller;
 use ravelin_server::{QuicServer, Server, Settings};
 use ravelin_sim::maps::MapWrite;
@@ -49,6 +51,8 @@ struct Running {
     /// The only strong reference. Dropping it is what tells the server to stop.
     calls: Arc<Sender<Call>>,
     thread: JoinHandle<Result<(), Error>>,
+    /// Those that its game asks for.
+    bots: Troop,
 }
 
 /// Reaches a server from any thread, without keeping it running.
@@ -109,14 +113,17 @@ impl Host {
             let thread = thread::Builder::new()
                 .name("server".into())
                 .spawn(move || serve(quic, socket, &inbox, store.as_ref(), map_writes))?;
-            Ok(Self { address, running: Some(Running { calls: calls.into(), thread }) })
+            let calls = Arc::new(calls);
+            let bots = Troop::of_game(Remote(Arc::downgrade(&calls)), loopback_if_any(address));
+            Ok(Self { address, running: Some(Running { calls, thread, bots }) })
         };
         start().map_err(Error::doing("start the server's threads"))
     }
 
     /// Saves, tells the players, and stops. An error says why the last save was not made.
     pub fn stop(&mut self) -> Result<(), Error> {
-        let Some(Running { calls, thread }) = self.running.take() else { return Ok(()) };
+        let Some(Running { calls, thread, bots }) = self.running.take() else { return Ok(()) };
+        drop(bots);
         drop(calls);
         thread.join().unwrap_or(Err(Error::Stopped))
     }
@@ -127,7 +134,7 @@ impl Host {
 
     /// The address at which this machine reaches it.
     pub fn local_address(&self) -> SocketAddr {
-        ravelin_io::loopback_if_any(self.address)
+        loopback_if_any(self.address)
     }
 
     /// The address that it listens on.
@@ -138,7 +145,8 @@ impl Host {
     /// No bots yet, who will join as guests. A [`Service`](crate::Service) has its own.
     pub fn troop(&self, game: Game) -> Troop {
         let address = self.local_address();
-        Troop::start(move |name| {
+        Troop::start(move |number| {
+            let name = saved_bot_name(number);
             Connection::open(Client::new(game.clone(), name), address, Default::default())
         })
     }

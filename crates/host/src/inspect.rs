@@ -175,6 +175,14 @@ impl Reader<'_> {
                 self.summary.accounts.push(AccountSummary { name, role, banned });
                 Ok(())
             }
+            Record::RestingCharacter { account, data } => {
+                let character = unpack_character(&data)
+                    .map_err(|cause| format!("a character of account {} {cause}", account.0))?;
+                for stack in character.iter().flat_map(|character| &character.stacks) {
+                    add(&mut self.summary.carried, &stack.item, stack.count.into());
+                }
+                Ok(())
+            }
             Record::Place { account, world, data } => {
                 let place: Option<SavedPlace> = unpack_place(&data)
                     .map_err(|cause| format!("a character's place in {world} {cause}"))?;

@@ -19,10 +19,11 @@ pub use lone_hub::LoneHub;
 pub use setup::Setup;
 
 use crate::admin::{self, Subject};
+use crate::troop::saved_bot_name;
 use crate::{Connection, Error, Host, SqlStore, Troop};
 use certificate::Certificate;
 use context::{AdminContext, AdminWorker};
-use database::{Whereabouts, open_to_serve};
+use database::{Whereabouts, check_game, open_to_serve};
 use editing::MapKeeper;
 use options::Options;
 use ravelin_hub::{HubClient, Invite, ReservedSeat};
@@ -34,6 +35,9 @@ use std::net::{SocketAddr, TcpListener, UdpSocket};
 use std::sync::Arc;
 use std::time::SystemTime;
 use tokio::runtime::Runtime;
+
+/// The game's id of a world that is a map's editor.
+const EDITOR: &str = "editor";
 
 /// A running hub and world. Dropping it saves and stops them.
 ///
@@ -78,6 +82,11 @@ impl Service {
         let database = runtime.block_on(open_to_serve(&folder, &options, setup))?;
         Options::keep(&folder, setup)?;
         let world = options.world.to_string();
+        let game_id = if edited.is_some() { EDITOR.to_owned() } else { game.content().game_id() };
+        // An editor's world is made afresh each time, whatever game's map it has.
+        if edited.is_none() {
+            runtime.block_on(check_game(&database, &world, &game_id))?;
+        }
         let has_run = folder.file(folder::KEEPER).exists();
         let mut keeper = folder.secret(folder::KEEPER)?;
         let is_shared = options.postgres_url().is_some();
@@ -88,9 +97,9 @@ impl Service {
         }
         let mut store = SqlStore::new(database.clone(), runtime.handle().clone(), &world, &keeper);
         let key = TicketKey::generate();
-        let capacity = settings.max_players;
         let mut quic =
             QuicServer::new(Server::open(game.clone(), settings, &mut store, key.clone())?, None)?;
+        let capacity = quic.server.settings().max_players;
         runtime.block_on(Whereabouts::remember(&folder, &options, &database, Some(&world)))?;
         if !quic.server.is_new() && (setup.seed.is_some() || setup.terrain.is_some()) {
             tracing::warn!("this world exists already, so it keeps its own seed and terrain");
@@ -105,7 +114,8 @@ impl Service {
         let listed = if is_elsewhere { certificate.invite().address() } else { String::new() };
         let secret =
             (!options.open_signup).then(|| folder.secret(folder::INVITE_SECRET)).transpose()?;
-        let rules = options.rules(&game, setup, secret)?;
+        let mut rules = options.rules(&game, setup, secret)?;
+        rules.game.clone_from(&game_id);
         let tls = setup.has_hub.then(|| certificate.serve(&database, &runtime)).transpose()?;
         let context = AdminContext::new(
             database,
@@ -126,7 +136,7 @@ impl Service {
         let for_browsers = quic.browser_certificates();
         let fingerprints = for_browsers.renew(now_s() as u64)?;
         store
-            .advertise(&key, quic.fingerprint, fingerprints, capacity, listed)
+            .advertise(&key, quic.fingerprint, fingerprints, capacity, listed, game_id)
             .map_err(OpenError::from)?;
         runtime.spawn(browsers::keep_renewing(for_browsers, fingerprints, store.clone()));
         let (to_keeper, map_writes) = std::sync::mpsc::channel();
@@ -186,7 +196,8 @@ impl Service {
         let context = Arc::downgrade(&self.worker.context);
         let world = self.world.clone();
         let local = self.host.local_address();
-        Troop::start(move |name| {
+        Troop::start(move |number| {
+            let name = saved_bot_name(number);
             let mut login =
                 context.upgrade().ok_or(Error::Stopped)?.log_in_locally(&name, false, local)?;
             let ReservedSeat { ticket, certificate, .. } = login.reserve(&world)?;

@@ -47,6 +47,7 @@ impl SqlStore {
         for_browsers: [Fingerprint; 2],
         capacity: u16,
         address: String,
+        game: String,
     ) -> Result<(), StoreError> {
         let name = self.world.clone();
         let capacity = capacity.into();
@@ -58,6 +59,7 @@ impl SqlStore {
             fingerprint: certificate.0.into(),
             browser_fingerprints: end_to_end(for_browsers),
             protocol: ravelin_net::PROTOCOL_VERSION.into(),
+            game,
         };
         self.wait(self.database.advertise(self.held()?, &listing))
     }
@@ -174,7 +176,7 @@ impl Store for SqlStore {
                 .statistics
                 .iter()
                 .map(|(id, name, amount)| {
-                    (account(*id), &**name, (*amount).try_into().unwrap_or(i64::MAX))
+                    (account(*id), &**name, (*amount).min(sql::HIGHEST_STATISTIC as u64) as i64)
                 })
                 .collect(),
             released: leaving.chain(batch.unwanted.iter().copied()).map(account).collect(),
@@ -196,6 +198,7 @@ impl Store for SqlStore {
                 .map(|(id, role, cosmetic)| (player(id), Role::of_number(role), cosmetic))
                 .collect(),
             evictions: receipt.evictions.into_iter().map(eviction).collect(),
+            summons: receipt.summons.into_iter().map(|(id, world)| (player(id), world)).collect(),
             allies: receipt.allies.into_iter().filter_map(ally).collect(),
         })
     }

@@ -1,14 +1,19 @@
 //! Bots on a thread of their own, each an ordinary client on a real socket.
 
+use crate::host::Remote;
 use crate::{Connection, Error};
-use ravelin_bots::{Bot, Habit};
+use ravelin_bots::{Bot, Habit, filler_name};
+use ravelin_client::Client;
 use ravelin_sim::{Name, TICK};
+use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 /// After a bot has failed to join, or lost its connection, the next waits this long.
 const PAUSE: Duration = Duration::from_secs(3);
+/// How often a game is asked how many it wants.
+const ASK_EVERY_TICKS: u32 = 15;
 /// They keep to a square of this side around the start, which grows with their number.
 const LEAST_SIDE_M: f32 = 96.0;
 const SIDE_M_PER_ROOT: f32 = 40.0;
@@ -35,11 +40,30 @@ pub struct Troop {
 }
 
 impl Troop {
-    pub(crate) fn start(join: impl Fn(Name) -> Result<Connection, Error> + Send + 'static) -> Self {
+    /// `join` connects a bot, by its number from 1.
+    pub(crate) fn start(join: impl Fn(u16) -> Result<Connection, Error> + Send + 'static) -> Self {
+        Self::spawn(None, join)
+    }
+
+    /// As many as a server's game asks for, which have no accounts.
+    pub(crate) fn of_game(server: Remote, address: SocketAddr) -> Self {
+        Self::spawn(Some(server.clone()), move |number| {
+            let (game, key) = server
+                .with(move |server| (server.realm().game().clone(), server.bot_key(number)))?;
+            let client = Client::new(game, filler_name(number)).with_guest_key(key);
+            Connection::open(client, address, Default::default())
+        })
+    }
+
+    /// With a `decider`, that server's game says how many there are.
+    fn spawn(
+        decider: Option<Remote>,
+        join: impl Fn(u16) -> Result<Connection, Error> + Send + 'static,
+    ) -> Self {
         let shared = Shared { count: 0, habit: Habit::Normal, trouble: None, is_stopping: false };
         let shared = Arc::new(Mutex::new(shared));
         let own = shared.clone();
-        Self { shared, thread: Some(thread::spawn(move || run_bots(&own, join))) }
+        Self { shared, thread: Some(thread::spawn(move || run_bots(&own, decider, join))) }
     }
 
     /// Says how many there should be, and what they do. They join and leave one by one.
@@ -68,14 +92,36 @@ fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// The name of one of the bots that a host has asked for, by its number from 1.
+pub(crate) fn saved_bot_name(number: u16) -> Name {
+    format!("bot-{number}").parse().expect("it is a valid name")
+}
+
+/// Has a server write down the bots that its game wants, between two of its ticks.
+fn ask_game(server: &Remote, shared: &Arc<Mutex<Shared>>) {
+    let shared = shared.clone();
+    server.send(move |server| {
+        let (wanted, mut shared) = (server.realm().wanted_bots(), lock(&shared));
+        shared.count = wanted.count;
+        shared.habit = wanted.skill.into();
+    });
+}
+
 /// In each tick, steers every bot and lets at most one more join.
-fn run_bots(shared: &Mutex<Shared>, join: impl Fn(Name) -> Result<Connection, Error>) {
-    // `bot-1` is first. One that has not joined is `None`.
+fn run_bots(
+    shared: &Arc<Mutex<Shared>>,
+    decider: Option<Remote>,
+    join: impl Fn(u16) -> Result<Connection, Error>,
+) {
+    // In order of number. One that has not joined is `None`.
     let mut players: Vec<Option<Player>> = Vec::new();
     let mut due = Instant::now();
     let mut may_join_at = Instant::now();
     let mut last_tried = 0;
-    loop {
+    for tick in (0..ASK_EVERY_TICKS).cycle() {
+        if let Some(server) = decider.as_ref().filter(|_| tick == 0) {
+            ask_game(server, shared);
+        }
         let Shared { count, habit, is_stopping, .. } = *lock(shared);
         if is_stopping {
             return;
@@ -101,7 +147,7 @@ fn run_bots(shared: &Mutex<Shared>, join: impl Fn(Name) -> Result<Connection, Er
             Some(_) if Instant::now() < may_join_at => {}
             Some((number, slot)) => {
                 last_tried = number;
-                match join(format!("bot-{number}").parse().expect("it is a valid name")) {
+                match join(number as u16) {
                     Ok(connection) => {
                         *slot = Some(Player { connection, bot: Bot::new(habit, side_m, number) })
                     }

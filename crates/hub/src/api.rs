@@ -87,6 +87,13 @@ calls! {
         /// first, because its clients do not say, and then those of the hub's own.
         #[serde(default)]
         pub protocol: Option<u32>,
+        /// One of the `games` on the list of servers. Without it, any world where the party is
+        /// comes first, and then those of the hub's own game.
+        #[serde(default)]
+        pub game: Option<String>,
+        /// Whether the worlds in which the account and its party are playing send them there.
+        #[serde(default)]
+        pub brings_party: bool,
     } -> Found;
     /// Shows the account's statistics, entitlements and cosmetics.
     GET "/v1/profile" true ShowProfile {} -> Profile;
@@ -119,7 +126,7 @@ calls! {
 impl Default for QuickPlay {
     /// For a client of this version.
     fn default() -> Self {
-        Self { protocol: Some(ravelin_net::PROTOCOL_VERSION) }
+        Self { protocol: Some(ravelin_net::PROTOCOL_VERSION), game: None, brings_party: false }
     }
 }
 
@@ -158,6 +165,9 @@ pub struct Done {}
 pub struct Servers {
     /// Those that are running first, and then in order of name.
     pub servers: Vec<Listing>,
+    /// The ids of the games that quick play can be asked for, in order.
+    #[serde(default)]
+    pub games: Vec<String>,
 }
 
 /// One world's server.
@@ -175,6 +185,9 @@ pub struct Listing {
     /// Whether it is not running, and has no address until asking for a seat has started it.
     #[serde(default)]
     pub stopped: bool,
+    /// The id of its game: that game's name in small letters, or `sandbox`.
+    #[serde(default)]
+    pub game: String,
 }
 
 /// A seat. Bytes are in base64url without padding.

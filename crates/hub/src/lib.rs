@@ -22,7 +22,9 @@ mod server;
 pub use client::{HubClient, HubError, ReservedSeat};
 pub use invite::{DEFAULT_PORT, Invite, encode_text};
 #[cfg(feature = "server")]
-pub use server::{Fleet, Hub, Member, Routes, Rules, WORLD_ANNOTATION, WebBundle, listen};
+pub use server::{
+    Fleet, GAME_ANNOTATION, Hub, Member, Routes, Rules, WORLD_ANNOTATION, WebBundle, listen,
+};
 /// For deriving `ToSchema` on a game's own calls.
 #[doc(no_inline)]
 pub use utoipa;

@@ -8,7 +8,7 @@ mod router;
 mod routes;
 mod throttle;
 
-pub use fleet::{Fleet, WORLD_ANNOTATION};
+pub use fleet::{Fleet, GAME_ANNOTATION, WORLD_ANNOTATION};
 pub use listener::listen;
 pub use play::WebBundle;
 pub use routes::{Hub, Member, Routes, Rules};

@@ -83,9 +83,14 @@ fn find(dir: &Path, wanted: &str, depth: u32, paths: &mut Vec<PathBuf>) -> io::R
     Ok(())
 }
 
-/// A folder of some name in the platform's place for a game's data.
+/// A folder of some name in the platform's place for a game's data. That of a built-in game is
+/// within Ravelin's own.
 pub fn usual_data_dir(game: &Game, name: &str) -> Result<PathBuf, Error> {
-    let folders = directories::ProjectDirs::from("", "", game.name());
+    let (program, within) = match crate::folders::built_in_of(game) {
+        Some(id) => ("Ravelin", Path::new("games").join(id).join(name)),
+        None => (game.name(), name.into()),
+    };
+    let folders = directories::ProjectDirs::from("", "", program);
     let homeless = || Error::cannot("find a data folder", "name one with --data");
-    Ok(folders.ok_or_else(homeless)?.data_dir().join(name))
+    Ok(folders.ok_or_else(homeless)?.data_dir().join(within))
 }

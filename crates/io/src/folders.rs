@@ -3,7 +3,7 @@
 use crate::Error;
 use crate::asset_files::AssetFiles;
 use crate::files::{find_files, read_tables, read_text};
-use crate::map_files::MapFiles;
+use crate::map_files::{MAP, MapFiles};
 use ravelin_sim::Game;
 use ravelin_sim::content::{ContentError, ContentFile};
 use ravelin_sim::maps::{Prefab, Prefabs, check_ruins};
@@ -14,7 +14,8 @@ const MOST_SCRIPT_BYTES: usize = 8 << 20;
 
 #[derive(Clone, PartialEq)]
 struct Folder {
-    dir: PathBuf,
+    /// `None` for one that is built into the program.
+    dir: Option<PathBuf>,
     /// Its own name, which is its mod's.
     name: String,
     /// Its assets, and then its tables.
@@ -42,6 +43,29 @@ pub fn add_edited_dir(game: &mut Game, dir: &Path) -> Result<(), Error> {
     add(game, dir, true)
 }
 
+/// As [`add_content_dir`], for a folder that is built into the program: its name, and the name and
+/// the text of each file.
+pub fn add_built_in(game: &mut Game, name: &str, files: &[(&str, &str)]) -> Result<(), Error> {
+    let ending_in = |ending| files.iter().filter(move |(name, _)| name.ends_with(ending));
+    let folder = Folder {
+        dir: None,
+        name: name.to_owned(),
+        files: ending_in(".toml").map(|&(name, text)| ContentFile::new(name, text)).collect(),
+        assets: AssetFiles::default(),
+        scripts: ending_in(".luau").map(|&(name, text)| (name.into(), text.into())).collect(),
+        maps: MapFiles::of_map(ending_in(MAP).next().map(|&(_, text)| text)),
+        is_edited: false,
+    };
+    add_folder(game, folder)
+}
+
+/// The name of the built-in folder that a game has, unless another folder has renamed the game.
+pub(crate) fn built_in_of(game: &Game) -> Option<String> {
+    let folders = game.extension::<Folders>()?;
+    let built_in = folders.0.iter().find(|folder| folder.dir.is_none())?;
+    (built_in.name == game.content().game_id()).then(|| built_in.name.clone())
+}
+
 /// A line for each piece of a game's map that would fall as a world starts.
 pub fn falling_pieces(game: &Game) -> Vec<String> {
     let folders = game.extension::<Folders>().unwrap_or_default();
@@ -53,12 +77,16 @@ pub fn falling_pieces(game: &Game) -> Vec<String> {
 
 fn add(game: &mut Game, dir: &Path, is_edited: bool) -> Result<(), Error> {
     let folder = Folder { is_edited, ..Folder::read(dir, game.content().files(), None)? };
+    add_folder(game, folder)
+}
+
+fn add_folder(game: &mut Game, folder: Folder) -> Result<(), Error> {
     let mut folders = game.extension::<Folders>().map(|known| known.0.clone()).unwrap_or_default();
     if !folder.scripts.is_empty()
         && folders.iter().any(|other| other.name == folder.name && !other.scripts.is_empty())
     {
         return Err(Error::cannot(
-            format!("add {}", dir.display()),
+            format!("add {}", folder.dir.as_deref().unwrap_or(folder.name.as_ref()).display()),
             format!("another mod is called {:?}", folder.name),
         ));
     }
@@ -104,7 +132,7 @@ impl Folder {
         };
         let is_edited = earlier.is_some_and(|old| old.is_edited);
         let files = assets.files().chain(tables).collect();
-        Ok(Self { dir: dir.to_owned(), name, files, assets, scripts, maps, is_edited })
+        Ok(Self { dir: Some(dir.to_owned()), name, files, assets, scripts, maps, is_edited })
     }
 }
 
@@ -185,7 +213,10 @@ fn reload(game: &Game) -> Result<Option<Game>, Error> {
             files.drain(start..start + count);
             start
         });
-        let fresh = Folder::read(&folder.dir, &files, Some(folder))?;
+        let fresh = match &folder.dir {
+            Some(dir) => Folder::read(dir, &files, Some(folder))?,
+            None => folder.clone(),
+        };
         files.splice(start..start, fresh.files.clone());
         folders.push(fresh);
     }

@@ -35,7 +35,7 @@ pub use {
     address::{loopback_if_any, outward, resolve},
     connection::socket_to,
     files::{find_files, read_text, usual_data_dir},
-    folders::{add_content_dir, add_edited_dir, falling_pieces},
+    folders::{add_built_in, add_content_dir, add_edited_dir, falling_pieces},
     joining::{find_server, ping},
     map_writing::{EditedMap, create_map, has_draft, has_map},
     signals::watch_signals,

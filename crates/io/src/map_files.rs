@@ -79,6 +79,16 @@ impl MapFiles {
         Ok(Self { map, prefabs, sources })
     }
 
+    /// Those of a folder that is built in, and has only a map.
+    pub fn of_map(text: Option<&str>) -> Self {
+        let read = |text: &str| File {
+            name: MAP.to_owned(),
+            text: text.into(),
+            read: Map::read(text, || Err("it has no terrain".to_owned())).map(Arc::new),
+        };
+        Self { map: text.map(read), prefabs: Vec::new(), sources: Vec::new() }
+    }
+
     pub fn is_current(&self, dir: &Path) -> Result<bool, Error> {
         Ok(self.sources == sources(dir)?)
     }

@@ -21,16 +21,17 @@ pub struct Finding {
     pub scenario: String,
 }
 
-/// Plays random players under random faults, in a game that has the default content. The same seed
-/// gives the same run.
+/// Plays random players under random faults, in a game that has the default content. They press the
+/// game's own keys too, and answer its screens. The same seed gives the same run.
 pub fn chaos(game: &Game, seed: u64) -> Result<(), Finding> {
-    let mut writer = ScenarioWriter::new(seed);
+    let mut writer = ScenarioWriter::new(seed, game);
     let (world, mut lab) = match seed % 2 {
         0 => ("flat", Lab::flat(game.clone(), seed)),
         _ => ("default", Lab::rolling(game.clone(), seed)),
     };
     let mut lines = vec![format!("world {world} {seed}")];
-    play(&mut writer, &mut lab, &mut lines).map_err(|fault| shrink::shrink(game, lines, fault))
+    play(&mut writer, &mut lab, &mut lines)
+        .map_err(|fault| shrink::shrink(game, lines, fault, lab.games_bots.len()))
 }
 
 /// Plays a whole scenario or up to its first fault, and adds each line to `played`.
@@ -40,7 +41,12 @@ fn play(
     played: &mut Vec<String>,
 ) -> Result<(), String> {
     let mut run = |lab: &mut Lab, text: &str| {
+        // A game of its own may have taken out what a line names.
+        let is_own_game = lab.realm().content().game_name().is_some();
         for line in text.lines() {
+            if is_own_game && !lab.can_read(line) {
+                continue;
+            }
             played.push(line.to_owned());
             if let Some(fault) = attempt(|| Some(lab.run(line).err()?.cause)) {
                 return Err(fault);

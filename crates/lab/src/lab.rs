@@ -51,9 +51,11 @@ pub struct Lab {
     pub(crate) watch: Option<Watch>,
     /// What a checker has found, until a script takes it.
     pub(crate) fault: Option<String>,
+    /// The seats of the bots that the game has asked for, in order of number.
+    pub(crate) games_bots: Vec<SocketAddr>,
+    pub(crate) game: Game,
+    pub(crate) rng: Rng,
     workers: Workers,
-    game: Game,
-    rng: Rng,
     now: Instant,
     joined: u64,
     bots: u32,
@@ -95,6 +97,7 @@ impl Lab {
             refused_reported: 0,
             watch: None,
             fault: None,
+            games_bots: Vec::new(),
             game,
             rng,
             now,
@@ -230,6 +233,7 @@ impl Lab {
         self.now += TICK;
         self.ticks += 1;
         self.supply_fighters();
+        self.keep_games_bots();
         let arrivals = self.take_arrivals(last);
         self.tick_server(&arrivals);
 
@@ -315,19 +319,27 @@ impl Lab {
         if let Some(start) = start {
             self.server().reserve(name.clone(), start);
         }
-        self.seats.retain(|_, seat| !(seat.quic.is_finished() && *seat.name() == name));
-        self.joined += 1;
         let ticket = self.store.ticket(&name, self.ticks);
         let client =
             Client::new(self.game.clone(), name).with_ticket(ticket, self.quic.fingerprint);
         let client =
             if matches!(controller, Controller::Bot(_)) { client } else { client.with_news() };
+        let address = self.add_seat(client, controller);
+        self.seats.get_mut(&address).expect("it was just added")
+    }
+
+    /// Connects a client, and returns the address of its seat.
+    pub(crate) fn add_seat(&mut self, client: Client, controller: Controller) -> SocketAddr {
+        self.seats.retain(|_, seat| !(seat.quic.is_finished() && seat.name() == client.name()));
+        self.joined += 1;
         let quic =
             QuicClient::new(client, self.now, fake_address(0), self.dialect, Some(self.rng.bits()));
         let quic = quic.expect("QUIC's settings are fixed");
         let seat =
             Seat::new(quic, controller, self.link, self.now, [self.rng.bits(), self.rng.bits()]);
-        self.seats.entry(fake_address(self.joined)).or_insert(seat)
+        let address = fake_address(self.joined);
+        self.seats.insert(address, seat);
+        address
     }
 }
 

@@ -6,6 +6,7 @@
 //!
 //! This crate is a part of `ravelin`. Only what that crate shows is kept from version to version.
 
+mod bots;
 mod chaos;
 mod lab;
 mod player;

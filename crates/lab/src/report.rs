@@ -162,8 +162,8 @@ fn list_effects(content: &Content, body: &Body) -> Value {
 /// The words of each widget that has any, by its name.
 fn list_widgets(session: &Session) -> Value {
     let words = |widget: &Widget| match widget {
-        Widget::Banner { text, until } => (*until > session.tick()).then(|| text.clone()),
         Widget::Text(label)
+        | Widget::Banner { text: label, .. }
         | Widget::Bar { label, .. }
         | Widget::Countdown { label, .. }
         | Widget::Marker { label, .. }
@@ -171,7 +171,9 @@ fn list_widgets(session: &Session) -> Value {
         | Widget::Wall { zone: label, .. } => Some(label.clone()),
         _ => None,
     };
-    session.widgets().map(|(name, widget)| (name, words(widget))).collect()
+    let is_over = |widget: &Widget| matches!(widget, Widget::Banner { until, .. } if *until <= session.tick());
+    let shown = session.widgets().filter(|(_, widget)| !is_over(widget));
+    shown.map(|(name, widget)| (name, words(widget))).collect()
 }
 
 fn count_pieces(scene: Scene) -> usize {

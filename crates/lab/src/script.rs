@@ -138,6 +138,11 @@ impl Script {
 }
 
 impl Lab {
+    /// Whether a line of a scenario makes sense in this lab.
+    pub(crate) fn can_read(&self, line: &str) -> bool {
+        Script::read(lines(line), self).is_ok()
+    }
+
     /// Plays some lines of a scenario in this lab. An `expect` that fails is an error.
     pub fn run(&mut self, text: &str) -> Result<Value, ScriptError> {
         let outcome = Script::read(lines(text), self)?.run(self, |_| {}, |_, _| {})?;

@@ -97,7 +97,8 @@ impl SimulatedStore {
     }
 
     /// Starts a server. Whatever the last one had asked for is lost.
-    pub(crate) fn boot(&mut self, game: Game, settings: Settings, seed: u64) -> QuicServer {
+    pub(crate) fn boot(&mut self, game: Game, mut settings: Settings, seed: u64) -> QuicServer {
+        settings.salt = 0;
         self.key = TicketKey::generate();
         self.jobs.clear();
         let server = Server::open(game, settings, self.backend.store(), self.key.clone());

@@ -195,8 +195,10 @@ fn agrees(seat: &Seat) -> Checked {
 fn has_caught_up(seat: &Seat, realm: &Realm) -> bool {
     let stands_there = seat.session().is_some_and(|session| {
         realm.character(session.character()).is_some_and(|character| {
+            // A watcher's view trails whoever they watch.
             character.name == *seat.name()
-                && character.body.position.distance(session.body().position) < 0.01
+                && (character.body.watching().is_some()
+                    || character.body.position.distance(session.body().position) < 0.01)
         })
     });
     seat.client().ended().is_some() || (stands_there || seat.is_bot()) && seat.is_in_sync(realm)

@@ -112,6 +112,15 @@ fn a_knock_back_is_never_corrected() {
 }
 
 #[test]
+fn a_blast_that_nobody_set_off_moves_nobody_where_nothing_can_be_damaged() {
+    let mut lab = flat_with("zone.town = { at = [0, 0], radius_m = 20, damage = false }");
+    lab.run("join ann 0 0\nwait 2").unwrap();
+    let before = ann(&lab).position;
+    lab.run("blast -2 1 0 4 120\nwait 1").unwrap();
+    assert_eq!(ann(&lab).position, before);
+}
+
+#[test]
 fn what_the_console_starts_is_never_corrected_at_any_round_trip_to_300_ms() {
     for link in ["0 0 0", "1 0 0", "50 20 0", "150 30 2", "300 0 0"] {
         let mut lab = joined(flat_with(""), link);

@@ -14,6 +14,7 @@ mod serve;
 mod terminal;
 mod test;
 
+use crate::games::{self, BuiltIn};
 use crate::{Error, Setup, add_content_dir, print_completions, resolve};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use ravelin_hub::Routes;
@@ -33,6 +34,9 @@ const WRONG_INPUT: u8 = 2;
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// A built-in game in place of the sandbox. It has a data folder of its own
+    #[arg(long, global = true, value_name = "NAME", value_parser = games::parser())]
+    game: Option<&'static BuiltIn>,
 }
 
 #[derive(Subcommand)]
@@ -137,8 +141,17 @@ pub fn run(game: Game) -> ExitCode {
 
 /// Runs the whole command line as [`run`] does, for a game that has routes of its own on the hub.
 pub fn run_with(game: Game, routes: Routes) -> ExitCode {
-    let (outcome, failure) = match Cli::parse().command {
-        Command::Serve(serve) => (serve.run(game, routes), ExitCode::FAILURE),
+    let Cli { command, game: built_in } = Cli::parse();
+    let plain = game.clone();
+    let game = match built_in.map(|built_in| built_in.add_to(game.clone())).transpose() {
+        Ok(built_in) => built_in.unwrap_or(game),
+        Err(error) => {
+            terminal::complain(&error.to_string());
+            return WRONG_INPUT.into();
+        }
+    };
+    let (outcome, failure) = match command {
+        Command::Serve(serve) => (serve.run(game, plain, routes), ExitCode::FAILURE),
         Command::Hub(hub) => (hub.run(game, routes), ExitCode::FAILURE),
         Command::Admin(admin) => (admin.run(&game), ExitCode::FAILURE),
         Command::Backup(backup) => (backup.run(&game), ExitCode::FAILURE),
@@ -146,7 +159,7 @@ pub fn run_with(game: Game, routes: Routes) -> ExitCode {
         Command::Inspect(inspect) => (inspect.run(&game), ExitCode::FAILURE),
         Command::Lab(lab) => (lab.run(game), WRONG_INPUT.into()),
         Command::Check(check) => (check.run(game), WRONG_INPUT.into()),
-        Command::New(new) => (new.run(), ExitCode::FAILURE),
+        Command::New(new) => (new.run(built_in), ExitCode::FAILURE),
         Command::Test(test) => (test.run(game), WRONG_INPUT.into()),
         Command::Range(range) => (range.run(game), WRONG_INPUT.into()),
         Command::Bots(bots) => (bots.run(&game), ExitCode::FAILURE),

@@ -45,6 +45,9 @@ mod cli;
 pub mod client;
 #[cfg(not(target_family = "wasm"))]
 mod completions;
+#[cfg(feature = "host")]
+#[doc(hidden)]
+pub mod games;
 pub mod hub;
 #[cfg(feature = "host")]
 pub mod lab;

@@ -167,10 +167,16 @@ pub mod zones {
 
 /// Screens and parts of the HUD, as data. The server describes them, and the stock window draws them.
 pub mod screens {
-    #[doc(hidden)]
-    pub use ravelin_sim::screens::Pinged;
     #[doc(inline)]
     pub use ravelin_sim::screens::{Choice, HudPart, Offer, Screen, ScreenId, Widget};
+    #[doc(hidden)]
+    pub use ravelin_sim::screens::{Nudge, Pinged};
+}
+
+/// The bots that a game asks for, and their goals.
+pub mod bots {
+    #[doc(inline)]
+    pub use ravelin_sim::bots::{Goal, Skill};
 }
 
 /// Getting into vehicles, and out of them. Parked, a vehicle is a [prop](props).

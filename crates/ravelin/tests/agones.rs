@@ -13,7 +13,7 @@ use databases::RUNTIME;
 use hosted::{PASSWORD, code, eventually};
 use protos::Protos;
 use ravelin::hub::HubClient;
-use ravelin::hub::api::{ListServers, QuickPlay};
+use ravelin::hub::api::{AcceptInvitation, InviteToParty, ListServers, QuickPlay};
 use ravelin::{Connection, sandbox};
 use serde_json::{Value, json};
 use served::{Process, ravelin};
@@ -38,6 +38,7 @@ struct Agones {
     allocations: u32,
     /// The only one that a hub may ask for.
     expected_world: &'static str,
+    expected_game: Option<&'static str>,
     /// What a real one would have dropped silently, or refused.
     complaints: Vec<String>,
 }
@@ -111,9 +112,13 @@ impl Agones {
 
     /// No `.proto` file covers this call, so the body is compared whole.
     fn kubernetes(&mut self, method: &str, path: &str, bearer: &str, body: Value) -> Reply {
+        let mut annotations = json!({ "ravelin/world": self.expected_world });
+        if let Some(game) = self.expected_game {
+            annotations["ravelin/game"] = game.into();
+        }
         let spec = json!({
             "selectors": [{ "matchLabels": { "agones.dev/fleet": "ravelin" }, "gameServerState": "Ready" }],
-            "metadata": { "annotations": { "ravelin/world": self.expected_world } },
+            "metadata": { "annotations": annotations },
         });
         let wanted = json!({ "apiVersion": "allocation.agones.dev/v1", "kind": "GameServerAllocation", "spec": spec });
         ((method, path, bearer, &body) == ("POST", ALLOCATIONS, "Bearer the-token", &wanted))
@@ -182,7 +187,8 @@ fn hub_with_fleet(agones: &Arc<Mutex<Agones>>, data: &Path, database: &str) -> P
     let api = TcpListener::bind("127.0.0.1:0").unwrap();
     let api_port = api.local_addr().unwrap().port().to_string();
     serve(agones, api, Some(service_account(data)), Agones::kubernetes);
-    let settings = format!("agones_fleet = \"ravelin\"\nkubernetes_account = {data:?}");
+    let settings =
+        format!("agones_fleet = 'ravelin'\nagones_games = ['duel']\nkubernetes_account = {data:?}");
     std::fs::write(data.join("settings.toml"), settings).unwrap();
     let mut command = ravelin("hub", data, &["--listen", "127.0.0.1:0", "--database", database]);
     command.env("KUBERNETES_SERVICE_HOST", "127.0.0.1").env("KUBERNETES_SERVICE_PORT", api_port);
@@ -436,6 +442,71 @@ fn quick_play_starts_the_world_that_its_player_was_last_in() {
 #[ignore = "needs PostgreSQL and Agones' .proto files"]
 fn quick_play_neither_finds_nor_starts_a_world_for_another_protocol() {
     let mut fleet = Returning::start();
-    assert_eq!(code(fleet.ann.call(&QuickPlay { protocol: Some(1) })), "full");
+    assert_eq!(
+        code(fleet.ann.call(&QuickPlay { protocol: Some(1), ..QuickPlay::default() })),
+        "full"
+    );
     assert_eq!(fleet.pod.agones().allocations, 0);
+}
+
+/// Follows the world's word to another, as the window does. Returns that one's name.
+fn travel(players: &mut [(HubClient, Connection)]) -> String {
+    eventually("all are sent on", || {
+        players.iter_mut().for_each(|(_, player)| player.update(|_| Default::default()));
+        players.iter().all(|(_, player)| player.client().close_reason().is_some())
+    });
+    let mut world = String::new();
+    for (hub, player) in players {
+        world = player.client().close_reason().unwrap().destination().unwrap().to_owned();
+        *player = Connection::reserve(sandbox(), hub, &world, Default::default(), |it| it).unwrap();
+        player.wait_until(|client| client.session().is_some()).unwrap();
+    }
+    world
+}
+
+#[test]
+#[ignore = "needs PostgreSQL and Agones' .proto files"]
+fn a_party_goes_to_a_new_world_of_another_game_and_back_with_only_its_own_things() {
+    let (database, folder) = (databases::new_postgres(), tempfile::tempdir().unwrap());
+    let agones = Agones { expected_world: "duel-1", expected_game: Some("duel"), ..Agones::new() };
+    let mut pod = Pod::start(agones, &database, "view_rings = 1");
+    let mut hub = hub_with_fleet(&pod.agones, folder.path(), &database);
+    let invite: ravelin::hub::Invite = hub.line_after("invite: ").parse().unwrap();
+    let flags = ["--no-hub", "--listen", "127.0.0.1:0", "--world", "home", "--database", &database];
+    let mut home = Process::start(ravelin("serve", &folder.path().join("home"), &flags));
+    home.line_after("dashboard: ");
+    let mut players = ["ann", "bob"].map(|name| {
+        let mut hub = HubClient::new(invite.clone());
+        hub.sign_up(name, PASSWORD).unwrap();
+        let player = Connection::reserve(sandbox(), &mut hub, "home", Default::default(), |it| it);
+        let mut player = player.unwrap();
+        player.wait_until(|client| client.session().is_some()).unwrap();
+        (hub, player)
+    });
+    players[0].0.call(&InviteToParty { name: "bob".into() }).unwrap();
+    players[1].0.call(&AcceptInvitation { name: "ann".into() }).unwrap();
+    assert_eq!(home.command("give bob gold 7"), "ok");
+    assert_eq!(players[0].0.call(&ListServers {}).unwrap().games, ["duel", "sandbox"]);
+    let ask = |game: &str| QuickPlay {
+        game: Some(game.into()),
+        brings_party: true,
+        ..Default::default()
+    };
+    let bobs = |players: &[(HubClient, Connection)], id| {
+        let session = players[1].1.client().session().unwrap();
+        session.inventory().count(session.game().content().item_id(id).unwrap())
+    };
+    assert_eq!(code(players[0].0.call(&ask("chess"))), "full");
+    eventually("a server is ready", || pod.agones().state == "Ready");
+
+    players[0].0.call(&ask("duel")).unwrap();
+    assert_eq!(travel(&mut players), "duel-1");
+    assert_eq!(players[1].1.client().session().unwrap().game().content().game_id(), "duel");
+    assert_eq!(bobs(&players, "gold"), 0);
+    pod.server.line_after("dashboard: ");
+    assert_eq!(pod.server.command("give bob amethyst 3"), "ok");
+
+    players[1].0.call(&ask("sandbox")).unwrap();
+    assert_eq!(travel(&mut players), "home");
+    assert_eq!(["gold", "amethyst"].map(|id| bobs(&players, id)), [7, 0]);
 }

@@ -3,11 +3,12 @@
 //!
 //! ```text
 //! layer: arguments registering
-//! layer: characters holders maps playing screens things world library
+//! layer: bots characters holders maps playing screens things world library
 //! layer: describing
 //! ```
 
 mod arguments;
+mod bots;
 mod characters;
 mod describing;
 mod holders;
@@ -66,6 +67,7 @@ impl<'a> Api<'a> {
             world::declare,
             maps::declare,
             characters::declare,
+            bots::declare,
             things::declare,
             holders::declare,
             screens::declare,

@@ -7,7 +7,7 @@ use crate::roster::Roster;
 use crate::saves::{Claimed, CommitNumber, Saves};
 use credentials::Credentials;
 use ravelin_net::{
-    Channel, CloseReason, Hello, PROTOCOL_VERSION, Packed, Peer, TicketKey, decode, take,
+    Channel, CloseReason, GuestKey, Hello, PROTOCOL_VERSION, Packed, Peer, TicketKey, decode, take,
 };
 use ravelin_sim::content::Content;
 use ravelin_sim::glam::Vec2;
@@ -95,6 +95,10 @@ impl Lobby {
         self.credentials.set_clock(now_s);
     }
 
+    pub fn bot_key(&mut self, number: u16) -> GuestKey {
+        self.credentials.bot_key(PlayerId::of_bot(number))
+    }
+
     pub fn reserve_start(&mut self, name: Name, start: Vec2) {
         self.starts.insert(name, start);
     }
@@ -127,11 +131,11 @@ impl Lobby {
         !self.claiming.is_empty()
     }
 
-    /// How many players but this one are in the world, or on their way in.
+    /// How many people but this one are in the world, or on their way in.
     pub fn count_others(&self, player: PlayerId, roster: &Roster) -> usize {
         let present = roster.iter().map(|(other, _)| other);
         let coming = self.waiting.keys().copied().filter(|&other| !roster.contains(other));
-        present.chain(coming).filter(|&other| other != player).count()
+        present.chain(coming).filter(|&other| other != player && !other.is_bot()).count()
     }
 
     /// Reads a message from a connection that has no session. `None` if no hello was expected: the

@@ -3,7 +3,6 @@
 use crate::console::Role;
 use crate::roster::Roster;
 use ravelin_net::{Notice, append};
-use ravelin_sim::content::Content;
 use ravelin_sim::{CharacterId, PlayerId, Realm};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -46,7 +45,7 @@ impl Profiles {
     pub fn set_stored(
         &mut self,
         rows: Vec<(PlayerId, Role, String)>,
-        content: &Content,
+        realm: &Realm,
         roster: &mut Roster,
     ) {
         self.roles.clear();
@@ -54,11 +53,15 @@ impl Profiles {
         for (player, role, cosmetic_id) in rows {
             self.roles.insert(player, role);
             if let Some(character) = roster.character_of(player)
-                && let Some(worn) = content.cosmetics.iter().find(|known| known.id == cosmetic_id)
+                && let Some(worn) =
+                    realm.content().cosmetics.iter().find(|known| known.id == cosmetic_id)
             {
                 self.jackets.insert(character, worn.colour.0);
             }
         }
+        // A game's own colour, such as a team's, goes over what a player has chosen.
+        let dressed = realm.players().filter_map(|(id, character)| Some((id, character.jacket?)));
+        self.jackets.extend(dressed);
         for character in BTreeSet::from_iter(self.jackets.keys().chain(before.keys())) {
             let jacket = self.jackets.get(character);
             if jacket != before.get(character) {

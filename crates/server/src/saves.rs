@@ -164,15 +164,20 @@ impl Saves {
         self.jobs.push(Job(Work::Claim { player, force }));
     }
 
-    /// Has the next commit write a character that has left the world, and let go of it.
+    /// Has the next commit write a character that has left the world, and let go of it. The store
+    /// knows nothing of a game's bots.
     pub fn save_and_release(&mut self, character: &Character, realm: &Realm) {
-        self.leaving.departed.insert(character.player, Arc::new(realm.save_of(character)));
-        self.hurry();
+        if !character.player.is_bot() {
+            self.leaving.departed.insert(character.player, Arc::new(realm.save_of(character)));
+            self.hurry();
+        }
     }
 
     /// Has the next commit let go of a character that never came in.
     pub fn release_unplayed(&mut self, player: PlayerId) {
-        self.leaving.unplayed.insert(player);
+        if !player.is_bot() {
+            self.leaving.unplayed.insert(player);
+        }
     }
 
     /// Whether a player's last character is still on its way to the store.
@@ -294,7 +299,8 @@ impl Saves {
             changes.push(CharacterChange { player, before, after: after.clone(), leaves: true });
         }
         let unsaved = |character| (character, None, false);
-        let mut present = Vec::from_iter(roster.characters(realm).map(unsaved));
+        let people = roster.characters(realm).filter(|character| !character.player.is_bot());
+        let mut present = Vec::from_iter(people.map(unsaved));
         realm.workers().each(&mut present, |(character, save, has_changed), ()| {
             let after = save.insert(Arc::new(realm.save_of(character)));
             *has_changed = self.written.get(&character.player) != Some(after);

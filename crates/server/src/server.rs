@@ -30,6 +30,7 @@ use crate::shutdown::{Countdown, CountdownEvent, Shutdown};
 use crate::state::SharedState;
 use crate::streaming::ChunkCache;
 use ravelin_net::{CloseReason, Notice, Outgoing};
+use ravelin_sim::world::Generator;
 use ravelin_sim::{Game, PlayerId, Realm, Refusal, Workers};
 
 /// One world and its players.
@@ -82,15 +83,16 @@ impl Server {
     }
 
     fn new_realm(game: Game, settings: &Settings) -> Realm {
-        match settings.relief.clone() {
-            Some(relief) => Realm::on_relief(game, relief, settings.seed, settings.first_tick),
-            None => {
-                Realm::starting_at(game, settings.generator, settings.seed, settings.first_tick)
-            }
-        }
+        let &Settings { seed, salt, first_tick, .. } = settings;
+        let generator = match settings.relief {
+            Some(_) => Generator::Imported { seed },
+            None => settings.generator,
+        };
+        Realm::untouched(game, generator, settings.relief.clone(), seed, salt, first_tick)
     }
 
-    fn around(mut realm: Realm, settings: Settings) -> Self {
+    fn around(mut realm: Realm, mut settings: Settings) -> Self {
+        settings.max_players = settings.max_players.min(realm.content().most_players());
         realm.content().prepare();
         realm.set_secret(ravelin_net::random_bytes());
         let workers = Workers::new(settings.threads);
@@ -353,6 +355,7 @@ impl Server {
 
     fn stop_for(&mut self, reason: CloseReason) {
         self.shutdown.begin(reason.clone());
+        self.realm.begin_stopping();
         for peer in self.lobby.peers() {
             self.disconnect(peer, reason.clone());
         }

@@ -12,8 +12,11 @@ pub struct Settings {
     pub generator: Generator,
     /// Imported terrain, which takes the generator's place.
     pub relief: Option<Arc<Relief>>,
-    /// Decides everything else that is left to chance.
+    /// In the lab it decides everything else that is left to chance. A real server adds a secret.
     pub seed: u64,
+    /// That secret. It is random, and the lab makes it 0.
+    #[doc(hidden)]
+    pub salt: u64,
     /// A client holds the square of chunks within this many of its own.
     #[doc(alias = "interest management")]
     pub view_rings: u8,
@@ -47,6 +50,7 @@ impl Settings {
             generator: Generator::Rolling { seed },
             relief: None,
             seed,
+            salt: u64::from_le_bytes(ravelin_net::random_bytes()),
             view_rings: 4,
             chunk_bytes_per_s: 256_000,
             bytes_per_s: 32_000,

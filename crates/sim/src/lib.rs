@@ -15,7 +15,7 @@
 //!
 //! ```text
 //! layer: base ballistics
-//! layer: content inventory state screens
+//! layer: content inventory state bots screens
 //! layer: world
 //! layer: movement navigation
 //! layer: characters abilities
@@ -30,6 +30,7 @@
 mod abilities;
 pub mod ballistics;
 mod base;
+pub mod bots;
 mod characters;
 mod commands;
 pub mod content;

@@ -6,6 +6,7 @@
 
 mod acting;
 mod attacks;
+mod bots;
 mod console;
 mod damage;
 mod day;
@@ -133,6 +134,7 @@ pub struct Realm {
     workers: crate::base::Workers,
     hook_depth: u32,
     screens_shown: u32,
+    is_stopping: bool,
 
     // What this tick has for the game's listeners, and for the server to send.
     happenings: Vec<Happening>,
@@ -145,31 +147,23 @@ impl Realm {
     /// An untouched world with nobody in it. `seed` decides everything that is left to chance. If
     /// the game has a map, the world starts from that, and not from `generator`.
     pub fn new(game: Game, generator: Generator, seed: u64) -> Self {
-        Self::starting_at(game, generator, seed, Tick(0))
+        Self::untouched(game, generator, None, seed, 0, Tick(0))
     }
 
-    /// An untouched world whose clock is at some tick.
+    /// The same, perhaps on imported terrain, with its clock at some tick. `salt` is mixed into all
+    /// chance that clients must not foresee, since they can learn the seed.
     #[doc(hidden)]
-    pub fn starting_at(game: Game, generator: Generator, seed: u64, now: Tick) -> Self {
-        Self::untouched(game, generator, None, seed, now)
-    }
-
-    /// An untouched world on imported terrain, whose clock is at some tick.
-    #[doc(hidden)]
-    pub fn on_relief(game: Game, relief: Arc<Relief>, seed: u64, now: Tick) -> Self {
-        Self::untouched(game, Generator::Imported { seed }, Some(relief), seed, now)
-    }
-
-    fn untouched(
+    pub fn untouched(
         game: Game,
         generator: Generator,
         relief: Option<Arc<Relief>>,
         seed: u64,
+        salt: u64,
         now: Tick,
     ) -> Self {
-        let world = game.new_world(generator.under(game.content()), relief);
+        let world = game.new_world(generator.under(game.content()), relief, salt);
         let studio = studio::Studio::of(&game);
-        let mut realm = Self { studio, ..Self::around(world, game, seed, now) };
+        let mut realm = Self { studio, ..Self::around(world, game, seed ^ salt, now) };
         if realm.has_editor() {
             realm.open_studio();
         } else {
@@ -189,6 +183,7 @@ impl Realm {
             extensions: Default::default(),
             times: Default::default(),
             screens_shown: 0,
+            is_stopping: false,
             now,
             rng: Rng::new(seed),
             secret: u128::from(seed).to_le_bytes(),
@@ -260,7 +255,7 @@ impl Realm {
         self.now
     }
 
-    /// Its seeded generator.
+    /// Its generator of chance. In the lab the seed decides it, and on a real server a secret does too.
     pub fn rng(&mut self) -> &mut Rng {
         &mut self.rng
     }
@@ -296,12 +291,17 @@ impl Realm {
 
 impl Game {
     /// A world on the land of its map, or on this land if it has none.
-    fn new_world(&self, generator: Generator, relief: Option<Arc<Relief>>) -> World {
+    fn new_world(
+        &self,
+        generator: Generator,
+        relief: Option<Arc<Relief>>,
+        loot_salt: u64,
+    ) -> World {
         let (map, prefabs) = (self.map().cloned(), self.prefabs().clone());
         let (generator, relief) = match &map {
             Some(map) => (map.generator(), map.relief().cloned()),
             None => (generator, relief),
         };
-        World::whole(self.content().clone(), generator, Origin { relief, map, prefabs })
+        World::whole(self.content().clone(), generator, Origin { relief, map, prefabs, loot_salt })
     }
 }

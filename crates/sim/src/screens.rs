@@ -1,7 +1,8 @@
 //! Screens and parts of the HUD, as data. The server describes them, and any window draws them in its
 //! own theme.
 
-use crate::base::{Refusal, Tick};
+use crate::base::{Refusal, Tick, WORLD_HALF_M};
+use crate::bots::Goal;
 use crate::state::{Message, Sharing, State};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -203,6 +204,20 @@ impl Message for Pinged {
     const ID: &str = "ravelin.pinged";
 }
 
+/// The game has a player's window change something that is the player's to choose.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
+pub enum Nudge {
+    /// Turns their view this way.
+    Face(crate::base::Angle),
+    /// Takes what is in this slot of the hotbar in hand.
+    Hold(crate::inventory::SlotIndex),
+}
+
+impl Message for Nudge {
+    const ID: &str = "ravelin.nudge";
+}
+
 /// A part of the stock HUD.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -246,6 +261,9 @@ pub enum Widget {
     /// The id of the music that plays. Set it with [`Realm::set_music`](crate::Realm::set_music).
     #[doc(hidden)]
     Music(String),
+    /// What a bot is to do. Set it with [`Realm::set_goal`](crate::Realm::set_goal).
+    #[doc(hidden)]
+    Goal(Goal),
 }
 
 impl Widget {
@@ -265,7 +283,13 @@ impl Widget {
             | Self::Marker { label, .. }
             | Self::Wall { zone: label, .. } => check_label(label),
             Self::Key { label, default } => check_label(label).and(check_label(default)),
-            Self::Hides(_) => Ok(()),
+            Self::Goal(goal) if !goal.at.abs().cmple(Vec3::splat(WORLD_HALF_M)).all() => {
+                Err(Refusal::OutsideWorld)
+            }
+            Self::Goal(goal) if !(0.0..=WORLD_HALF_M).contains(&goal.radius_m) => {
+                Err(Refusal::because(format!("A goal's radius is from 0 to {WORLD_HALF_M} m")))
+            }
+            Self::Hides(_) | Self::Goal(_) => Ok(()),
         }
     }
 }

@@ -143,6 +143,10 @@ impl World {
         self.origin.as_ref()?.map.as_ref()
     }
 
+    pub(crate) fn loot_salt(&self) -> u64 {
+        self.origin.as_ref().map_or(0, |origin| origin.loot_salt)
+    }
+
     pub(crate) fn is_whole(&self) -> bool {
         self.origin.is_some()
     }
@@ -356,7 +360,7 @@ impl World {
             && !self.is_shelved(pos)
             && !origin.omits(map::Omission::Ruin(pos))
         {
-            self.sow_ruin(&mut chunk, &origin.prefabs);
+            self.sow_ruin(&mut chunk, origin);
         }
         chunk
     }

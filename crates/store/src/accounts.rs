@@ -133,6 +133,8 @@ impl Database {
         query(sql).bind(id.0).bind(&format!("#{}", id.0)).execute(&mut transaction).await?;
         for sql in [
             "DELETE FROM characters WHERE account = $1",
+            "DELETE FROM resting_characters WHERE account = $1",
+            "DELETE FROM game_statistics WHERE account = $1",
             "DELETE FROM places WHERE account = $1",
             "DELETE FROM profiles WHERE account = $1",
             "DELETE FROM statistics WHERE account = $1",

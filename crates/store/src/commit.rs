@@ -13,6 +13,9 @@ use std::time::Duration;
 /// A large commit is given the time to travel at this rate.
 const SLOWEST_BYTES_PER_S: usize = 250_000;
 
+/// A character's statistic counts up to this, so that its sum over a thousand games still fits.
+pub const HIGHEST_STATISTIC: i64 = 1 << 53;
+
 /// One transaction.
 #[derive(Default)]
 pub struct Commit<'a> {
@@ -46,6 +49,8 @@ pub enum Eviction {
 pub struct Receipt {
     /// Those that have to leave.
     pub evictions: Vec<(AccountId, Eviction)>,
+    /// Those whose party has gone to another world, with its name.
+    pub summons: Vec<(AccountId, String)>,
     /// For each, every other member of its party.
     pub allies: Vec<(AccountId, AccountId, String)>,
     /// The role and the cosmetic of each that has either.
@@ -56,7 +61,7 @@ pub struct Receipt {
 ///
 /// PostgreSQL runs these as one statement, in which none sees another's changes. SQLite runs them in
 /// order, so the one that lets go of characters is last. No two write the same row.
-const WRITES: [&str; 7] = [
+const WRITES: [&str; 8] = [
     "UPDATE worlds SET seen_at = NOW_S, data = $3 WHERE name = $1",
     "INSERT INTO layers (world, x, z, layer, data) \
      SELECT $1, x, z, layer, data FROM LAYER_ROWS WHERE length(data) > 0 \
@@ -67,8 +72,14 @@ const WRITES: [&str; 7] = [
      SELECT account, $1, place FROM CHARACTER_ROWS JOIN characters USING (account) \
      WHERE holder = $1 AND is_written = 1 \
      ON CONFLICT (account, world) DO UPDATE SET data = excluded.data",
+    "INSERT INTO game_statistics (account, name, game, value) \
+     SELECT account, name, game, total FROM STATISTIC_ROWS JOIN characters USING (account) \
+     WHERE holder = $1 ON CONFLICT (account, name, game) DO UPDATE SET value = excluded.value",
     "INSERT INTO statistics (account, name, value) \
-     SELECT account, name, total FROM STATISTIC_ROWS JOIN characters USING (account) \
+     SELECT account, name, total + (SELECT COALESCE(SUM(other.value), 0) FROM game_statistics other \
+     WHERE other.account = batch.account AND other.name = batch.name \
+     AND other.game <> characters.game) \
+     FROM STATISTIC_ROWS JOIN characters USING (account) \
      WHERE holder = $1 ON CONFLICT (account, name) DO UPDATE SET value = excluded.value",
     "DELETE FROM seats WHERE (world, account) IN \
      (SELECT $1, account FROM CHARACTER_ROWS WHERE is_released = 1)",
@@ -214,11 +225,13 @@ impl Database {
     }
 }
 
-/// Three lists in one round trip. Evictions go by seats, because a deleted account has no character.
+/// Four lists in one round trip. Evictions go by seats, because a deleted account has no character.
 const RECEIPT: &str = "\
     SELECT 'eviction', id, standing * 2 + COALESCE(eviction, 0), '' \
     FROM seats JOIN accounts ON id = seats.account LEFT JOIN characters ON characters.account = id \
     WHERE world = $1 AND expires_at = $2 AND (standing <> 0 OR eviction <> 0) \
+    UNION ALL SELECT 'summons', account, 0, summons FROM characters \
+    WHERE holder = $1 AND summons <> '' \
     UNION ALL SELECT 'ally', own.id, other.id, other.name \
     FROM characters JOIN accounts own ON own.id = account \
     JOIN accounts other ON other.party = own.party AND other.id <> own.id \
@@ -236,6 +249,7 @@ async fn receipt(transaction: &mut Transaction, world: &str) -> Result<Receipt, 
         match list.as_str() {
             "eviction" if number == 1 => receipt.evictions.push((account, Eviction::Wanted)),
             "eviction" => receipt.evictions.push((account, Eviction::Barred)),
+            "summons" => receipt.summons.push((account, text)),
             "ally" => receipt.allies.push((account, AccountId(number), text)),
             _ => receipt.profiles.push((account, number, text)),
         }

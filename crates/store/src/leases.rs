@@ -4,6 +4,7 @@
 //! writes nothing. It also counts the writes, so a database that has lost some gets no more: a
 //! commit holds only changes, which would tear the older moment that the database went back to.
 
+use crate::games::change_game;
 use crate::seats::{ACTIVE, SILENCE_S};
 use crate::sql::{Access, PATIENCE, Transaction, query};
 use crate::{AccountId, Database, Error, Listing};
@@ -102,7 +103,7 @@ impl Database {
     pub async fn advertise(&self, lease: &Lease, listing: &Listing) -> Result<(), Error> {
         let mut write = self.begin_under(lease, PATIENCE).await?;
         let sql = "UPDATE worlds SET seen_at = NOW_S, address = $2, capacity = $3, ticket_key = $4, \
-            fingerprint = $5, protocol = $6, browser_fingerprints = $7 WHERE name = $1";
+            fingerprint = $5, protocol = $6, browser_fingerprints = $7, game = $8 WHERE name = $1";
         let update = query(sql)
             .bind(&lease.world)
             .bind(&listing.address)
@@ -110,7 +111,8 @@ impl Database {
             .bind(&listing.ticket_key)
             .bind(&listing.fingerprint)
             .bind(listing.protocol)
-            .bind(&listing.browser_fingerprints);
+            .bind(&listing.browser_fingerprints)
+            .bind(&listing.game);
         update.execute(&mut write.transaction).await?;
         let arrived = query("DELETE FROM allocations WHERE world = $1").bind(&lease.world);
         arrived.execute(&mut write.transaction).await?;
@@ -160,8 +162,11 @@ impl Database {
                 vacate(transaction, &old).await?;
             }
         }
-        let sql = "UPDATE characters SET holder = $2, last_world = $2, eviction = 0 \
-            WHERE account = $1 AND holder IN ('', $2) RETURNING data, \
+        change_game(transaction, account, &lease.world).await?;
+        // Its holder may have let go only since that, and it is then still another game's.
+        let sql = "UPDATE characters SET holder = $2, last_world = $2, eviction = 0, summons = '' \
+            WHERE account = $1 AND holder IN ('', $2) \
+            AND game = (SELECT game FROM worlds WHERE name = $2) RETURNING data, \
             COALESCE((SELECT data FROM places WHERE account = $1 AND world = $2), $3)";
         let take = query(sql).bind(account.0).bind(&lease.world).bind(NOTHING);
         let Some((character, place)) = take.fetch_optional(&mut *transaction).await? else {

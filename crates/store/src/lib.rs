@@ -10,6 +10,7 @@ mod audit;
 mod backup;
 mod commit;
 mod database;
+mod games;
 mod leases;
 mod lineage;
 mod names;
@@ -27,7 +28,7 @@ mod tokens;
 
 pub use accounts::{Account, AccountId, Standing};
 pub use backup::{Check, Files};
-pub use commit::{Commit, Eviction, Receipt};
+pub use commit::{Commit, Eviction, HIGHEST_STATISTIC, Receipt};
 pub use database::{Database, Error};
 pub use leases::{Claim, Lease};
 pub use names::is_plain_name;

@@ -1,5 +1,6 @@
 //! The list of servers, and the seats on them.
 
+use crate::games::LAST_WORLDS;
 use crate::sql::{FromRow, Value, query};
 use crate::{AccountId, Database, Error};
 
@@ -12,7 +13,9 @@ pub(crate) const ACTIVE: i64 = i64::MAX;
 const IS_RUNNING: &str = "(seen_at > NOW_S - $1 AND length(ticket_key) > 0)";
 /// The columns of `worlds` that make a [`Listing`].
 const LISTING: &str =
-    "name, address, capacity, ticket_key, fingerprint, browser_fingerprints, protocol";
+    "name, address, capacity, ticket_key, fingerprint, browser_fingerprints, protocol, game";
+/// Ratings that are less than this apart are alike.
+const RATING_BAND: i64 = 200;
 
 /// A world's server.
 #[derive(Clone)]
@@ -31,6 +34,8 @@ pub struct Listing {
     pub browser_fingerprints: Vec<u8>,
     /// The version of the network protocol that it speaks.
     pub protocol: i64,
+    /// The id of the game that it runs.
+    pub game: String,
 }
 
 impl FromRow for Listing {
@@ -43,6 +48,7 @@ impl FromRow for Listing {
             fingerprint: FromRow::take(columns)?,
             browser_fingerprints: FromRow::take(columns)?,
             protocol: FromRow::take(columns)?,
+            game: FromRow::take(columns)?,
         })
     }
 }
@@ -68,6 +74,23 @@ pub struct Candidate {
     pub name: String,
     /// Whether others of the account's party play there, or hold seats.
     pub has_party: bool,
+    /// The id of its game.
+    pub game: String,
+    /// How many bands the mean rating of its players is from the account's.
+    rating_gap: i64,
+}
+
+impl FromRow for Candidate {
+    fn take(columns: &mut impl Iterator<Item = Value>) -> Option<Self> {
+        let (name, game, party, own, theirs): (_, _, i64, i64, i64) = FromRow::take(columns)?;
+        // A world in which nobody is rated comes after those that are alike, and before the rest.
+        let rating_gap = match (own, theirs) {
+            (..0, _) => 0,
+            (_, ..0) => 1,
+            _ => (own - theirs).abs() / RATING_BAND * 2,
+        };
+        Some(Self { name, has_party: party > 0, game, rating_gap })
+    }
 }
 
 impl Database {
@@ -84,12 +107,6 @@ impl Database {
     pub async fn stopped_worlds(&self) -> Result<Vec<Listing>, Error> {
         let sql = format!("SELECT {LISTING} FROM worlds WHERE NOT {IS_RUNNING} ORDER BY name");
         query(sql).bind(SILENCE_S).fetch_all(&self.readers).await
-    }
-
-    /// The world that an account last played in, or empty.
-    pub async fn last_world(&self, account: AccountId) -> Result<String, Error> {
-        let read = query("SELECT last_world FROM characters WHERE account = $1").bind(account.0);
-        Ok(read.fetch_optional(&self.readers).await?.unwrap_or_default())
     }
 
     /// Takes on starting a world, unless a hub did so in the last `within_s`. Then it returns how
@@ -114,25 +131,35 @@ impl Database {
     }
 
     /// The running servers of a protocol, in the order in which quick play tries them: where the
-    /// account's party is, where it last played, and then the fullest, so that players meet.
+    /// account's party is, where the statistic `rating` is most like its own, where it last played,
+    /// and then the fullest, so that players meet.
     pub async fn candidates(
         &self,
         account: AccountId,
         protocol: u32,
     ) -> Result<Vec<Candidate>, Error> {
         let sql = format!(
-            "SELECT worlds.name, COUNT(id) FROM worlds \
+            "SELECT worlds.name, worlds.game, COUNT(id), \
+             COALESCE((SELECT value FROM game_statistics own \
+             WHERE own.account = $1 AND own.name = 'rating' AND own.game = worlds.game), -1), \
+             COALESCE((SELECT CAST(AVG(value) AS BIGINT) FROM game_statistics theirs \
+             JOIN seats held ON held.account = theirs.account \
+             WHERE held.world = worlds.name AND held.expires_at > NOW_S AND held.account <> $1 \
+             AND theirs.name = 'rating' AND theirs.game = worlds.game), -1) \
+             FROM worlds \
              LEFT JOIN seats ON world = worlds.name AND expires_at > NOW_S \
-             LEFT JOIN accounts ON id = account AND id <> $2 AND party <> 0 \
-             AND party = (SELECT party FROM accounts WHERE id = $2) \
-             WHERE {IS_RUNNING} AND protocol = $4 GROUP BY worlds.name \
+             LEFT JOIN accounts ON id = account AND id <> $1 AND party <> 0 \
+             AND party = (SELECT party FROM accounts WHERE id = $1) \
+             WHERE {is_running} AND protocol = $4 GROUP BY worlds.name, worlds.game \
              ORDER BY COUNT(CASE WHEN expires_at = $3 THEN id END) DESC, COUNT(id) DESC, \
-             worlds.name IN (SELECT last_world FROM characters WHERE characters.account = $2) DESC, \
-             COUNT(account) DESC, worlds.name"
+             worlds.name IN (SELECT last_world FROM {LAST_WORLDS}) DESC, \
+             COUNT(account) DESC, worlds.name",
+            is_running = IS_RUNNING.replace("$1", "$2"),
         );
-        let rows = query(sql).bind(SILENCE_S).bind(account.0).bind(ACTIVE).bind(protocol);
-        let rows: Vec<(String, i64)> = rows.fetch_all(&self.readers).await?;
-        Ok(rows.into_iter().map(|(name, party)| Candidate { name, has_party: party > 0 }).collect())
+        let rows = query(sql).bind(account.0).bind(SILENCE_S).bind(ACTIVE).bind(protocol);
+        let mut found: Vec<Candidate> = rows.fetch_all(&self.readers).await?;
+        found.sort_by_key(|world| if world.has_party { -1 } else { world.rating_gap });
+        Ok(found)
     }
 
     /// Holds seats for some seconds, for an account's whole party or for none of it. An account

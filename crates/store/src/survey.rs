@@ -28,6 +28,11 @@ pub enum Record {
         role: i64,
         character: Vec<u8>,
     },
+    /// An account's character in a game other than the one that it played last.
+    RestingCharacter {
+        account: AccountId,
+        data: Vec<u8>,
+    },
     Place {
         account: AccountId,
         world: String,
@@ -41,12 +46,12 @@ impl Database {
         &self,
         mut visit: impl FnMut(Record) -> Result<(), String>,
     ) -> Result<(), Error> {
-        let has_legends = self.version().await?.schema > 1;
+        let is_first_schema = self.version().await?.schema == 1;
         let mut moment = self.readers.begin(Access::Snapshot, COPY_PATIENCE).await?;
         let mut visit = |record| visit(record).map_err(Error::Damaged);
 
         let mut legends: Vec<(String, Vec<u8>)> = Vec::new();
-        if has_legends {
+        if !is_first_schema {
             legends = query("SELECT world, data FROM legends").fetch_all(&mut moment).await?;
         }
         let worlds = query("SELECT name, data FROM worlds ORDER BY name");
@@ -71,6 +76,14 @@ impl Database {
             visit(Record::Account { id, name, standing, role, character })?;
         }
         drop(accounts);
+
+        if !is_first_schema {
+            let mut resting =
+                query("SELECT account, data FROM resting_characters").fetch(&mut moment);
+            while let Some((account, data)) = resting.try_next().await? {
+                visit(Record::RestingCharacter { account: AccountId(account), data })?;
+            }
+        }
 
         let mut places = query("SELECT account, world, data FROM places").fetch(&mut moment);
         while let Some((account, world, data)) = places.try_next().await? {

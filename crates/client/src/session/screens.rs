@@ -3,6 +3,7 @@
 use super::Session;
 use ravelin_net::Malformed;
 use ravelin_sim::Refusal;
+use ravelin_sim::bots::Goal;
 use ravelin_sim::screens::{Answer, Hud, HudPart, KeyPress, Screen, ScreenId, ShownScreen, Widget};
 
 #[derive(Default)]
@@ -68,6 +69,14 @@ impl Session {
     /// Each widget that the game shows, with its name: everyone's, and then this player's own.
     pub fn widgets(&self) -> impl Iterator<Item = (&str, &Widget)> {
         self.display.everyones.iter().chain(self.display.own.iter())
+    }
+
+    /// Where the game wants this player to be, if they are a bot.
+    pub fn goal(&self) -> Option<Goal> {
+        self.display.own.iter().find_map(|(_, widget)| match widget {
+            Widget::Goal(goal) => Some(*goal),
+            _ => None,
+        })
     }
 
     /// Whether the game has taken a part of the stock HUD away.

@@ -27,6 +27,8 @@ pub(super) struct Lesson {
     pub id: &'static str,
     pub text: &'static str,
     pub keys: &'static [Control],
+    /// Whether it says what to do in the sandbox, as opposed to how to do something.
+    pub is_of_sandbox: bool,
     /// Whether the player needs it now.
     pub due: fn(&Situation) -> bool,
     /// Whether the player has just shown that they know it.
@@ -35,8 +37,15 @@ pub(super) struct Lesson {
     pub place: fn(&Situation) -> Option<Vec3>,
 }
 
-const ANY: Lesson =
-    Lesson { id: "", text: "", keys: &[], due: |_| true, done: |_| false, place: |_| None };
+const ANY: Lesson = Lesson {
+    id: "",
+    text: "",
+    keys: &[],
+    is_of_sandbox: false,
+    due: |_| true,
+    done: |_| false,
+    place: |_| None,
+};
 
 pub(super) static LESSONS: [Lesson; 18] = [
     Lesson {
@@ -65,6 +74,7 @@ pub(super) static LESSONS: [Lesson; 18] = [
         due: |now| now.corpse().is_some(),
         done: |now| now.player.tools.chest(now.session).is_some(),
         place: |now| now.corpse(),
+        ..ANY
     },
     Lesson {
         id: "move",
@@ -77,6 +87,7 @@ pub(super) static LESSONS: [Lesson; 18] = [
     },
     Lesson {
         id: "gather",
+        is_of_sandbox: true,
         text: "Walk up to a tree, and hold {} to chop wood.",
         keys: &[Fire],
         due: |now| now.tree().is_some() && !now.affords(3),
@@ -85,6 +96,7 @@ pub(super) static LESSONS: [Lesson; 18] = [
     },
     Lesson {
         id: "craft",
+        is_of_sandbox: true,
         text: "You have enough to make a weapon. {} opens crafting.",
         keys: &[Crafting],
         due: |now| !now.has_a_tool() && now.session.check(&Craft { recipe: 0 }).is_ok(),
@@ -125,6 +137,7 @@ pub(super) static LESSONS: [Lesson; 18] = [
     },
     Lesson {
         id: "night",
+        is_of_sandbox: true,
         text: "Night is near, and monsters are bolder then. {} crafts a torch.",
         keys: &[Crafting],
         due: |now| {
@@ -135,6 +148,7 @@ pub(super) static LESSONS: [Lesson; 18] = [
     },
     Lesson {
         id: "bed",
+        is_of_sandbox: true,
         text: "{} lists field works. Lay a bed, and {} on it has you wake there.",
         keys: &[NextWork, Use],
         due: |now| now.affords_work(|work| work.home),
@@ -143,6 +157,7 @@ pub(super) static LESSONS: [Lesson; 18] = [
     },
     Lesson {
         id: "claim",
+        is_of_sandbox: true,
         text: "A claim marker keeps strangers from your things. {} finds it among the works.",
         keys: &[NextWork],
         due: |now| now.affords_work(|work| work.claims),
@@ -159,6 +174,7 @@ pub(super) static LESSONS: [Lesson; 18] = [
     },
     Lesson {
         id: "ruin",
+        is_of_sandbox: true,
         text: "Every ruin hides a chest. {} opens it, and {} shows the map.",
         keys: &[Use, Map],
         due: |now| nearest_ruin(now.session).is_some(),
@@ -170,6 +186,7 @@ pub(super) static LESSONS: [Lesson; 18] = [
     },
     Lesson {
         id: "hunt",
+        is_of_sandbox: true,
         text: "Hunt monsters to gain levels. They are stronger far from the start.",
         due: |now| now.monster().is_some(),
         done: |now| now.session.stats().level > 1,
@@ -178,6 +195,7 @@ pub(super) static LESSONS: [Lesson; 18] = [
     },
     Lesson {
         id: "camera",
+        is_of_sandbox: true,
         text: "{} changes to first person, and {} to the other shoulder.",
         keys: &[FirstPerson, SwapShoulder],
         due: |now| now.has_a_tool(),
@@ -185,6 +203,7 @@ pub(super) static LESSONS: [Lesson; 18] = [
     },
     Lesson {
         id: "bots",
+        is_of_sandbox: true,
         text: "For someone to fight, press Escape and add bots.",
         due: |now| now.bots == Some(0),
         done: |now| now.bots > Some(0),

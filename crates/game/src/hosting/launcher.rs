@@ -6,8 +6,9 @@ use super::server::{OwnServer, WorldKind};
 use super::worlds;
 use crate::base::Failure;
 use crate::state::{JoinMethod, Net};
-use crate::title::{Launcher, MapChoice, Start, WorldChoice};
+use crate::title::{GameCard, Launcher, MapChoice, Start, WorldChoice};
 use bevy::tasks::block_on;
+use ravelin::games::{self, BuiltIn};
 use ravelin::hub::api::Wear;
 use ravelin::sim::Name;
 use ravelin::{Game, Host, Link, Service, Settings, Setup};
@@ -70,6 +71,16 @@ impl Launcher for ServerLauncher {
         self.flags.listen.clone()
     }
 
+    fn games(&self, game: &Game) -> Vec<GameCard> {
+        let sandbox = ravelin::sandbox();
+        let is_plain = game.name() == sandbox.name()
+            && game.fingerprint() == sandbox.fingerprint()
+            && game.content().fingerprint() == sandbox.content().fingerprint();
+        let card =
+            |&BuiltIn { id, name, summary, picture, .. }| GameCard { id, name, summary, picture };
+        games::ALL.iter().filter(|_| is_plain).map(card).collect()
+    }
+
     fn usual_map_dir(&self, game: &Game) -> String {
         let dir = ravelin::usual_data_dir(game, "maps").unwrap_or_default();
         dir.join("my-map").display().to_string()
@@ -97,8 +108,17 @@ impl Launcher for ServerLauncher {
         world: WorldChoice,
         map: Option<MapChoice>,
     ) -> Result<Net, Failure> {
-        let data =
-            worlds::folder(&self.first_world(&game)?, if map.is_some() { "" } else { &world.name });
+        let game = match world.game {
+            Some(id) => games::find(id)?.add_to(game)?,
+            None => game,
+        };
+        let data = match (world.game, &self.flags.data) {
+            (Some(id), Some(first)) => worlds::of_game(first, id),
+            _ => worlds::folder(
+                &self.first_world(&game)?,
+                if map.is_some() { "" } else { &world.name },
+            ),
+        };
         let identity = if map.is_some() { String::new() } else { data.display().to_string() };
         // An editor's server has work to do behind the menu.
         let is_private = listen.is_none() && map.is_none();

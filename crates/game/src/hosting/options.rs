@@ -2,6 +2,7 @@
 
 use super::bots::Bots;
 use clap::{Args, value_parser};
+use ravelin::games::BuiltIn;
 use ravelin::lab::Habit;
 use std::path::PathBuf;
 
@@ -9,8 +10,8 @@ use std::path::PathBuf;
 pub(crate) const EXAMPLE: &str = "Example: ravelin-game --practice --lag 200 --loss 2";
 
 /// The flags that mean nothing on someone else's server. `path` is the terrain file's.
-const OWN_WORLD: [&str; 8] =
-    ["edit", "listen", "practice", "play", "seed", "path", "bots", "bot_skill"];
+const OWN_WORLD: [&str; 9] =
+    ["edit", "game", "listen", "practice", "play", "seed", "path", "bots", "bot_skill"];
 
 /// The flags that only a build with `host` has.
 #[derive(Args)]
@@ -22,6 +23,9 @@ pub(crate) struct HostOptions {
     /// Goes straight into the saved world on this machine
     #[arg(long, conflicts_with_all = ["practice", "shapes"])]
     pub play: bool,
+    /// A built-in game in place of the sandbox. It has a data folder of its own
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["edit", "practice"], value_parser = ravelin::games::parser())]
+    pub game: Option<&'static BuiltIn>,
     /// Opens the editor on the map of a content folder, which is made if it is not there
     #[arg(long, value_name = "DIR", conflicts_with_all = ["play", "practice", "shapes"])]
     pub edit: Option<PathBuf>,

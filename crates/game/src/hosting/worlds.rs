@@ -8,10 +8,19 @@ use std::path::{Path, PathBuf};
 /// A server holds this file of its folder while it runs.
 const LOCK: &str = "lock";
 
-fn others(first: &Path) -> PathBuf {
+fn beside(first: &Path, suffix: &str) -> PathBuf {
     let mut name = first.components().collect::<PathBuf>().into_os_string();
-    name.push("-others");
+    name.push(suffix);
     name.into()
+}
+
+fn others(first: &Path) -> PathBuf {
+    beside(first, "-others")
+}
+
+/// The world of a built-in game that was chosen on the title screen, when `--data` names the first.
+pub(super) fn of_game(first: &Path, id: &str) -> PathBuf {
+    beside(first, "-games").join(id)
 }
 
 /// The first world's name is empty.

@@ -85,7 +85,9 @@ impl Compass {
                 canvas.painter.circle_filled(at, 4.5, Color32::from_rgb(red, green, blue));
             }
         }
-        let ruin = nearest_unlooted_ruin(session).filter(|ruin| ruin.distance(feet) > 15.0);
+        let is_sandbox = session.game().content().game_name().is_none();
+        let ruin =
+            nearest_unlooted_ruin(session).filter(|ruin| is_sandbox && ruin.distance(feet) > 15.0);
         let things = self.death_point.map(|place| (place, "Your things", WARNING));
         if let Some((place, name, colour)) = things.or(ruin.map(|place| (place, "Ruin", ACCENT))) {
             let at = at(across(Angle::towards((place - feet).xz())));

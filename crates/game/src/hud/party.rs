@@ -8,7 +8,11 @@ use ravelin::sim::glam::Vec3;
 
 pub(super) const FRIEND: Color32 = Color32::from_rgb(130, 235, 200);
 
+/// With more allies than this, their names would hide the fight, and each is only a dot in the world.
+const MOST_NAMED: usize = 3;
+
 pub(super) fn markers(canvas: &Canvas, session: &Session, viewpoint: Viewpoint) {
+    let has_names = session.party().len() <= MOST_NAMED;
     for (row, ally) in (0..).zip(session.party()) {
         let seen = session
             .others()
@@ -30,6 +34,9 @@ pub(super) fn markers(canvas: &Canvas, session: &Session, viewpoint: Viewpoint) 
             position.and_then(|point| canvas.project(viewpoint, to_bevy(point + Vec3::Y * 2.5)))
         {
             canvas.painter.circle_filled(at, 3.0, FRIEND);
+            if !has_names {
+                continue;
+            }
             canvas.text(
                 at - bevy_egui::egui::vec2(0.0, 5.0),
                 Align2::CENTER_BOTTOM,

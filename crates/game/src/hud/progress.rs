@@ -78,7 +78,8 @@ impl Notices {
             );
         }
         self.dead_s = if session.body().dead { self.dead_s + seconds } else { 0.0 };
-        if session.body().dead {
+        // A game that has the dead watch decides when they come back, and says so itself.
+        if session.body().dead && session.body().watching().is_none() {
             let rules = session.game().content().combat_rules();
             canvas.painter.rect_filled(
                 canvas.painter.clip_rect(),

@@ -1,6 +1,7 @@
-//! The text, bars, countdowns, banners and markers that the server describes.
+//! The text, bars, countdowns, banners, markers and keys that the server describes.
 
 use crate::base::to_bevy;
+use crate::config::Settings;
 use crate::ui::{ACCENT, Canvas, Viewpoint};
 use bevy_egui::egui::{Align2, Color32, Stroke, vec2};
 use ravelin::client::Session;
@@ -9,7 +10,7 @@ use ravelin::sim::screens::Widget;
 
 const ROW: f32 = 20.0;
 
-pub(super) fn show(canvas: &Canvas, session: &Session, viewpoint: Viewpoint) {
+pub(super) fn show(canvas: &Canvas, session: &Session, settings: &Settings, viewpoint: Viewpoint) {
     let (now, mut row) = (session.tick(), -110.0);
     let mut next_row = || {
         row += ROW;
@@ -34,9 +35,11 @@ pub(super) fn show(canvas: &Canvas, session: &Session, viewpoint: Viewpoint) {
                 line(next_row(), &format!("{label} {}:{:02}", seconds / 60, seconds % 60));
             }
             &Widget::Bar { ref label, share, colour: [red, green, blue] } => {
-                line(next_row(), label);
+                let y = next_row();
+                let before = canvas.at(Align2::RIGHT_CENTER, -144.0, y);
+                canvas.text(before, Align2::RIGHT_CENTER, label, 14.0, Color32::WHITE);
                 canvas.bar(
-                    canvas.rect(Align2::RIGHT_CENTER, [-176.0, next_row() - 8.0], [160.0, 8.0]),
+                    canvas.rect(Align2::RIGHT_CENTER, [-136.0, y - 4.0], [120.0, 8.0]),
                     share,
                     Color32::from_rgb(red, green, blue),
                 );
@@ -62,5 +65,12 @@ pub(super) fn show(canvas: &Canvas, session: &Session, viewpoint: Viewpoint) {
             }
             _ => {}
         }
+    }
+    for (_, label, binding) in settings.keys_of_game(session) {
+        let Some(binding) = binding else { continue };
+        let at = canvas.at(Align2::RIGHT_CENTER, -16.0, next_row());
+        canvas.text(at, Align2::RIGHT_CENTER, label, 12.0, Color32::WHITE);
+        let before = at - vec2(canvas.width(label, 12.0) + 6.0, 0.0);
+        canvas.text(before, Align2::RIGHT_CENTER, &binding.to_string(), 12.0, ACCENT);
     }
 }

@@ -1,6 +1,6 @@
 //! The menu's tabs for the party and the account. Each call to the hub runs off the window's thread.
 
-use crate::base::{Failure, Task, platform};
+use crate::base::{Failure, Task, capitalise, platform};
 use crate::state::SharedHub;
 use crate::ui::ACCENT;
 use bevy_egui::egui::{TextEdit, Ui};
@@ -8,8 +8,8 @@ use bevy_egui::egui::{TextEdit, Ui};
 use bevy::platform::time::Instant;
 use ravelin::hub::HubClient;
 use ravelin::hub::api::{
-    AcceptInvitation, Call, ChangePassword, DeleteAccount, InviteToParty, LeaveParty, Party,
-    ShowParty,
+    AcceptInvitation, Call, ChangePassword, DeleteAccount, InviteToParty, LeaveParty, ListServers,
+    Party, QuickPlay, ShowParty,
 };
 use std::time::Duration;
 
@@ -18,8 +18,10 @@ const REFRESH: Duration = Duration::from_secs(3);
 #[derive(Default)]
 pub(super) struct Friends {
     party: Party,
+    /// The ids of the games that the hub can find a world for.
+    games: Vec<String>,
     asked_at: Option<Instant>,
-    looking: Option<Task<Party>>,
+    looking: Option<Task<(Party, Vec<String>)>>,
     /// The call that a button has started. It gives what to say when it is done.
     acting: Option<Task<&'static str>>,
     notice: String,
@@ -44,11 +46,13 @@ fn password_field(ui: &mut Ui, text: &mut String, hint: &str) {
 impl Friends {
     pub fn party(&mut self, ui: &mut Ui, hub: &SharedHub) {
         if self.looking.is_none() && self.asked_at.is_none_or(|at| at.elapsed() > REFRESH) {
-            self.looking = start_call(hub, async |hub| Ok(hub.request(&ShowParty {}).await?));
+            self.looking = start_call(hub, async |hub| {
+                Ok((hub.request(&ShowParty {}).await?, hub.request(&ListServers {}).await?.games))
+            });
             self.asked_at = Some(Instant::now());
         }
         match Task::poll(&mut self.looking) {
-            Some(Ok(party)) => self.party = party,
+            Some(Ok(found)) => (self.party, self.games) = found,
             Some(Err(cause)) => self.notice = cause,
             None => {}
         }
@@ -75,7 +79,28 @@ impl Friends {
                 self.call(hub, LeaveParty {}, "Left");
             }
         }
+        if self.games.len() > 1 {
+            ui.separator();
+            ui.label(if self.party.members.is_empty() {
+                "Go to"
+            } else {
+                "Take the whole party to"
+            });
+            ui.horizontal_wrapped(|ui| self.game_buttons(ui, hub));
+        }
         self.report(ui);
+    }
+
+    /// The world that the player is in sends them on, once the hub has found another.
+    fn game_buttons(&mut self, ui: &mut Ui, hub: &SharedHub) {
+        for game in self.games.clone() {
+            if ui.button(capitalise(&game)).clicked() {
+                let request =
+                    QuickPlay { game: Some(game), brings_party: true, ..QuickPlay::default() };
+                self.notice = "Finding a world…".to_owned();
+                self.call(hub, request, "Found a world");
+            }
+        }
     }
 
     pub fn account(&mut self, ui: &mut Ui, hub: &SharedHub) {

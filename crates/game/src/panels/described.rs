@@ -2,7 +2,7 @@
 
 use crate::render::ModelMeshes;
 use crate::ui::{Canvas, DIM, theme};
-use bevy_egui::egui::{self, Align2, Ui};
+use bevy_egui::egui::{self, Align2, Key, Ui};
 use ravelin::client::{News, Session};
 use ravelin::sim::content::Content;
 use ravelin::sim::screens::{Choice, Screen, ScreenId};
@@ -10,6 +10,11 @@ use ravelin::sim::screens::{Choice, Screen, ScreenId};
 const WIDTH: f32 = 420.0;
 const BUTTON_HEIGHT: f32 = 28.0;
 const LONGEST_FIELD: usize = 100;
+/// These choose the first entries of a screen that has nothing to type in.
+const NUMBER_KEYS: [Key; 9] = {
+    use Key::{Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9};
+    [Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9]
+};
 
 #[derive(Default)]
 pub(super) struct DescribedScreen {
@@ -51,8 +56,11 @@ impl DescribedScreen {
                     .min_scrolled_height(most_height)
                     .show(ui, |ui| {
                         self.show_body(ui, screen, is_new);
-                        for choice in &screen.choices {
-                            if button(ui, choice, session.game().content(), models) {
+                        let has_keys = screen.fields.is_empty()
+                            && ui.memory(|memory| memory.focused().is_none());
+                        for (index, choice) in screen.choices.iter().enumerate() {
+                            let key = NUMBER_KEYS.get(index).copied().filter(|_| has_keys);
+                            if button(ui, choice, key, session.game().content(), models) {
                                 chosen = Some(choice.label.clone());
                             }
                         }
@@ -107,7 +115,13 @@ impl DescribedScreen {
     }
 }
 
-fn button(ui: &mut Ui, choice: &Choice, content: &Content, models: &mut ModelMeshes) -> bool {
+fn button(
+    ui: &mut Ui,
+    choice: &Choice,
+    key: Option<Key>,
+    content: &Content,
+    models: &mut ModelMeshes,
+) -> bool {
     let response =
         ui.add_sized([WIDTH - 8.0, BUTTON_HEIGHT], egui::Button::new(&choice.label).truncate());
     if let Some(item) = choice.item.as_ref().and_then(|id| content.item_id(id)) {
@@ -119,5 +133,11 @@ fn button(ui: &mut Ui, choice: &Choice, content: &Content, models: &mut ModelMes
             &content[item],
         );
     }
-    response.clicked()
+    let Some(key) = key else { return response.clicked() };
+    let font = egui::FontId::proportional(11.0);
+    let at = response.rect.right_center() - egui::vec2(8.0, 0.0);
+    ui.painter().text(at, Align2::RIGHT_CENTER, key.name(), font, DIM);
+    // A key that is held must not answer the next screen too.
+    let is_press = |event: &egui::Event| matches!(event, egui::Event::Key { key: hit, pressed: true, repeat: false, .. } if *hit == key);
+    response.clicked() || ui.input(|input| input.events.iter().any(is_press))
 }

@@ -19,6 +19,7 @@ use ravelin::client::Session;
 use ravelin::sim::Scene;
 use ravelin::sim::building::CELL_M;
 use ravelin::sim::glam::Vec3;
+use ravelin::sim::screens::Widget;
 use ravelin::sim::world::{ChunkPos, WORLD_HALF_M};
 
 const PIXELS: usize = 256;
@@ -162,15 +163,15 @@ impl MapPanel {
             label(chart::point(bed), "Bed", Color32::from_rgb(255, 170, 190));
         }
         for (_, widget) in session.widgets() {
-            if let &ravelin::sim::screens::Widget::Marker {
-                label: ref text,
-                position,
-                colour: [red, green, blue],
-            } = widget
+            if let &Widget::Marker { label: ref text, position, colour: [red, green, blue] } =
+                widget
             {
                 label(position, text, Color32::from_rgb(red, green, blue));
             }
         }
+        let to_map =
+            |point: Vec3| rect.lerp_inside(vec2(point.x - corner.x, point.z - corner.z) / *side_m);
+        draw_walls(&canvas.painter.with_clip_rect(rect), session, to_map);
         for monster in session.others().filter(|other| other.monster.is_some() && !other.dead) {
             canvas.painter.circle(
                 place(monster.position),
@@ -194,6 +195,23 @@ impl MapPanel {
             ACCENT,
             Stroke::new(1.0, Color32::BLACK),
         ));
+    }
+}
+
+/// The edges of the zones that the game shows as walls, such as a storm's.
+fn draw_walls(painter: &egui::Painter, session: &Session, to_map: impl Fn(Vec3) -> Pos2) {
+    for (_, widget) in session.widgets() {
+        let &Widget::Wall { ref zone, colour: [red, green, blue] } = widget else { continue };
+        let Some(area) = session.zones().area(zone) else { continue };
+        let (half_m, is_round) = area.outline();
+        let half = Vec3::new(half_m.x, 0.0, half_m.y);
+        let bounds = Rect::from_min_max(to_map(area.centre() - half), to_map(area.centre() + half));
+        let stroke = Stroke::new(2.0, Color32::from_rgb(red, green, blue));
+        if is_round {
+            painter.circle_stroke(bounds.center(), bounds.width() / 2.0, stroke);
+        } else {
+            painter.rect_stroke(bounds, 0.0, stroke, egui::StrokeKind::Middle);
+        }
     }
 }
 

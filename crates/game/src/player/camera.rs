@@ -32,7 +32,8 @@ fn aim(
     let seconds = time.delta_secs();
     let is_on_foot = body.vehicle().is_none() && body.is_present();
     let fights = is_on_foot && matches!(player.tools.hand(), Hand::Slot(_));
-    rig.is_first_person = file.settings.first_person && is_on_foot;
+    let is_fixed = session.game().content().character.is_first_person;
+    rig.is_first_person = (file.settings.first_person || is_fixed) && is_on_foot;
 
     rig.eye_m.smooth_nudge(&(body.eye().y - body.position.y), 14.0, seconds);
     let side = if file.settings.left_shoulder { -1.0 } else { 1.0 };

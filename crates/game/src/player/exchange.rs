@@ -3,7 +3,10 @@
 use crate::base::Frame;
 use crate::state::{CameraRig, FrameNews, LocalPlayer, Net};
 use bevy::prelude::*;
-use ravelin::client::News;
+use ravelin::client::{Intent, News};
+use ravelin::sim::SlotIndex;
+use ravelin::sim::movement::Hand;
+use ravelin::sim::screens::Nudge;
 use ravelin::sim::world::Overlay;
 
 pub(super) fn plugin(app: &mut App) {
@@ -28,6 +31,17 @@ fn exchange(
     });
     net.stay_connected();
     let mut news = net.session_mut().take_news();
+    for news in &news {
+        let News::Message(parcel) = news else { continue };
+        match parcel.read() {
+            Some(Nudge::Face(yaw)) => player.face(yaw),
+            Some(Nudge::Hold(slot)) if SlotIndex::HOTBAR.contains(&slot.0) => {
+                let view = rig.view(net.session(), player.look());
+                player.tools.push(Intent::Hold(Hand::Slot(slot)), view);
+            }
+            _ => {}
+        }
+    }
 
     // What has been predicted, or is no longer, must be drawn again just as if the server had said so.
     let overlay = net.session().overlay();

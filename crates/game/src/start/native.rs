@@ -54,6 +54,10 @@ fn start<M>(mut game: Game, plugins: impl Plugins<M>) -> Result<ExitCode, Failur
         return Err(cause.into());
     }
     let settings = SettingsFile::load(game.name(), options.settings.clone())?;
+    #[cfg(feature = "host")]
+    if let Some(built_in) = command_line.hosting.game {
+        game = built_in.add_to(game)?;
+    }
     for dir in &options.content {
         ravelin::add_content_dir(&mut game, dir)?;
     }

@@ -82,6 +82,12 @@ impl LocalPlayer {
         Look::from_radians(self.yaw, self.pitch)
     }
 
+    /// Turns the view, and levels it.
+    pub fn face(&mut self, yaw: ravelin::sim::Angle) {
+        (self.yaw, self.pitch) = (yaw.radians(), 0.0);
+        self.has_taken_look = true;
+    }
+
     /// Whether the inventory is on screen, by itself or beside a chest.
     pub fn shows_inventory(&self, session: &Session) -> bool {
         self.panel == Some(Panel::Inventory) || self.tools.chest(session).is_some()

@@ -14,6 +14,9 @@ pub(crate) trait Launcher: Send + Sync {
     /// The address that the command line asks to listen on.
     fn listen_flag(&self) -> Option<String>;
 
+    /// The built-in games, if `game` is the plain sandbox that they are made on.
+    fn games(&self, game: &Game) -> Vec<GameCard>;
+
     /// The folder that is suggested for a first map.
     fn usual_map_dir(&self, game: &Game) -> String;
 
@@ -37,9 +40,21 @@ pub(crate) trait Launcher: Send + Sync {
     fn open_practice(&self, game: Game, name: Name) -> Result<Net, Failure>;
 }
 
+/// A built-in game, as the title screen shows it.
+#[derive(Clone, Copy)]
+pub(crate) struct GameCard {
+    pub id: &'static str,
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// A JPEG file.
+    pub picture: &'static [u8],
+}
+
 /// One of this machine's worlds, and how the player enters it.
 #[cfg_attr(not(feature = "host"), expect(dead_code))]
 pub(crate) struct WorldChoice {
+    /// The id of a built-in game, which has one world of its own.
+    pub game: Option<&'static str>,
     pub name: String,
     /// For one that is new.
     pub seed: Option<u64>,

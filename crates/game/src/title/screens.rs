@@ -1,8 +1,9 @@
 //! The title's screens. Enter presses a screen's first button, and Escape goes back.
 
+use super::steps::Destination;
 use super::widgets::{button, field, first_button, pair, pressed};
 use super::{EditorScreen, ListedServer, MapChoice, Screen, ServerList, Title};
-use crate::base::IS_BROWSER;
+use crate::base::{IS_BROWSER, capitalise};
 use crate::ui::theme;
 use crate::ui::{ACCENT, Canvas, WARNING};
 use bevy_egui::egui::{self, Align2, Context, Key, TextEdit, Ui, vec2};
@@ -18,6 +19,9 @@ pub(super) fn show(context: &Context, title: &mut Title, settings: impl FnOnce(&
     let corner = canvas.at(Align2::LEFT_CENTER, 56.0, -232.0);
     if !is_settings {
         super::logo::show(&canvas, corner, title.game.name());
+    }
+    if matches!(title.screen, Screen::Main) && title.task.is_none() {
+        super::games::show_cards(context, title);
     }
     let area = egui::Area::new("title".into())
         .fixed_pos(corner + vec2(0.0, if is_settings { -30.0 } else { 108.0 }));
@@ -55,6 +59,7 @@ fn contents(ui: &mut Ui, title: &mut Title) -> bool {
                 title.play(Some(title.listen.clone()), None);
             }
         }
+        Screen::Game(card) => super::games::show_game(ui, *card, title),
         Screen::Editor(screen) => editor(ui, screen.clone(), title, is_fresh),
         Screen::Address => {
             let edit = TextEdit::singleline(&mut title.remembered.address)
@@ -200,9 +205,18 @@ fn account(
 }
 
 fn servers(ui: &mut Ui, list: ServerList, title: &mut Title) {
-    let ServerList { hub, servers: listed, party } = list;
+    let ServerList { hub, servers: listed, games, party } = list;
     if first_button(ui, "Quick play") {
-        title.join(hub.clone(), None);
+        title.join(hub.clone(), Destination::QuickPlay(None));
+    }
+    if games.len() > 1 {
+        ui.horizontal_wrapped(|ui| {
+            for game in games {
+                if ui.button(capitalise(&game)).clicked() {
+                    title.join(hub.clone(), Destination::QuickPlay(Some(game)));
+                }
+            }
+        });
     }
     if !party.is_empty() {
         ui.label(format!("Seats are also held for your party: {}", party.join(", ")));
@@ -221,7 +235,7 @@ fn servers(ui: &mut Ui, list: ServerList, title: &mut Title) {
                 server.name, server.players, server.capacity
             );
             if button(ui, &label) {
-                title.join(hub.clone(), Some(server.name));
+                title.join(hub.clone(), Destination::Server(server.name));
             }
         }
     });

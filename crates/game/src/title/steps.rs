@@ -1,12 +1,12 @@
 //! What each button of the title screen does. Each runs off the window's thread.
 
 use super::profile::ProfileScreen;
-use super::{ListedServer, MapChoice, Outcome, Screen, ServerList, Title, WorldChoice};
+use super::{GameCard, ListedServer, MapChoice, Outcome, Screen, ServerList, Title, WorldChoice};
 use crate::base::{Failure, Task, platform};
 use crate::state::{JoinMethod, Net};
 use ravelin::hub::api::{
-    Describe, ListServers, Listing, LogIn, QuickPlay, ShowLeaders, ShowParty, ShowProfile, SignUp,
-    Wear,
+    Describe, ListServers, Listing, LogIn, QuickPlay, Servers, ShowLeaders, ShowParty, ShowProfile,
+    SignUp, Wear,
 };
 use ravelin::hub::{HubClient, HubError, Invite};
 use ravelin::sim::Name;
@@ -15,17 +15,35 @@ use ravelin::{Game, Link};
 /// Servers beyond this many are listed with no ping.
 const MOST_PINGS: usize = 64;
 
+/// Which of a hub's servers to enter.
+pub(super) enum Destination {
+    Server(String),
+    /// The one that the hub picks, for a game's id or else for its own.
+    QuickPlay(Option<String>),
+}
+
 impl Title {
     /// Enters this machine's own world or a map's editor, which others can join if it listens anywhere.
     pub(super) fn play(&mut self, listen: Option<String>, map: Option<MapChoice>) {
+        let (seed, jacket) = (self.new_seed.take(), self.remembered.jacket.clone());
+        let world = WorldChoice { game: None, name: self.remembered.world.clone(), seed, jacket };
+        self.open(world, listen, map);
+    }
+
+    /// Enters this machine's world of a built-in game.
+    pub(super) fn play_game(&mut self, card: GameCard, listen: Option<String>) {
+        let jacket = self.remembered.jacket.clone();
+        let world = WorldChoice { game: Some(card.id), name: String::new(), seed: None, jacket };
+        self.open(world, listen, None);
+    }
+
+    fn open(&mut self, world: WorldChoice, listen: Option<String>, map: Option<MapChoice>) {
         let Some(launcher) = self.launcher.clone() else { return };
         let game = self.game.clone();
         let name = self.own_name.trim().parse::<Name>();
         if let Ok(name) = &name {
             self.remembered.own_name = name.to_string();
         }
-        let (seed, jacket) = (self.new_seed.take(), self.remembered.jacket.clone());
-        let world = WorldChoice { name: self.remembered.world.clone(), seed, jacket };
         let doing = if map.is_some() { "Opening the map…" } else { "Opening your world…" };
         self.start(doing, async move || {
             let net = launcher.open_saved_world(
@@ -100,8 +118,7 @@ impl Title {
         });
     }
 
-    /// Enters a server. With none named, the hub picks one.
-    pub(super) fn join(&mut self, hub: HubClient, server: Option<String>) {
+    pub(super) fn join(&mut self, hub: HubClient, server: Destination) {
         let (game, link) = (self.game.clone(), self.simulated_link);
         self.start("Joining…", async move || enter(game, link, hub, server).await);
     }
@@ -111,7 +128,7 @@ impl Title {
     pub fn play_from_page(&mut self) {
         let (game, link) = (self.game.clone(), self.simulated_link);
         self.start("Joining…", async move || {
-            enter(game, link, platform::log_in().await?, None).await
+            enter(game, link, platform::log_in().await?, Destination::QuickPlay(None)).await
         });
     }
 
@@ -136,11 +153,13 @@ async fn enter(
     game: Game,
     link: Link,
     mut hub: HubClient,
-    server: Option<String>,
+    server: Destination,
 ) -> Result<Outcome, Failure> {
     let server = match server {
-        Some(name) => name,
-        None => hub.request(&QuickPlay::default()).await?.server,
+        Destination::Server(name) => name,
+        Destination::QuickPlay(game) => {
+            hub.request(&QuickPlay { game, ..QuickPlay::default() }).await?.server
+        }
     };
     let net = Net::join(game, link, JoinMethod::with_account(hub, server)).await?;
     Ok(Outcome::Enter(net.into()))
@@ -158,7 +177,7 @@ async fn describe(mut hub: HubClient) -> Result<Outcome, Failure> {
 }
 
 async fn list(mut hub: HubClient) -> Result<Outcome, Failure> {
-    let servers = hub.request(&ListServers {}).await?.servers;
+    let Servers { servers, games, .. } = hub.request(&ListServers {}).await?;
     let party = hub.request(&ShowParty {}).await?.members;
     let party = party.into_iter().map(|member| member.name).collect();
     let address = |server: &Listing| (!server.stopped).then(|| hub.locate(&server.address));
@@ -169,5 +188,5 @@ async fn list(mut hub: HubClient) -> Result<Outcome, Failure> {
         .zip(pings)
         .map(|(listing, ping)| ListedServer { listing, ping })
         .collect();
-    Ok(Outcome::Show(Screen::Servers(ServerList { hub, servers, party }).into()))
+    Ok(Outcome::Show(Screen::Servers(ServerList { hub, servers, games, party }).into()))
 }

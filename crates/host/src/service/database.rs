@@ -211,6 +211,20 @@ pub(super) async fn open_to_serve(
     Ok(database)
 }
 
+/// Refuses to open one game's world with another's content, through which its things would cross.
+pub(super) async fn check_game(database: &Database, world: &str, game: &str) -> Result<(), Error> {
+    match database.game_of(world).await? {
+        Some(own) if own != game => Err(Error::cannot(
+            format!("open the world {world:?}"),
+            format!(
+                "it belongs to the game {own:?}, and this is {game:?}. Nothing was changed. \
+                 Choose another `world` or data folder, or give `game.name` its old value"
+            ),
+        )),
+        _ => Ok(()),
+    }
+}
+
 /// A folder's save, opened in a way that cannot change it.
 pub(crate) async fn open_to_read(setup: &Setup) -> Result<Database, Error> {
     let folder = Folder::unlocked(&setup.data);

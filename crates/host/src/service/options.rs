@@ -16,7 +16,7 @@ use serde::Deserialize;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use values::{Address, Hours, Within};
+use values::{Address, GameId, Hours, Within};
 
 pub(super) const FILE: &str = "settings.toml";
 const TEMPLATE: &str = include_str!("settings.toml");
@@ -37,6 +37,7 @@ pub(super) struct Options {
     pub backup_every_h: Hours,
     pub backups_kept: Within<1, 10_000>,
     agones_fleet: String,
+    agones_games: Vec<GameId>,
     kubernetes_account: PathBuf,
     claims_each: Option<Within<0, 1000>>,
     claims_stop_damage: Option<bool>,
@@ -73,6 +74,7 @@ impl Default for Options {
             backup_every_h: Hours(Duration::from_secs(6 * 3600)),
             backups_kept: Within(28),
             agones_fleet: String::new(),
+            agones_games: Vec::new(),
             kubernetes_account: "/var/run/secrets/kubernetes.io/serviceaccount".into(),
             claims_each: None,
             claims_stop_damage: None,
@@ -239,7 +241,12 @@ impl Options {
         let api = host
             .zip(port.and_then(|port| port.parse().ok()))
             .ok_or_else(|| Error::cannot("start", outside))?;
-        Ok(Fleet { name: self.agones_fleet.clone(), api, account: self.kubernetes_account.clone() })
+        Ok(Fleet {
+            name: self.agones_fleet.clone(),
+            games: self.agones_games.iter().map(|game| game.0.clone()).collect(),
+            api,
+            account: self.kubernetes_account.clone(),
+        })
     }
 
     pub fn rules(
@@ -250,6 +257,7 @@ impl Options {
     ) -> Result<Rules, Error> {
         let mut rules = Rules::default();
         rules.secret = secret;
+        rules.game = game.content().game_id();
         rules.min_password_chars = self.min_password_chars.0 as u16;
         rules.signups_per_hour = self.signups_per_hour.0;
         rules.seat_s = self.seat_timeout_s.0;

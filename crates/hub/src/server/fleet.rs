@@ -13,6 +13,8 @@ use tokio_rustls::TlsConnector;
 
 /// The annotation that tells an allocated server which world to open.
 pub const WORLD_ANNOTATION: &str = "ravelin/world";
+/// The annotation that names a built-in game for it to run, in place of its own.
+pub const GAME_ANNOTATION: &str = "ravelin/game";
 const PATIENCE: Duration = Duration::from_secs(8);
 /// Two allocations that want the same server contend, and one has to ask again.
 const TRIES: usize = 3;
@@ -22,6 +24,8 @@ const TRIES: usize = 3;
 pub struct Fleet {
     /// The Fleet's name.
     pub name: String,
+    /// The ids of the built-in games that its servers are also asked to run.
+    pub games: Vec<String>,
     /// The API server's host and port.
     pub api: (String, u16),
     /// The folder of the service account's `token`, `ca.crt` and `namespace`.
@@ -30,13 +34,17 @@ pub struct Fleet {
 
 impl Fleet {
     /// False if the fleet has no server ready.
-    pub(crate) async fn allocate(&self, world: &str) -> Result<bool, Failure> {
+    pub(crate) async fn allocate(&self, world: &str, game: Option<&str>) -> Result<bool, Failure> {
+        let mut annotations = json!({ WORLD_ANNOTATION: world });
+        if let Some(game) = game {
+            annotations[GAME_ANNOTATION] = game.into();
+        }
         let allocation = json!({
             "apiVersion": "allocation.agones.dev/v1",
             "kind": "GameServerAllocation",
             "spec": {
                 "selectors": [{ "matchLabels": { "agones.dev/fleet": self.name }, "gameServerState": "Ready" }],
-                "metadata": { "annotations": { WORLD_ANNOTATION: world } },
+                "metadata": { "annotations": annotations },
             },
         });
         for _ in 0..TRIES {

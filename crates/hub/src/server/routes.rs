@@ -35,6 +35,8 @@ pub struct Rules {
     pub refresh_s: u32,
     /// What players can wear.
     pub cosmetics: Vec<ravelin_sim::content::Cosmetic>,
+    /// The id of the game that quick play looks for, unless it is asked for another.
+    pub game: String,
     /// Where quick play gets a server when none has room.
     pub fleet: Option<Fleet>,
     /// A game's own. They are read when it starts to serve.
@@ -53,6 +55,7 @@ impl Default for Rules {
             access_s: 3600,
             refresh_s: 30 * 86_400,
             cosmetics: Vec::new(),
+            game: "sandbox".to_owned(),
             fleet: None,
             routes: Routes::default(),
             web: None,

@@ -5,19 +5,27 @@ use crate::Script;
 use ravelin_sim::Game;
 use std::ops::Range;
 
+/// For the script's own four players.
 const MOST_REPLAYS: usize = 150;
 
 /// Tries without each half of the lines, then without each quarter, and so on. A cut is kept if the
 /// same checker still fails.
-pub(super) fn shrink(game: &Game, mut lines: Vec<String>, mut fault: String) -> Finding {
+pub(super) fn shrink(
+    game: &Game,
+    mut lines: Vec<String>,
+    mut fault: String,
+    bots: usize,
+) -> Finding {
+    // A replay costs about the square of its players, who all see one another.
+    let most_replays = MOST_REPLAYS / (1 + bots / 4).pow(2);
     // The opening stays, because the ledger is only true once all that was given has been saved.
     let watch = lines.iter().position(|line| line.starts_with("watch"));
     let opening = watch.map_or(lines.len(), |index| index + 1);
     let mut size = lines.len() / 2;
     let mut replays = 0;
-    while size > 0 && replays < MOST_REPLAYS {
+    while size > 0 && replays < most_replays {
         let mut start = opening;
-        while start < lines.len() && replays < MOST_REPLAYS {
+        while start < lines.len() && replays < most_replays {
             let fewer = without(&lines, start..start + size);
             let removed = lines.len() - fewer.len();
             start += size;

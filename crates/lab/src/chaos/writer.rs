@@ -1,10 +1,12 @@
 //! Makes up the lines: what players do, what an operator does, and what goes wrong.
 
 use crate::Lab;
+use ravelin_client::Session;
 use ravelin_sim::building::{CELL_M, Cell, Part, Slot};
 use ravelin_sim::glam::{Vec2, Vec3};
 use ravelin_sim::movement::Body;
-use ravelin_sim::{Realm, Rng};
+use ravelin_sim::screens::Widget;
+use ravelin_sim::{Game, Realm, Rng};
 
 const NAMES: [&str; 4] = ["ann", "bob", "cat", "dan"];
 /// Nothing that happens here makes these or uses them up.
@@ -54,20 +56,24 @@ const PATTERNS: [&[&str]; 3] = [
 
 pub(super) struct ScenarioWriter {
     rng: Rng,
-    /// Where the players meet: a corner of four chunks, outside the safe area.
+    /// Where the players meet: a corner of four chunks, outside the safe area or in a map's middle.
     arena: Vec2,
     /// The low corner of a sealed room there, which players dig under.
     room: Vec3,
     /// Whether its players join as browsers do.
     uses_webtransport: bool,
+    /// A game with a map may reset its world, or take what players carry, so it keeps no tokens.
+    has_map: bool,
 }
 
 impl ScenarioWriter {
-    pub fn new(seed: u64) -> Self {
+    pub fn new(seed: u64, game: &Game) -> Self {
+        let has_map = game.map().is_some();
         let mut rng = Rng::new(seed ^ 0xc4a0_5000);
         let mut corner = || (1 + rng.below(8)) as f32 * [64.0, -64.0][rng.below(2)];
         Self {
-            arena: Vec2::new(corner(), corner()),
+            arena: if has_map { Vec2::ZERO } else { Vec2::new(corner(), corner()) },
+            has_map,
             room: Vec3::ZERO,
             rng,
             uses_webtransport: seed % 4 == 3,
@@ -92,7 +98,20 @@ impl ScenarioWriter {
                 text += &format!("give {name} {token} 3\n");
             }
         }
-        text + "wait 2\nwatch " + &TOKENS.join(" ")
+        text + "wait 2\nwatch " + &if self.has_map { String::new() } else { TOKENS.join(" ") }
+    }
+
+    /// An answer to the screen that a player has open, or now and then one of the game's own keys.
+    fn answer_game(&mut self, session: &Session) -> Option<String> {
+        if let Some((_, screen)) = session.screen() {
+            let choice = screen.choices.get(self.rng.below(screen.choices.len() + 1));
+            return Some(
+                choice.map_or("close".to_owned(), |choice| format!("pick {}", choice.label)),
+            );
+        }
+        let keys = session.widgets().filter(|(_, widget)| matches!(widget, Widget::Key { .. }));
+        let keys = Vec::from_iter(keys.map(|(name, _)| name));
+        (!keys.is_empty() && self.rng.chance(0.05)).then(|| format!("press {}", self.pick(&keys)))
     }
 
     /// A room with a floor and a roof, just above the ground, on a wall that reaches down into that.
@@ -185,6 +204,9 @@ impl ScenarioWriter {
                 lines.push(format!("link {}\njoin {name}", self.link()));
             } else if let Some((_, character)) = lab.realm().named(name) {
                 let feet = character.body.position;
+                if let Some(answer) = seat.session().and_then(|session| self.answer_game(session)) {
+                    lines.push(format!("as {name} {answer}"));
+                }
                 if seat.is_busy() {
                     if self.rng.chance(0.1) {
                         lines.push(format!("as {name} stop"));

@@ -39,8 +39,8 @@ impl Expectation {
             return Err(SyntaxError::new(format!("there is no effect {id:?}")));
         }
         let operator = words.one_of("OP", OPERATORS, |(word, _)| word)?;
-        let word = words.word("VALUE")?;
-        let value = word.parse().unwrap_or_else(|_| Value::from(word));
+        let word = [vec![words.word("VALUE")?], words.rest()].concat().join(" ");
+        let value = word.parse().unwrap_or_else(|_| Value::from(word.as_str()));
         if !value.is_number() && !matches!(operator.0, "==" | "!=") {
             return Err(SyntaxError::new(format!("{} needs a number, not {word:?}", operator.0)));
         }

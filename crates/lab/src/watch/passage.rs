@@ -34,6 +34,8 @@ pub(super) struct Passage {
 
 impl Passage {
     pub fn check(&mut self, realm: &Realm) -> Result<(), String> {
+        // A game's bots are not saved, so one that has gone comes back as a newcomer does.
+        self.last_seen.retain(|player, seen| !player.is_bot() || seen.tick + 1 == realm.now().0);
         for (_, character) in realm.players() {
             if character.body.watching().is_some() {
                 self.last_seen.remove(&character.player);

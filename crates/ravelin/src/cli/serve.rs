@@ -47,11 +47,12 @@ pub(super) struct Serve {
 }
 
 impl Serve {
-    pub fn run(self, game: Game, routes: Routes) -> Result<ExitCode, Error> {
+    /// `plain` is the game without `--game`, to which a fleet's hub may have another added.
+    pub fn run(self, game: Game, plain: Game, routes: Routes) -> Result<ExitCode, Error> {
         let terminal = Terminal::open()?;
         let sidecar = Sidecar::find();
         // Not after a failure, because Agones would delete the pod, and the log that explains it.
-        self.serve(game, routes, terminal, sidecar.clone())?;
+        self.serve(game, plain, routes, terminal, sidecar.clone())?;
         if let Some(sidecar) = sidecar {
             sidecar.shut_down();
         }
@@ -61,11 +62,12 @@ impl Serve {
     fn serve(
         self,
         game: Game,
+        plain: Game,
         routes: Routes,
         terminal: Terminal,
         sidecar: Option<Sidecar>,
     ) -> Result<(), Error> {
-        let game = self.content.add_to(game)?;
+        let mut game = self.content.add_to(game)?;
         let mut setup = self.serving.setup(&game, "server", routes)?;
         setup.world = self.world;
         setup.has_hub = !self.no_hub;
@@ -76,12 +78,15 @@ impl Serve {
         if let Some(sidecar) = &sidecar {
             sidecar.prepare(&mut setup, &game)?;
             say("waiting to be allocated");
-            let Some((world, address)) = sidecar.await_allocation(|time| terminal.pause(time))?
-            else {
+            let Some(assignment) = sidecar.await_allocation(|time| terminal.pause(time))? else {
                 return Ok(());
             };
-            setup.world = Some(world);
-            setup.address = Some(address);
+            setup.world = Some(assignment.world);
+            setup.address = Some(assignment.address);
+            if let Some(id) = assignment.game {
+                let unknown = |cause| Error::cannot(format!("run the game {id:?}"), cause);
+                game = crate::games::find(&id).map_err(unknown)?.add_to(plain)?;
+            }
         }
         let mut service = while_busy("opening the world", || Service::start(game.clone(), &setup))?;
         let troop = service.troop(game);

@@ -13,6 +13,8 @@ export type Zone = Area & { building: boolean?, digging: boolean?, damage: boole
 export type Properties = { [string]: any }
 export type Point = { at: vector, degrees: number, properties: Properties }
 export type Task = "hunt" | "stand" | { go_to: vector?, follow: Character?, flee: Character?, face: Character?, attack: Character?, power: string?, say: string?, wait: number? }
+export type Goal = { at: vector, radius: number, loot: boolean?, use: Character? }
+export type ItemType = { name: string, stack_limit: number, wears_out: boolean }
 export type Offer = { item: string, count: number?, price: number, currency: string? }
 export type Screen = { title: string, text: string?, columns: { string }?, rows: { { string | number } }?, fields: { string }?, choices: { string }? }
 export type Widget = string | { label: string?, bar: number?, countdown: number?, marker: vector?, wall: string?, colour: string? }
@@ -50,6 +52,20 @@ impl FromLua for Text {
             Ok(Self(text.to_string_lossy()))
         }
     }
+}
+
+/// Reads `#rrggbb`.
+pub(super) fn colour_of(text: &str) -> Result<[u8; 3]> {
+    let number = text
+        .strip_prefix('#')
+        .filter(|digits| digits.len() == 6)
+        .and_then(|digits| u32::from_str_radix(digits, 16).ok());
+    let [_, red, green, blue] = number
+        .ok_or_else(|| {
+            Error::runtime(format!("a colour is such as \"#ff8800\", and not {text:?}"))
+        })?
+        .to_be_bytes();
+    Ok([red, green, blue])
 }
 
 /// A list of up to 256, which is more than anything on a screen can have.

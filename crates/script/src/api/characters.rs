@@ -1,6 +1,6 @@
 //! Finding characters, and their properties and methods.
 
-use super::arguments::{Seconds, Text, task_of};
+use super::arguments::{Seconds, Text, colour_of, task_of};
 use super::{Api, Class};
 use crate::budget::cost::{AREA, CHANGE};
 use crate::context::{Context, change, outcome, part, raise, read, search, success};
@@ -11,6 +11,14 @@ use ravelin_sim::movement::Watch;
 use ravelin_sim::{Character, CharacterId, Realm, Refusal, Team};
 
 const MOST_STATISTICS_NAME: usize = 48;
+
+fn check_statistic(name: &str) -> Result<()> {
+    if name.len() > MOST_STATISTICS_NAME {
+        let cause = format!("a statistic's name is at most {MOST_STATISTICS_NAME} bytes");
+        return Err(Error::runtime(cause));
+    }
+    Ok(())
+}
 
 /// A property that follows from the character alone.
 fn get<R: IntoLuaMulti>(of: fn(&Character) -> R) -> impl Fn(&Lua, Who) -> Result<R> {
@@ -114,6 +122,11 @@ fn declare_properties(api: &mut Api) -> Result<()> {
         "Its number, which one that was added keeps over restarts",
         |_, who: Who| Ok(who.id.0),
     )?;
+    api.property(
+        "account: number",
+        "A player's own number, which is the same in every world and is never another's. 0 if it is no player's",
+        |_, who: Who| Ok(who.player.0),
+    )?;
     api.property("is_player: boolean", "Whether it is a player's", |_, who: Who| {
         Ok(who.player != ravelin_sim::PlayerId::NOBODY)
     })?;
@@ -157,6 +170,15 @@ fn declare_properties(api: &mut Api) -> Result<()> {
     )?;
     api.setter(|lua, (who, team): (Who, Option<u16>)| {
         edit(lua, &who, |character| character.team = team.map(Team))
+    })?;
+    api.property(
+    "jacket: string?",
+    "It can be set to a colour such as `\"#ff8800\"`, in place of its player's choice. It is not saved",
+    get(|character| character.jacket.map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}"))),
+)?;
+    api.setter(|lua, (who, colour): (Who, Option<Text>)| {
+        let jacket = colour.map(|colour| colour_of(&colour.0)).transpose()?;
+        edit(lua, &who, |character| character.jacket = jacket)
     })?;
     api.property(
         "invulnerable: boolean",
@@ -236,6 +258,18 @@ fn declare_deeds(api: &mut Api) -> Result<()> {
         |lua, (who, at): (Who, Point)| act(lua, &who, |realm, id| realm.respawn(id, at.0)),
     )?;
     api.function(
+        "face(point: vector) -> ()",
+        "Turns a player's view towards a point",
+        |lua, (who, point): (Who, Point)| {
+            attempt(lua, &who, |realm, id| realm.face(id, point.0)).map(drop)
+        },
+    )?;
+    api.function(
+        "hold(item: string) -> (boolean, string?)",
+        "Has a player take an item of their hotbar in hand",
+        |lua, (who, Text(item)): (Who, Text)| attempt(lua, &who, |realm, id| realm.hold(id, &item)),
+    )?;
+    api.function(
         "hurt(amount: number) -> ()",
         "Hurts it through its armour and shield",
         |lua, (who, amount): (Who, f64)| act(lua, &who, |realm, id| realm.hurt(id, amount as u16)),
@@ -259,14 +293,30 @@ fn declare_deeds(api: &mut Api) -> Result<()> {
         "statistic(name: string, more: number?) -> number",
         "Adds to a statistic, by which the hub ranks players, and returns its total",
         |lua, (who, Text(name), more): (Who, Text, Option<u64>)| {
-            if name.len() > MOST_STATISTICS_NAME {
-                return Err(Error::runtime(format!(
-                    "a statistic's name is at most {MOST_STATISTICS_NAME} bytes"
-                )));
-            } else if let Some(more) = more {
+            check_statistic(&name)?;
+            if let Some(more) = more {
                 edit(lua, &who, |character| character.count(&name, more))?;
             }
             read(lua, |realm| Ok(who.get(realm)?.statistic(&name)))
+        },
+    )?;
+    api.function(
+        "set_statistic(name: string, value: number) -> ()",
+        "Sets one that can fall too. Quick play prefers players of a like `rating`",
+        |lua, (who, Text(name), value): (Who, Text, u64)| {
+            check_statistic(&name)?;
+            edit(lua, &who, |character| character.set_statistic(&name, value))
+        },
+    )?;
+    api.function(
+        "allies() -> { Character }",
+        "The rest of a player's team, or with no team of their party, who are in the world",
+        |lua, who: Who| {
+            search(lua, CHANGE, |realm| {
+                let allies = &who.get(realm)?.allies;
+                let present = realm.players().filter(|(_, other)| allies.contains(&other.player));
+                handles::characters(lua, realm, present.map(|(id, _)| id))
+            })
         },
     )?;
     api.function(

@@ -73,6 +73,22 @@ fn give_or_drop(
 
 pub(super) fn declare(api: &mut Api) -> Result<()> {
     api.class = Class::Game;
+    api.function(
+    "item(id: string) -> ItemType",
+    "Facts of a type of item. One that wears out or holds rounds is new again after `take` and `give`",
+    |lua, Text(id)| {
+        search(lua, CHANGE / 5, |realm| {
+            let content = realm.content();
+            let item = content.item_id(&id).ok_or_else(|| Error::runtime(format!("there is no item {id:?}")))?;
+            let has_magazine = content.weapon(item).is_some_and(|weapon| weapon.ammo.is_some());
+            let facts = lua.create_table()?;
+            facts.raw_set("name", content[item].name.as_str())?;
+            facts.raw_set("stack_limit", content[item].stack_limit)?;
+            facts.raw_set("wears_out", content[item].uses > 0 || has_magazine)?;
+            Ok(facts)
+        })
+    },
+)?;
     api.function("loot(id: string) -> Items", "Rolls a `[loot.ID]` table", |lua, Text(id)| {
         change(lua, CHANGE, |realm| {
             realm.roll_loot(&id).map(|stacks| tally(realm, stacks)).map_err(raise)
@@ -132,6 +148,15 @@ pub(super) fn declare(api: &mut Api) -> Result<()> {
         )?;
     }
     api.class = Class::Character;
+    api.function(
+        "give_if_room(item: string, count: number?) -> (boolean, string?)",
+        "Gives it items only if they all fit",
+        |lua, (who, Text(item), count): (Who, Text, Option<u16>)| {
+            change(lua, CHANGE, |realm| {
+                success(realm.fill(who.checked(realm)?, &[(&item, count.unwrap_or(1))]))
+            })
+        },
+    )?;
     api.function("clear() -> ()", "Takes all that it carries and wears", |lua, who: Who| {
         change(lua, CHANGE, |realm| {
             who.get_mut(realm).map(|character| character.inventory = Inventory::default())

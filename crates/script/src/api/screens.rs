@@ -1,6 +1,6 @@
 //! Screens, which a handler waits for, and the HUD.
 
-use super::arguments::{List, Seconds, Text, check_keys};
+use super::arguments::{List, Seconds, Text, check_keys, colour_of};
 use super::{Api, Class};
 use crate::budget::cost::{AREA, CHANGE};
 use crate::context::{change, part, raise};
@@ -96,19 +96,6 @@ fn widget_of(lua: &Lua, value: Value, now: Tick) -> Result<Option<Widget>> {
     } else {
         Widget::Text(label)
     }))
-}
-
-fn colour_of(text: &str) -> Result<[u8; 3]> {
-    let number = text
-        .strip_prefix('#')
-        .filter(|digits| digits.len() == 6)
-        .and_then(|digits| u32::from_str_radix(digits, 16).ok());
-    let [_, red, green, blue] = number
-        .ok_or_else(|| {
-            Error::runtime(format!("a colour is such as \"#ff8800\", and not {text:?}"))
-        })?
-        .to_be_bytes();
-    Ok([red, green, blue])
 }
 
 /// For one player, or with `None` for everyone.
@@ -229,6 +216,9 @@ pub(super) fn declare(api: &mut Api) -> Result<()> {
             )
         },
     )?;
+    api.property("has_screen: boolean", "Whether a player has a screen open", |lua, who: Who| {
+        crate::context::read(lua, |realm| Ok(who.get(realm)?.screen().is_some()))
+    })?;
     api.function("close_screen() -> ()", "Closes a player's screen", |lua, who: Who| {
         change(lua, CHANGE, |realm| who.checked(realm).map(|id| realm.close_screen(id)))
     })

@@ -28,6 +28,11 @@ pub(super) fn declare(api: &mut Api) -> Result<()> {
     api.property("state: any", "This mod's own table for the world, which is saved", |lua, ()| {
         state_of(lua, Owner::World)
     })?;
+    api.property(
+        "stopping: boolean",
+        "Whether the server is stopping, so that those who are `leaving` have not chosen to",
+        |lua, ()| read(lua, |realm| Ok(realm.is_stopping())),
+    )?;
     api.function(
         "time() -> number",
         "The seconds that the world has run for, over all restarts",

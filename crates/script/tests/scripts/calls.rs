@@ -124,3 +124,53 @@ fn the_manuals_reference_is_made_from_the_bindings() {
         "run this test with RAVELIN_WRITE_REFERENCE=1"
     );
 }
+
+#[test]
+fn bots_come_while_a_person_plays_and_keep_to_their_goal() {
+    let script = "game.set_bots(2, 'hard')
+        game.on('joined', function(event)
+            event.player.team = 1
+            if event.player.is_bot then event.player:set_goal({ at = game.ground(40, 0), radius = 5 }) end
+        end)";
+    let mut lab = lab("", script);
+    play(&mut lab, "wait 12\nreport\nexpect bots.count == 2");
+    for (_, bot) in lab.realm().players().filter(|(_, character)| character.player.is_bot()) {
+        assert!(
+            (bot.body.position.x - 40.0).hypot(bot.body.position.z) < 5.5,
+            "{}",
+            bot.body.position
+        );
+    }
+    play(&mut lab, "leave ann\nwait 2\nreport\nexpect bots.count == 0");
+}
+
+#[test]
+fn a_gift_that_needs_room_is_whole_or_is_refused() {
+    let script = "game.on('joined', function(event)
+            local player = event.player
+            game.state.gave = { player:give_if_room('apple', 60000) or false, (player:give_if_room('apple', 2)) }
+            game.state.account = player.account
+        end)";
+    let mut lab = lab("", script);
+    let report = lab.run("wait 1\nreport\nexpect players.ann.inventory.apple == 2").unwrap();
+    let account = lab.realm().named("ann").unwrap().1.player.0;
+    let state = &report["state"]["scripts"]["m"];
+    assert_eq!(
+        (state["gave"].to_string(), &state["account"]),
+        ("[false,true]".to_owned(), &account.into())
+    );
+    assert_eq!(report["items"].to_string(), "{}");
+}
+
+#[test]
+fn those_whom_a_stop_sends_away_are_told_from_those_who_leave() {
+    let script =
+        "game.on('leaving', function(event) game.state[event.player.name] = game.stopping end)";
+    let mut lab = lab("", script);
+    play(&mut lab, "join bob\nwait 1\nleave bob\nwait 1");
+    lab.server().stop("closing");
+    play(
+        &mut lab,
+        "wait 1\nreport\nexpect state.scripts.m.ann == true\nexpect state.scripts.m.bob == false",
+    );
+}

@@ -158,3 +158,17 @@ fn only_changes_to_the_hud_travel_and_a_newcomer_gets_it_all() {
         "join bob\nwait 1\nreport\nexpect players.bob.hud.line50 != null\nexpect players.bob.hud.own == bob\nexpect players.ann.hud.own == ann",
     );
 }
+
+#[test]
+fn a_key_that_is_pressed_just_before_leaving_is_heard_while_its_player_is_there() {
+    let script =
+        "game.key('wave', 'Wave', 'KeyP', function(player) game.state.by = player.level end)";
+    let mut lab = lab("", script);
+    let id = lab.realm().id_of("ann").unwrap();
+    lab.server().order(move |realm| {
+        let press = ravelin_sim::screens::KeyPress("wave".to_owned());
+        realm.deliver(id, &ravelin_sim::Parcel::for_server(&press).unwrap())
+    });
+    lab.server().stop("closing");
+    play(&mut lab, "wait 1\nreport\nexpect state.scripts.m.by == 1");
+}

@@ -93,6 +93,9 @@ impl Job {
                 let result = load_chunk(store, pos, &context).map(Box::new);
                 Done::Loaded(LoadedChunk { pos, content: context.content, result })
             }
+            Work::Claim { player, .. } if player.is_bot() => {
+                Done::Claimed(player, Claimed::Granted(Box::new(None), None))
+            }
             Work::Claim { player, force } => Done::Claimed(player, claim(store, player, force)),
             Work::Commit(commit) => Done::Committed(
                 commit.batch().map_err(StoreError::Failed).and_then(|batch| store.commit(&batch)),

@@ -68,6 +68,8 @@ pub enum Eviction {
 pub struct Receipt {
     /// Those that have to leave.
     pub evictions: Vec<(PlayerId, Eviction)>,
+    /// Those whose party has gone to another world, with its name.
+    pub summons: Vec<(PlayerId, String)>,
     /// For each, one row for every other member of its party.
     pub allies: Vec<(PlayerId, PlayerId, Name)>,
     /// The role and the cosmetic of each that has either.

@@ -5,7 +5,7 @@ use crate::admission::{Decision, Entrant};
 use crate::console::Caller;
 use crate::mail;
 use crate::session::Session;
-use ravelin_net::{Arrival, Channel, CloseReason, LinkStats, Outgoing, Peer, Request};
+use ravelin_net::{Arrival, Channel, CloseReason, GuestKey, LinkStats, Outgoing, Peer, Request};
 use ravelin_sim::glam::Vec2;
 use ravelin_sim::{Name, PlayerId};
 
@@ -59,6 +59,12 @@ impl Server {
         self.lobby.reserve_start(name, start);
     }
 
+    /// The guest's key with which one of the bots that its game wants can join, by a number from 1.
+    #[doc(hidden)]
+    pub fn bot_key(&mut self, number: u16) -> GuestKey {
+        self.lobby.bot_key(number)
+    }
+
     /// Tells it the seconds since 1970, which tickets expire by. It never goes back.
     #[doc(hidden)]
     pub fn set_clock(&mut self, now_s: u64) {
@@ -104,7 +110,8 @@ impl Server {
         if self.saves.trouble().is_some() {
             return Err(CloseReason::CannotSave);
         }
-        if self.lobby.count_others(player, &self.roster) >= self.settings.max_players.into() {
+        let places = self.settings.max_players;
+        if !player.is_bot() && self.lobby.count_others(player, &self.roster) >= places.into() {
             return Err(CloseReason::ServerFull);
         }
         for earlier in [self.lobby.peer_of(player), self.peer_of(player)].into_iter().flatten() {

@@ -20,7 +20,7 @@ impl Server {
         store: &mut dyn Store,
         key: TicketKey,
     ) -> Result<Self, OpenError> {
-        let opened = saves::open(&game, settings.seed, store)?;
+        let opened = saves::open(&game, settings.seed ^ settings.salt, store)?;
         let realm = opened.realm.unwrap_or_else(|| {
             let mut realm = Self::new_realm(game, &settings);
             realm.set_legend(opened.legend);
@@ -102,8 +102,13 @@ impl Server {
                 self.saves.release_unplayed(player);
             }
         }
+        for (player, world) in receipt.summons {
+            if let Some(peer) = self.peer_of(player) {
+                self.log_out(peer, CloseReason::sent_to(&world));
+            }
+        }
         self.parties.set_stored(receipt.allies, &mut self.realm, &self.roster);
-        self.profiles.set_stored(receipt.profiles, self.realm.content(), &mut self.roster);
+        self.profiles.set_stored(receipt.profiles, &self.realm, &mut self.roster);
         self.profiles.mark_roles(&mut self.realm);
     }
 

@@ -15,6 +15,20 @@ pub struct PlayerId(pub u32);
 impl PlayerId {
     /// The builder of what the console places.
     pub const NOBODY: Self = Self(0);
+
+    /// Accounts and guests count up from 1, and a game's bots from here.
+    const FIRST_BOT: u32 = 1 << 27;
+
+    /// One of the bots that a game has asked for, by its number.
+    #[doc(hidden)]
+    pub fn of_bot(number: u16) -> Self {
+        Self(Self::FIRST_BOT + u32::from(number))
+    }
+
+    /// Whether it is one of the bots that [a game has asked for](crate::Realm::set_bots).
+    pub fn is_bot(self) -> bool {
+        self.0 >= Self::FIRST_BOT
+    }
 }
 
 /// A side that a game puts players on. Its members are allies, in place of their parties.

@@ -85,6 +85,9 @@ pub struct Character {
     pub remains: Option<(Vec3, Tick)>,
     /// Its side, which a game may set. It is not saved.
     pub team: Option<Team>,
+    /// The colour of its jacket in sRGB, which a game may set in place of its player's choice. Others
+    /// see a change within a second. It is not saved.
+    pub jacket: Option<[u8; 3]>,
     /// The rest of its team, or else of its player's party. The server updates this twice a second.
     pub allies: Vec<PlayerId>,
     /// When it last hit another character, or was hit by one.
@@ -189,6 +192,7 @@ impl Character {
             home: None,
             remains: None,
             team: None,
+            jacket: None,
             allies: Vec::new(),
             fought_at: None,
             absent_stacks: Vec::new(),
@@ -238,6 +242,11 @@ impl Character {
     /// The value of a statistic, which starts at 0.
     pub fn statistic(&self, statistic: &str) -> u64 {
         self.counters.get(&format!("{STATISTIC_PREFIX}{statistic}")).copied().unwrap_or(0)
+    }
+
+    /// Sets a statistic that can fall too, such as a rating.
+    pub fn set_statistic(&mut self, statistic: &str, value: u64) {
+        Arc::make_mut(&mut self.counters).insert(format!("{STATISTIC_PREFIX}{statistic}"), value);
     }
 
     /// Adds to a statistic. It is saved with the character, and the hub ranks players by it.

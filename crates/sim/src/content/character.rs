@@ -13,6 +13,8 @@ pub(crate) const CARRIED_SLOTS: u8 = 30;
 pub struct CharacterRules {
     /// What players look like. Without one, they are the stock figure.
     pub model: Option<ModelId>,
+    /// Whether players on foot see through their own eyes, whatever their settings say.
+    pub is_first_person: bool,
     /// Full health.
     pub health: u16,
     /// Level speed, on slopes too.
@@ -59,6 +61,7 @@ impl CharacterRules {
         }
         Self {
             model: ModelId::read(fields, "model", models),
+            is_first_person: fields.optional("first_person").unwrap_or(false),
             health: fields.number_or("health", 1..=10_000, 100),
             walk_mps: fields.number_or("walk_mps", 0.0..=30.0, 5.0),
             sprint_mps: fields.number_or("sprint_mps", 0.0..=30.0, 7.5),

@@ -164,12 +164,14 @@ pub struct ItemType {
     #[doc(hidden)]
     pub heals: u16,
     /// It heals no further than this.
-    pub(crate) heals_to: u16,
+    #[doc(hidden)]
+    pub heals_to: u16,
     /// Shield gained by consuming it.
     #[doc(hidden)]
     pub shields: u16,
     /// It shields no further than this.
-    pub(crate) shields_to: u16,
+    #[doc(hidden)]
+    pub shields_to: u16,
     /// How long consuming it takes.
     #[doc(hidden)]
     pub channel: Ticks,

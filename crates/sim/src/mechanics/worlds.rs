@@ -32,6 +32,7 @@ impl Section for WorldRules {
 /// `[game]`.
 pub(crate) struct GameRules {
     name: Option<String>,
+    most_players: u16,
 }
 
 impl Section for GameRules {
@@ -49,7 +50,7 @@ impl Section for GameRules {
         {
             fields.fail("name", "must be up to 40 letters, digits, spaces and hyphens");
         }
-        Self { name }
+        Self { name, most_players: fields.number_or("max_players", 1..=8000, u16::MAX) }
     }
 }
 
@@ -59,6 +60,19 @@ impl Content {
     pub fn game_name(&self) -> Option<&str> {
         self.section::<GameRules>().name.as_deref()
     }
+
+    /// What a database and a hub know the game by. Each game has its own worlds and characters there.
+    #[doc(hidden)]
+    pub fn game_id(&self) -> String {
+        self.game_name().unwrap_or("sandbox").to_lowercase()
+    }
+
+    /// The most people that one of the game's worlds takes, whatever its host allows.
+    #[doc(hidden)]
+    pub fn most_players(&self) -> u16 {
+        self.section::<GameRules>().most_players
+    }
+
     pub(crate) fn is_disposable(&self) -> bool {
         self.section::<WorldRules>().disposable
     }

@@ -201,7 +201,10 @@ impl Realm {
             .knockback_mps(f32::from(burst.force.to_characters) * share);
         let is_on_foot =
             self.character(figure.id).is_some_and(|character| character.body.ride.is_none());
-        let is_spared = burst.attacker.is_some_and(|attacker| self.spares(figure.id, attacker));
+        let is_spared = match burst.attacker {
+            Some(attacker) => self.spares(figure.id, attacker),
+            None => self.is_safe_from_accidents(figure.id),
+        };
         if speed_mps >= 1.0 && is_on_foot && !is_spared {
             let away = (figure.chest() - burst.centre).with_y(0.0).normalize_or_zero();
             let _ = self.push(figure.id, (away + Vec3::Y * 0.6) * speed_mps);

@@ -3,8 +3,10 @@
 
 use super::{Mail, Realm};
 use crate::abilities::AccessKind;
-use crate::base::{CharacterId, Refusal, Tick, faults};
+use crate::base::{Angle, CharacterId, Refusal, Tick, faults};
+use crate::inventory::SlotIndex;
 use crate::movement::{Body, Room, outside_near, room_for_box, room_near, within_world};
+use crate::screens::Nudge;
 use glam::{Vec2, Vec3};
 
 /// New characters start within this distance of the origin, on each axis.
@@ -31,6 +33,26 @@ impl Realm {
             character.body.teleport(within_world(self.world.scene(), point));
             self.make_room(id);
         }
+    }
+
+    /// Has a player's window turn their view towards a point, and level it. They can look away again.
+    pub fn face(&mut self, id: CharacterId, point: Vec3) -> Result<(), Refusal> {
+        let offset = point - self.find(id)?.body.position;
+        if !offset.is_finite() {
+            return Err(Refusal::OutsideWorld);
+        }
+        self.send(id, &Nudge::Face(Angle::towards(Vec2::new(offset.x, offset.z))));
+        Ok(())
+    }
+
+    /// Has a player's window take an item of their hotbar in hand.
+    pub fn hold(&mut self, id: CharacterId, item: &str) -> Result<(), Refusal> {
+        let (item, inventory) = (self.stack_of(item, 1)?.item, &self.find(id)?.inventory);
+        let has_it =
+            |&slot: &SlotIndex| inventory.get(slot).is_some_and(|stack| stack.item == item);
+        let slot = SlotIndex::HOTBAR.map(SlotIndex).find(has_it).ok_or(Refusal::NotEnough)?;
+        self.send(id, &Nudge::Hold(slot));
+        Ok(())
     }
 
     /// Moves a character from where its body says it is, if it does not fit there.

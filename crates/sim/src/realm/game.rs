@@ -78,6 +78,7 @@ impl Game {
             .add_guard(keep_to_zones)
             .add_access_rule(check_access);
         game.add_world_state::<crate::mechanics::day::SkippedTime>();
+        game.add_world_state::<crate::bots::WantedBots>();
         game.add_world_state::<crate::screens::Hud>()
             .add_handler(super::Realm::answer_screen)
             .add_handler(super::Realm::press_key)

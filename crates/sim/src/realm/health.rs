@@ -88,6 +88,13 @@ impl Realm {
             || content.combat_rules().spares(self.zones(), victim, character, attacker)
     }
 
+    /// Whether a zone or their being peaceful stops what nobody has done to someone, such as a fall.
+    pub(super) fn is_safe_from_accidents(&self, victim: CharacterId) -> bool {
+        let Some(character) = self.character(victim) else { return true };
+        character.monster.is_some_and(|kind| self.content()[kind].is_peaceful)
+            || !self.zones().allowed(character.body.position).damage
+    }
+
     pub(super) fn harm(&mut self, victim: CharacterId, amount: u16, harm: Harm) {
         let (attacker, cause) = match harm {
             Harm::Attack(attacker, ..) => (Some(attacker), Cause::Attack),
@@ -98,11 +105,7 @@ impl Realm {
         let Some(character) = self.character(victim) else { return };
         let is_spared = match harm {
             Harm::Attack(attacker, ..) => self.spares(victim, attacker),
-            Harm::Fall | Harm::Accident => {
-                let is_peaceful =
-                    character.monster.is_some_and(|kind| self.content()[kind].is_peaceful);
-                is_peaceful || !self.zones().allowed(character.body.position).damage
-            }
+            Harm::Fall | Harm::Accident => self.is_safe_from_accidents(victim),
             Harm::Drain | Harm::Other => false,
         };
         if is_spared || !character.body.is_present() {

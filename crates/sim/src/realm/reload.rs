@@ -37,6 +37,10 @@ impl Realm {
         let (old, new) = (self.content().clone(), game.content().clone());
         if new.is_disposable() != old.is_disposable() {
             return Err(Refusal::because("A reload cannot change `world.disposable`"));
+        } else if new.game_id() != old.game_id() {
+            return Err(Refusal::because(
+                "A reload cannot change `game.name`, because a world belongs to its game",
+            ));
         }
         self.update_resident_rows();
         let world = convert_world(&self.world, &game)?;
@@ -101,7 +105,8 @@ fn convert_world(old: &World, game: &Game) -> Result<World, Refusal> {
     let (relief, map, prefabs) =
         (old.relief().cloned(), old.map().cloned(), game.prefabs().clone());
     let content = game.content();
-    let mut world = World::whole(content.clone(), old.generator(), Origin { relief, map, prefabs });
+    let origin = Origin { relief, map, prefabs, loot_salt: old.loot_salt() };
+    let mut world = World::whole(content.clone(), old.generator(), origin);
     for chunk in old.chunks() {
         let mut converted = convert_chunk(chunk, old, content)?;
         converted.plantings = world.plantings_of_map(chunk.pos());

@@ -126,12 +126,13 @@ impl Realm {
 
     /// Replaces the world with an untouched one, and forgets all that was in it but the players.
     pub(super) fn rebuild_world(&mut self) {
+        let salt = self.world.loot_salt();
         let fresh = if self.world.map().is_some() {
             // If the game no longer has a map, that map's land goes too.
             let seed = self.world.generator().seed().unwrap_or(1);
-            self.game.new_world(Generator::Island { seed }.under(self.game.content()), None)
+            self.game.new_world(Generator::Island { seed }.under(self.game.content()), None, salt)
         } else {
-            self.game.new_world(self.world.generator(), self.world.relief().cloned())
+            self.game.new_world(self.world.generator(), self.world.relief().cloned(), salt)
         };
         let old = std::mem::replace(&mut self.world, fresh);
         // A layer that is as the generator makes it is saved by deleting its row.

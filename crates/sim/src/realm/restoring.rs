@@ -81,7 +81,8 @@ impl Restoring {
         let Self { game, saved, context, relief, resident, shelved, set_aside } = self;
         let SaveContext { content, generator, map, legend } = context;
         let state = game.world_state().restored(saved.state, &content, legend.clone())?;
-        let origin = Origin { relief, map, prefabs: game.prefabs().clone() };
+        let origin =
+            Origin { relief, map, prefabs: game.prefabs().clone(), loot_salt: saved.loot_salt };
         let mut world = World::whole(content.clone(), generator, origin);
         world.shelved.extend(shelved);
         // Format 1 does not say who made it.

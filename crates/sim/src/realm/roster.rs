@@ -49,6 +49,11 @@ impl Realm {
         self.character_mut(id).ok_or(Refusal::Gone)
     }
 
+    /// Whether the server is stopping, so that those who leave have not chosen to.
+    pub fn is_stopping(&self) -> bool {
+        self.is_stopping
+    }
+
     /// Gives a character as many of an item as they have room for, and returns how many that was.
     /// It refuses if that is none.
     pub fn give(&mut self, id: CharacterId, item: &str, count: u16) -> Result<u16, Refusal> {
@@ -159,9 +164,16 @@ impl Realm {
         self.greet_editor(id);
     }
 
+    /// Notes that everyone is about to be sent away.
+    pub fn begin_stopping(&mut self) {
+        self.is_stopping = true;
+    }
+
     /// Takes a character out of the world.
     pub fn leave(&mut self, id: CharacterId) -> Option<Character> {
         // At once, and not at the end of the tick, so that listeners can still reach the character.
+        // That goes for whatever they have done since the last tick, too.
+        self.tell_listeners();
         let zones =
             self.characters.get_mut(id).map(|character| std::mem::take(&mut character.zones));
         for zone in zones.unwrap_or_default() {

@@ -40,6 +40,7 @@ impl Realm {
             is_of_editor: self.has_editor(),
             maker: Some(self.save.maker.clone()),
             resets: self.save.resets,
+            loot_salt: self.world.loot_salt(),
         }
     }
 

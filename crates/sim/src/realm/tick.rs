@@ -96,15 +96,20 @@ impl Realm {
         self.review_zones();
         self.review_screens();
         self.tell_of_things(Doer::NOBODY);
+        self.tell_listeners();
+        self.run_systems(Phase::AfterListeners);
+        self.run_resets();
+        // Before the save, so that what a broken container held is in it.
+        self.tell_of_things(Doer::NOBODY);
+    }
+
+    /// Has the game hear all that has happened and that it has not heard yet.
+    pub(super) fn tell_listeners(&mut self) {
         for happening in std::mem::take(&mut self.happenings) {
             if let Some(happening) = self.as_of_now(happening) {
                 self.run_listeners(&happening);
             }
         }
-        self.run_systems(Phase::AfterListeners);
-        self.run_resets();
-        // Before the save, so that what a broken container held is in it.
-        self.tell_of_things(Doer::NOBODY);
     }
 
     /// A happening that asks a game to act on something shows that as earlier listeners have left it,

@@ -2,14 +2,19 @@
 
 use crate::{CharacterId, Game, Happening, Realm};
 
-/// Counts each player's `kills`, `deaths`, `monsters` and `built`, as the sandbox does.
+/// Counts each player's `kills`, `deaths`, `monsters` and `built`, as the sandbox does. The bots that a
+/// game has asked for count as `bots`, and not as `kills`.
 pub fn add_statistics(game: &mut Game) {
     game.add_listener(|realm, happening| match *happening {
         Happening::Died { victim, by, .. } => {
-            let is_monster = realm.character(victim).is_some_and(|victim| victim.monster.is_some());
+            let statistic = match realm.character(victim) {
+                Some(victim) if victim.monster.is_some() => "monsters",
+                Some(victim) if victim.player.is_bot() => "bots",
+                _ => "kills",
+            };
             count(realm, victim, "deaths");
             if let Some(killer) = by {
-                count(realm, killer, if is_monster { "monsters" } else { "kills" });
+                count(realm, killer, statistic);
             }
         }
         Happening::Built { by, .. } => count(realm, by, "built"),

@@ -32,6 +32,8 @@ pub struct World {
     pub maker: Option<String>,
     /// How often it has been reset.
     pub resets: u64,
+    /// The secret that decides what its ruins' chests hold, or 0 if its seed alone does.
+    pub loot_salt: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -30,6 +30,7 @@ pub fn read_world(format: u8, bytes: &[u8]) -> Option<format2::World> {
         is_of_editor: false,
         maker: None,
         resets: 0,
+        loot_salt: 0,
     })
 }
 

@@ -15,6 +15,9 @@ pub struct Origin {
     pub map: Option<Arc<Map>>,
     /// For ruins.
     pub prefabs: Arc<Prefabs>,
+    /// Decides what ruins' chests hold, so that a client, which has the seed, cannot work that out.
+    /// With 0 the seed alone decides, as it does in the lab and in worlds from save format 1.
+    pub loot_salt: u64,
 }
 
 impl Origin {

@@ -23,3 +23,30 @@ UPDATE profiles SET is_host = 1
 
 -- The fingerprints of the certificates that its server may show to a browser, end to end.
 ALTER TABLE worlds ADD COLUMN browser_fingerprints BYTEA NOT NULL DEFAULT '';
+
+-- The id of the game that a world runs, and of the one that an account's character belongs to.
+ALTER TABLE worlds ADD COLUMN game TEXT NOT NULL DEFAULT 'sandbox';
+ALTER TABLE characters ADD COLUMN game TEXT NOT NULL DEFAULT 'sandbox';
+-- The world that its holder is to send its player to, or empty.
+ALTER TABLE characters ADD COLUMN summons TEXT NOT NULL DEFAULT '';
+
+-- An account's characters in the games other than the one that it played last.
+CREATE TABLE resting_characters (
+    account BIGINT NOT NULL,
+    game TEXT NOT NULL,
+    last_world TEXT NOT NULL,
+    data BYTEA NOT NULL,
+    PRIMARY KEY (account, game)
+);
+
+-- What each character has counted, up to 2^53. `statistics` has the sums over all games.
+CREATE TABLE game_statistics (
+    account BIGINT NOT NULL,
+    name TEXT NOT NULL,
+    game TEXT NOT NULL,
+    value BIGINT NOT NULL,
+    PRIMARY KEY (account, name, game)
+);
+INSERT INTO game_statistics (account, name, game, value)
+    SELECT account, name, 'sandbox',
+    CASE WHEN value < 9007199254740992 THEN value ELSE 9007199254740992 END FROM statistics;

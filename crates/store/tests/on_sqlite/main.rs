@@ -2,6 +2,7 @@
 
 mod accounts;
 mod commits;
+mod games;
 mod leases;
 mod parties;
 mod seats;
@@ -41,6 +42,10 @@ impl Store {
 
     /// Starts a server for a new world.
     async fn start(&self, world: &str, capacity: i64) -> Lease {
+        self.start_game("sandbox", world, capacity).await
+    }
+
+    async fn start_game(&self, game: &str, world: &str, capacity: i64) -> Lease {
         let lease = self.lease(world, "first server", 0).await.unwrap();
         let listing = Listing {
             name: world.to_owned(),
@@ -50,6 +55,7 @@ impl Store {
             fingerprint: vec![2; 32],
             browser_fingerprints: vec![3; 64],
             protocol: 1,
+            game: game.to_owned(),
         };
         self.advertise(&lease, &listing).await.unwrap();
         lease

@@ -9,7 +9,7 @@ use ravelin::sim::movement::Hand;
 /// The four on the right are named by their places, since makers letter them differently.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(
-    not(any(test, feature = "gamepad", windows, target_os = "macos", target_family = "wasm")),
+    not(any(feature = "gamepad", windows, target_os = "macos", target_family = "wasm")),
     expect(dead_code)
 )]
 pub(super) enum Button {

@@ -48,3 +48,18 @@ impl TryFrom<String> for Address {
         (!text.trim().is_empty()).then(read).transpose().map(Self)
     }
 }
+
+/// A built-in game's id. The names of its worlds begin with it, so it is short.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub struct GameId(pub String);
+
+impl TryFrom<String> for GameId {
+    type Error = String;
+
+    fn try_from(id: String) -> Result<Self, String> {
+        let is_word =
+            (1..=12).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_lowercase());
+        if is_word && id != "world" { Ok(Self(id)) } else { Err(format!("{id:?} is no game's id")) }
+    }
+}

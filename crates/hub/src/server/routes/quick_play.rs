@@ -7,7 +7,7 @@ use crate::server::Hub;
 use crate::server::router::{Caller, Refusal};
 use hyper::StatusCode;
 use ravelin_net::PROTOCOL_VERSION;
-use ravelin_store::{AccountId, Seat};
+use ravelin_store::{AccountId, Candidate, Listing, Seat};
 use tokio::time::Instant;
 
 /// The one protocol whose clients do not name it.
@@ -16,22 +16,26 @@ const UNSPOKEN_PROTOCOL: u32 = 1;
 pub(super) async fn quick(caller: Caller, request: QuickPlay) -> Result<Found, Refusal> {
     let hub = &caller.hub;
     let account = allowed(&caller).await?.id;
-    if request.protocol.is_none()
-        && let Some(found) = find_room(hub, account, UNSPOKEN_PROTOCOL).await?
-    {
-        return Ok(found);
+    let mut search = Search {
+        hub,
+        account,
+        protocol: request.protocol.unwrap_or(UNSPOKEN_PROTOCOL),
+        follows_party: request.game.is_none(),
+        // PostgreSQL's text cannot hold a NUL, and no game's id does.
+        game: request.game.unwrap_or_else(|| hub.rules().game.clone()).replace('\0', "?"),
+    };
+    let mut found = None;
+    if request.protocol.is_none() {
+        found = search.find_room().await?;
+        search.protocol = PROTOCOL_VERSION;
     }
-    let protocol = request.protocol.unwrap_or(PROTOCOL_VERSION);
     // The fleet starts this hub's own version, which would be of no use to any other.
-    let may_start = protocol == PROTOCOL_VERSION;
-    let deadline = Instant::now() + START_TIME;
-
-    if may_start && let Some(world) = world_to_return_to(hub, account).await? {
-        start_world(hub, &world, deadline).await?;
+    let may_start = search.protocol == PROTOCOL_VERSION;
+    if found.is_none() {
+        found = if may_start { search.find_or_start().await? } else { search.find_room().await? };
     }
-    let mut found = find_room(hub, account, protocol).await?;
-    if found.is_none() && may_start && start_new_world(hub, deadline).await? {
-        found = find_room(hub, account, protocol).await?;
+    if let Some(found) = found.as_ref().filter(|_| request.brings_party) {
+        hub.database.summon_party(account, &found.server).await?;
     }
     let message = match may_start {
         true => "No server has room at the moment",
@@ -40,24 +44,56 @@ pub(super) async fn quick(caller: Caller, request: QuickPlay) -> Result<Found, R
     found.ok_or_else(|| Refusal::new(StatusCode::CONFLICT, "full", message))
 }
 
-/// The world that a player last played in, if it has stopped and their party is nowhere else.
-async fn world_to_return_to(hub: &Hub, account: AccountId) -> Result<Option<String>, Refusal> {
-    let stopped = stopped_worlds(hub).await?;
-    if stopped.is_empty() {
-        return Ok(None);
-    }
-    let last = hub.database.last_world(account).await?;
-    let running = hub.database.candidates(account, PROTOCOL_VERSION).await?;
-    let is_wanted = !running.iter().any(|server| server.has_party);
-    Ok((is_wanted && stopped.iter().any(|world| world.name == last)).then_some(last))
+/// What one request looks for.
+struct Search<'a> {
+    hub: &'a Hub,
+    account: AccountId,
+    protocol: u32,
+    game: String,
+    /// Whether a world of another game will do, if the party is there.
+    follows_party: bool,
 }
 
-async fn find_room(hub: &Hub, account: AccountId, protocol: u32) -> Result<Option<Found>, Refusal> {
-    let seat_s = hub.rules().seat_s;
-    for server in hub.database.candidates(account, protocol).await? {
-        if let Seat::Reserved { .. } = hub.database.reserve(&server.name, account, seat_s).await? {
-            return Ok(Some(Found { server: server.name }));
+impl Search<'_> {
+    async fn find_or_start(&self) -> Result<Option<Found>, Refusal> {
+        let deadline = Instant::now() + START_TIME;
+        if let Some(world) = self.world_to_return_to().await? {
+            start_world(self.hub, &world, deadline).await?;
         }
+        let found = self.find_room().await?;
+        if found.is_none() && start_new_world(self.hub, &self.game, deadline).await? {
+            return self.find_room().await;
+        }
+        Ok(found)
     }
-    Ok(None)
+
+    /// The running worlds that would do, best first.
+    async fn candidates(&self) -> Result<Vec<Candidate>, Refusal> {
+        let mut running = self.hub.database.candidates(self.account, self.protocol).await?;
+        running.retain(|world| world.game == self.game || self.follows_party && world.has_party);
+        Ok(running)
+    }
+
+    /// The world in which the player last played the game, if it has stopped and their party is in no
+    /// other.
+    async fn world_to_return_to(&self) -> Result<Option<Listing>, Refusal> {
+        let stopped = stopped_worlds(self.hub).await?;
+        if stopped.is_empty() || self.candidates().await?.iter().any(|world| world.has_party) {
+            return Ok(None);
+        }
+        let last = self.hub.database.last_world(self.account, &self.game).await?;
+        Ok(stopped.into_iter().find(|world| world.name == last))
+    }
+
+    async fn find_room(&self) -> Result<Option<Found>, Refusal> {
+        let (database, seat_s) = (&self.hub.database, self.hub.rules().seat_s);
+        for world in self.candidates().await? {
+            if let Seat::Reserved { .. } =
+                database.reserve(&world.name, self.account, seat_s).await?
+            {
+                return Ok(Some(Found { server: world.name }));
+            }
+        }
+        Ok(None)
+    }
 }

@@ -1,6 +1,6 @@
 //! The list of servers, and tickets for them.
 
-use super::worlds::{START_TIME, start_world, stopped_worlds};
+use super::worlds::{START_TIME, start_world, startable_games, stopped_worlds};
 use crate::api::{ListServers, Listing, Reservation, ReserveSeat, Servers};
 use crate::encode_text;
 use crate::server::router::{Caller, Refusal};
@@ -8,6 +8,7 @@ use hyper::StatusCode;
 use ravelin_net::TicketKey;
 use ravelin_sim::PlayerId;
 use ravelin_store::{Account, Seat};
+use std::collections::BTreeSet;
 use tokio::time::Instant;
 
 pub(super) async fn list(caller: Caller, _: ListServers) -> Result<Servers, Refusal> {
@@ -22,6 +23,7 @@ pub(super) async fn list(caller: Caller, _: ListServers) -> Result<Servers, Refu
             players,
             capacity,
             stopped: false,
+            game: server.game,
         });
     }
     for world in stopped_worlds(&caller.hub).await? {
@@ -32,9 +34,12 @@ pub(super) async fn list(caller: Caller, _: ListServers) -> Result<Servers, Refu
             players: 0,
             capacity,
             stopped: true,
+            game: world.game,
         });
     }
-    Ok(Servers { servers })
+    let running = servers.iter().map(|server| server.game.clone());
+    let games = BTreeSet::from_iter(running.chain(startable_games(&caller.hub)));
+    Ok(Servers { servers, games: games.into_iter().collect() })
 }
 
 pub(super) async fn reserve(caller: Caller, request: ReserveSeat) -> Result<Reservation, Refusal> {
@@ -43,8 +48,8 @@ pub(super) async fn reserve(caller: Caller, request: ReserveSeat) -> Result<Rese
     // PostgreSQL's text cannot hold a NUL, and no server's name does.
     let world = request.server.replace('\0', "?");
     let seat_s = hub.rules().seat_s;
-    if stopped_worlds(hub).await?.iter().any(|stopped| stopped.name == world)
-        && !start_world(hub, &world, Instant::now() + START_TIME).await?
+    if let Some(stopped) = stopped_worlds(hub).await?.iter().find(|stopped| stopped.name == world)
+        && !start_world(hub, stopped, Instant::now() + START_TIME).await?
     {
         let message = "That world has stopped, and no server could be started for it";
         return Err(Refusal::new(StatusCode::NOT_FOUND, "no_server", message));

@@ -11,8 +11,9 @@ pub(super) const START_TIME: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(250);
 /// A world that did not come up, as with a damaged save, is passed over for this long.
 const SHUNNED_S: i64 = 600;
-/// A fleet's worlds are `world-1`, `world-2` and so on.
-const PREFIX: &str = "world-";
+/// A fleet's worlds of the hub's own game are `world-1`, `world-2` and so on. Those of another game
+/// have its id in place of this word.
+const OWN_STEM: &str = "world";
 
 enum Allocation {
     /// At this hub's asking or another's.
@@ -22,15 +23,31 @@ enum Allocation {
     NoServer,
 }
 
+/// The games that this hub can start worlds for, its own first.
+pub(super) fn startable_games(hub: &Hub) -> Vec<String> {
+    let rules = hub.rules();
+    let Some(fleet) = &rules.fleet else { return Vec::new() };
+    [&rules.game].into_iter().chain(&fleet.games).cloned().collect()
+}
+
+/// What the names of a game's worlds begin with.
+fn stem<'a>(hub: &Hub, game: &'a str) -> &'a str {
+    if game == hub.rules().game { OWN_STEM } else { game }
+}
+
 /// The worlds that are not running, and that this hub can start.
 pub(super) async fn stopped_worlds(hub: &Hub) -> Result<Vec<Listing>, Refusal> {
-    if hub.rules().fleet.is_none() {
+    let games = startable_games(hub);
+    if games.is_empty() {
         return Ok(Vec::new());
     }
     let mut stopped = hub.database.stopped_worlds().await?;
     // Any other was started by hand, with settings and content that the fleet knows nothing of.
     stopped.retain(|world| {
-        world.name.strip_prefix(PREFIX).is_some_and(|number| number.parse::<u32>().is_ok())
+        let (start, number) = world.name.rsplit_once('-').unwrap_or_default();
+        games.contains(&world.game)
+            && start == stem(hub, &world.game)
+            && number.parse::<u32>().is_ok()
     });
     Ok(stopped)
 }
@@ -38,24 +55,33 @@ pub(super) async fn stopped_worlds(hub: &Hub) -> Result<Vec<Listing>, Refusal> {
 /// Starts a world, and says whether it was running by the deadline.
 pub(super) async fn start_world(
     hub: &Hub,
-    world: &str,
+    world: &Listing,
     deadline: Instant,
 ) -> Result<bool, Refusal> {
-    match allocate(hub, world).await? {
-        Allocation::OnItsWay => wait_for(hub, world, deadline).await,
+    match allocate(hub, &world.name, &world.game).await? {
+        Allocation::OnItsWay => wait_for(hub, &world.name, deadline).await,
         Allocation::Shunned | Allocation::NoServer => Ok(false),
     }
 }
 
-/// The same for the first name that is not running, so that worlds which were left are used again.
-pub(super) async fn start_new_world(hub: &Hub, deadline: Instant) -> Result<bool, Refusal> {
+/// The same for the first of a game's names that is not running, so that worlds which were left are
+/// used again.
+pub(super) async fn start_new_world(
+    hub: &Hub,
+    game: &str,
+    deadline: Instant,
+) -> Result<bool, Refusal> {
+    if startable_games(hub).iter().all(|known| known != game) {
+        return Ok(false);
+    }
     let running = hub.database.servers().await?;
-    let names = (1..).map(|number| format!("{PREFIX}{number}"));
+    let stem = stem(hub, game);
+    let names = (1..).map(|number| format!("{stem}-{number}"));
     for world in names.filter(|name| running.iter().all(|(server, _)| server.name != *name)) {
         if Instant::now() >= deadline {
             break;
         }
-        match allocate(hub, &world).await? {
+        match allocate(hub, &world, game).await? {
             Allocation::OnItsWay => return wait_for(hub, &world, deadline).await,
             Allocation::Shunned => {}
             Allocation::NoServer => break,
@@ -64,10 +90,11 @@ pub(super) async fn start_new_world(hub: &Hub, deadline: Instant) -> Result<bool
     Ok(false)
 }
 
-async fn allocate(hub: &Hub, world: &str) -> Result<Allocation, Refusal> {
+async fn allocate(hub: &Hub, world: &str, game: &str) -> Result<Allocation, Refusal> {
     let Some(fleet) = hub.rules().fleet.clone() else { return Ok(Allocation::NoServer) };
     let database = hub.database.clone();
     let world = world.to_owned();
+    let other_game = (game != hub.rules().game).then(|| game.to_owned());
     // In a task of its own: cut short by a caller who hangs up, it would leave the world shunned.
     let allocation = tokio::spawn(async move {
         match database.begin_allocation(&world, SHUNNED_S).await? {
@@ -80,7 +107,7 @@ async fn allocate(hub: &Hub, world: &str) -> Result<Allocation, Refusal> {
             database.end_allocation(&world).await?;
             return Ok(Allocation::OnItsWay);
         }
-        match fleet.allocate(&world).await {
+        match fleet.allocate(&world, other_game.as_deref()).await {
             Ok(true) => return Ok(Allocation::OnItsWay),
             Ok(false) => {}
             Err(cause) => tracing::error!("cannot allocate a server: {cause}"),

@@ -5,10 +5,10 @@ use crate::base::{Angle, ChunkPos, Rng, mix};
 use crate::content::props::{MAX_RUIN_PROPS, PropKind, Ruin, RuinProp};
 use crate::inventory::Stack;
 use crate::world::items::{Item, ItemEvent, ItemPos};
-use crate::world::map::Prefabs;
 use crate::world::scenery::Plot;
-use crate::world::{Chunk, ChunkEvent, Generator, GeometryChange, World};
+use crate::world::{Chunk, ChunkEvent, Generator, GeometryChange, Origin, World};
 use glam::{Quat, Vec3};
+use siphasher::sip::SipHasher24;
 
 /// One chunk in this many has a ruin.
 const RARITY: u64 = 7;
@@ -75,7 +75,7 @@ impl World {
     }
 
     /// Puts its ruin in a chunk that is being generated. Only the authority does.
-    pub(crate) fn sow_ruin(&self, chunk: &mut Chunk, prefabs: &Prefabs) {
+    pub(crate) fn sow_ruin(&self, chunk: &mut Chunk, origin: &Origin) {
         let (pos, content) = (chunk.pos(), &self.content);
         let Some((plot, seed)) = self.generator().ruin_site(pos) else { return };
         let mut rng = Rng::new(seed);
@@ -94,7 +94,12 @@ impl World {
         {
             let _ = chunk.props.apply(id, &PropEvent::Set(prop.into()), content);
         }
-        if let Some(prefab) = ruin.prefab.as_deref().and_then(|id| prefabs.get(id)) {
+        if origin.loot_salt != 0 {
+            // Keyed, so that what one chest holds says nothing of the next.
+            rng =
+                Rng::new(SipHasher24::new_with_keys(origin.loot_salt, 0).hash(&seed.to_le_bytes()));
+        }
+        if let Some(prefab) = ruin.prefab.as_deref().and_then(|id| origin.prefabs.get(id)) {
             prefab.turned(quarters).sow(chunk, plot.middle(), &mut ids, content, &mut rng);
         }
         if let Some(chest) = ruin.chest {
