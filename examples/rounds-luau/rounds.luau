@@ -101,7 +101,8 @@ game.on("died", function(event: Event)
 end)
 
 game.key("teams", "Teams", "KeyP", function(player: Character)
-    local red, blue, rows = team_of(1), team_of(2), {}
+    local red, blue = team_of(1), team_of(2)
+    local rows: { { string | number } } = {}
     for row = 1, math.min(math.max(#red, #blue), 100) do
         rows[row] = { if red[row] then red[row].name else "", if blue[row] then blue[row].name else "" }
     end
