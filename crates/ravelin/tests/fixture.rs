@@ -100,34 +100,77 @@ fn view() -> Settings {
     settings
 }
 
-#[test]
-fn format_1_opens_whole() {
+/// A game that is only a folder: a map, a prefab and a script, each as its first version wrote them.
+fn mapped_game() -> Game {
+    let mut game = sandbox();
+    ravelin::add_content_dir(&mut game, fixture("game-2").as_ref()).unwrap();
+    game
+}
+
+/// What format 2 added: a game's world on an island, and what a character is in the middle of.
+fn describe_mapped(lab: &mut Lab) -> Value {
+    let report = lab.run("join Ann\nwait 2\nreport").unwrap();
+    let ann = &report["players"]["Ann"];
+    let in_the_middle_of = json!([ann["effects"], ann["hud"]["visits"], ann["zones"]]);
+    let later = lab.run("wait 20\nreport\nleave Ann\nwait 1").unwrap();
+    json!({
+        "world": describe(lab),
+        "ann": in_the_middle_of,
+        "characters": report["monsters"],
+        "things": [report["things"], later["things"]],
+        "stored": report["stored"],
+    })
+}
+
+fn describe_all(database: &Any, format: u8) -> Value {
+    let of_sandbox = |world| describe(&mut Lab::on(database.world(world), game(), view()));
+    let mut found = vec![of_sandbox("main"), of_sandbox("imported")];
+    if format >= 2 {
+        found.push(describe_mapped(&mut Lab::on(database.world("mapped"), mapped_game(), view())));
+    }
+    json!(found)
+}
+
+fn assert_opens_whole(format: u8) {
     let folder = tempfile::tempdir().unwrap();
     let copy = folder.path().join("ravelin.db");
-    std::fs::copy(fixture("format-1.db"), &copy).unwrap();
+    std::fs::copy(fixture(&format!("format-{format}.db")), &copy).unwrap();
     // Whatever the clock says, its worlds are this server's to take over.
     std::fs::write(folder.path().join("keeper"), "test").unwrap();
     let mut service = Service::start(sandbox(), &Setup::new(folder.path())).unwrap();
     ravelin::hub::HubClient::new(service.invite()).log_in("ann", PASSWORD).unwrap();
     service.stop().unwrap();
 
-    let (database, expected) =
-        (sqlite(&copy), std::fs::read_to_string(fixture("format-1.json")).unwrap());
-    let found = ["main", "imported"]
-        .map(|world| describe(&mut Lab::on(database.world(world), game(), view())));
-    assert_eq!(json!(found), expected.parse::<Value>().unwrap());
+    let expected = std::fs::read_to_string(fixture(&format!("format-{format}.json"))).unwrap();
+    assert_eq!(describe_all(&sqlite(&copy), format), expected.parse::<Value>().unwrap());
+}
+
+#[test]
+fn format_1_opens_whole() {
+    assert_opens_whole(1);
+}
+
+#[test]
+fn format_2_opens_whole() {
+    assert_opens_whole(2);
 }
 
 /// Run it by name, once, when a format is about to be released.
 #[test]
 #[ignore = "makes the fixture of the current format"]
 fn make_fixture() {
-    let name = format!("format-{}", ravelin::sim::saves::FORMAT_VERSION);
+    let format = ravelin::sim::saves::FORMAT_VERSION;
+    let name = format!("format-{format}");
     let [save, description] = ["db", "json"].map(|it| fixture(&format!("{name}.{it}")));
     let folder = tempfile::tempdir().unwrap();
     let mut service = Service::start(sandbox(), &Setup::new(folder.path())).unwrap();
     ravelin::hub::HubClient::new(service.invite()).sign_up("Ann", PASSWORD).unwrap();
     service.stop().unwrap();
+    drop(service);
+    // Only a real server says which game a world is of, and gives it a salt.
+    let mut setup = Setup::new(folder.path());
+    setup.world = Some("mapped".parse().unwrap());
+    Service::start(mapped_game(), &setup).unwrap().stop().unwrap();
     let database = sqlite(&folder.path().join("ravelin.db"));
 
     let mut lab = Lab::on(database.world("main"), game(), view());
@@ -150,11 +193,12 @@ fn make_fixture() {
     Lab::on(database.world("imported"), game(), settings)
         .run("join Ann 3 3\ncrater 5 5 6 1\nwait 2\nleave Ann\nwait 1")
         .unwrap();
+    let script = "join Ann 0 2\nwait 3\nas Ann put seed 0 0 0\nvehicle buggy 2 4\nwait 3
+        effect Ann slow 600\nwait 1\nleave Ann\nwait 1";
+    Lab::on(database.world("mapped"), mapped_game(), view()).run(script).unwrap();
     let Any::Sql(sql) = &database else { unreachable!() };
     // This fails if the file is there, so a released one cannot be replaced by mistake.
     RUNTIME.block_on(sql.back_up(save.as_ref(), &Vec::new(), |_| Ok(()))).unwrap();
 
-    let found = ["main", "imported"]
-        .map(|world| describe(&mut Lab::on(database.world(world), game(), view())));
-    std::fs::write(description, format!("{:#}\n", json!(found))).unwrap();
+    std::fs::write(description, format!("{:#}\n", describe_all(&database, format))).unwrap();
 }
