@@ -42,8 +42,11 @@ const RIGHT: [u32; 2] = [500, 960];
 
 fn shows(window: &Window, flag: &str, edges: [u32; 2]) -> bool {
     let colour = colour_of(flag);
-    let is_near =
-        |pixel: [u8; 3]| (0..3).all(|channel| pixel[channel].abs_diff(colour[channel]) < 8);
+    // Haze adds a little light, which shows most in a channel that had none: 12 at 14 m.
+    let tolerance = colour.map(|value| if value == 0 { 16 } else { 8 });
+    let is_near = |pixel: [u8; 3]| {
+        (0..3).all(|channel| pixel[channel].abs_diff(colour[channel]) < tolerance[channel])
+    };
     let name = if edges == RIGHT { format!("monster-{flag}") } else { flag.to_owned() };
     count(window, &name, edges, is_near) > LEAST_PIXELS
 }
