@@ -41,12 +41,20 @@ after(async () => {
 });
 
 /**
+ * Haze adds a little light, which shows most in a channel that had none: 12 at 14 m.
+ * @param {number} seen
+ * @param {number} level
+ */
+const isNear = (seen, level) => Math.abs(seen - level) < (level === 0 ? 16 : 8);
+
+/**
  * Does something over and over until a flag is seen, because a screenshot can miss a short clip.
  * @param {string} flag
  * @param {() => Promise<unknown>} act
+ * @param {string | undefined} hex
  */
-async function see(flag, act) {
-  const colour = Buffer.from(COLOURS[flag] ?? "", "hex");
+async function see(flag, act, hex = COLOURS[flag]) {
+  const colour = Buffer.from(hex ?? "", "hex");
   await until(`the flag of ${flag} is seen`, async () => {
     await act();
     const path = join(setting("RAVELIN_SHOTS"), `browser-art-${flag}.png`);
@@ -57,7 +65,7 @@ async function see(flag, act) {
     });
     let pixels = 0;
     for (let at = 0; at < bytes.length; at += 3) {
-      if (colour.every((level, channel) => Math.abs(bytes[at + channel] - level) < 8)) pixels++;
+      if (colour.every((level, channel) => isNear(bytes[at + channel], level))) pixels++;
     }
     return pixels > LEAST_PIXELS;
   });
@@ -118,7 +126,9 @@ test("a player shows each state with its clip", async () => {
   await keyboard.press("KeyE", { delay: 120 });
   await server.admin("invulnerable ann off");
   await see("Hurt", () => server.admin("hurt ann 2"));
-  await see("Death", () => server.admin("hurt ann 1000").catch(() => "she is dead already"));
+  // The dead see everything through a dark veil.
+  const kill = () => server.admin("hurt ann 1000").catch(() => "she is dead already");
+  await see("Death", kill, "1b9c05");
   assert.deepEqual(ann.faults, []);
 });
 
