@@ -13,7 +13,7 @@ use rapier3d::prelude::{
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::props::{Axis, Placed, Pose, PropId, PropKind};
 use ravelin_sim::world::Surface;
-use ravelin_sim::{CharacterId, Realm, TICK_HZ, TICK_SECONDS};
+use ravelin_sim::{CharacterId, Realm, TICK_HZ, TICK_SECONDS, Tick};
 use shapes::Shapes;
 use std::collections::BTreeMap;
 use surroundings::Surroundings;
@@ -30,6 +30,9 @@ const WAKING_MPS: f32 = 1.5;
 const STILL_M: f32 = 0.02;
 const STILL_TICKS: u32 = 24;
 const PATIENT_TICKS: u32 = 4 * TICK_HZ;
+/// One that was slow to rest and is soon woken begins at this age, or two that are jammed together would
+/// wake each other for ever. A fall is still well beyond its allowance.
+const RESTLESS_AGE: u32 = 2 * PATIENT_TICKS;
 /// Once it has moved this far from where it rested, whatever lay on it there is woken.
 const LEFT_M: f32 = 0.05;
 /// A body counts once more against the budget for each this many hulls.
@@ -66,6 +69,8 @@ struct MovingBody {
 pub(crate) struct Debris {
     physics: Option<PhysicsWorld>,
     bodies: BTreeMap<PropId, MovingBody>,
+    /// When each of those that were slow to rest did so. They are forgotten after `PATIENT_TICKS`.
+    restless: BTreeMap<PropId, Tick>,
     surroundings: Surroundings,
     shapes: Shapes,
 }
@@ -76,6 +81,7 @@ impl Debris {
     }
 
     pub fn step(&mut self, realm: &mut Realm) {
+        self.restless.retain(|_, rested| realm.now().0 < rested.0 + u64::from(PATIENT_TICKS));
         if realm.awake_props().next().is_none() {
             (self.physics, self.bodies, self.surroundings) = Default::default();
             return;
@@ -164,6 +170,7 @@ impl Debris {
                 .can_sleep(false);
             let (handle, collider) =
                 physics.insert(body, collider(&mut self.shapes, realm, placed));
+            let age = if self.restless.contains_key(&placed.id) { RESTLESS_AGE } else { 0 };
             let body = MovingBody {
                 handle,
                 collider,
@@ -171,8 +178,8 @@ impl Debris {
                 shares: shares_of(placed),
                 start: Some(RestingPlace { pose: placed.pose, bounds: placed.bounds }),
                 still_pose: placed.pose,
-                still_since: 0,
-                age: 0,
+                still_since: age,
+                age,
                 velocity: Vec3::ZERO,
                 victims: Vec::new(),
             };
@@ -229,6 +236,9 @@ impl Debris {
         }
         // One that is wedged can have a speed and yet lie still, and must not wake itself with that.
         if sleeps {
+            if body.age >= PATIENT_TICKS {
+                self.restless.insert(id, realm.now());
+            }
             physics.remove_body(handle);
             self.bodies.remove(&id);
             return;
