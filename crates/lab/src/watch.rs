@@ -8,6 +8,7 @@ use crate::{Lab, Link, Seat};
 use passage::Passage;
 use ravelin_client::CloseReason;
 use ravelin_sim::content::ContentFile;
+use ravelin_sim::glam::Vec3;
 use ravelin_sim::{Realm, TICK_HZ};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,6 +16,8 @@ use std::collections::{BTreeMap, BTreeSet};
 const WORLD_EVERY_TICKS: u64 = 15;
 /// A client has this long to catch up, once nothing is wrong any more.
 const SETTLE_S: u32 = 30;
+/// The furthest that its prediction may then be ahead of the server.
+const LEAD_TICKS: usize = TICK_HZ as usize / 2;
 /// Rounding, and the slope under a body's width.
 const SUNK_M: f32 = 0.05;
 /// Reasons for a close that no honest pair should ever give each other.
@@ -101,15 +104,20 @@ impl Lab {
             }
         }
         self.wait(2.0);
-        let mut behind = BTreeSet::from_iter(self.seats.keys().copied());
+        let mut behind =
+            BTreeMap::from_iter(self.seats.keys().map(|&address| (address, Vec::new())));
         for _ in 0..SETTLE_S * TICK_HZ {
             self.tick();
-            behind.retain(|address| !has_caught_up(&self.seats[address], self.realm()));
+            behind.retain(|address, trail| {
+                let seat = &self.seats[address];
+                trail.extend(seat.session().map(|session| session.body().position));
+                !has_caught_up(seat, trail, self.realm())
+            });
             if behind.is_empty() && self.is_at_rest() {
                 return;
             }
         }
-        self.fault.get_or_insert(match behind.first() {
+        self.fault.get_or_insert(match behind.keys().next() {
             Some(address) => format!("converged: {} never caught up", self.seats[address].name()),
             None => "queues: the world never came to rest".to_owned(),
         });
@@ -192,13 +200,16 @@ fn agrees(seat: &Seat) -> Checked {
     }
 }
 
-fn has_caught_up(seat: &Seat, realm: &Realm) -> bool {
+/// `trail` is where the client has had its body in each tick. A body that never stops, as on a launch pad,
+/// gets to each place later on the server.
+fn has_caught_up(seat: &Seat, trail: &[Vec3], realm: &Realm) -> bool {
     let stands_there = seat.session().is_some_and(|session| {
         realm.character(session.character()).is_some_and(|character| {
+            let is_there = |predicted: &Vec3| character.body.position.distance(*predicted) < 0.01;
             // A watcher's view trails whoever they watch.
             character.name == *seat.name()
                 && (character.body.watching().is_some()
-                    || character.body.position.distance(session.body().position) < 0.01)
+                    || trail.iter().rev().take(LEAD_TICKS).any(is_there))
         })
     });
     seat.client().ended().is_some() || (stands_there || seat.is_bot()) && seat.is_in_sync(realm)
