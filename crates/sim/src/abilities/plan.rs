@@ -17,6 +17,7 @@ use glam::Vec3;
 pub(crate) struct Seating {
     pub ride: Option<Ride>,
     pub position: Vec3,
+    pub crouched: bool,
 }
 
 /// What an action will do, if it is allowed.
@@ -149,8 +150,8 @@ impl Plan {
         for &influence in &self.influences {
             body.influence(influence);
         }
-        if let Some(Seating { ride, position }) = self.seating {
-            (body.ride, body.position, body.crouched) = (ride, position, false);
+        if let Some(Seating { ride, position, crouched }) = self.seating {
+            (body.ride, body.position, body.crouched) = (ride, position, crouched);
             // Whoever gets in or out while falling goes on falling.
             body.velocity = Vec3::Y * body.velocity.y.min(0.0);
         }

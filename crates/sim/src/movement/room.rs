@@ -35,6 +35,14 @@ pub(crate) struct Room {
     pub is_low: bool,
 }
 
+impl Room {
+    /// Puts a body there. Left standing in low room, it would be lifted through what is above it.
+    pub fn receive(self, body: &mut Body) {
+        body.position = self.feet;
+        body.crouched |= self.is_low;
+    }
+}
+
 /// The nearest room to a point, on the same side of every piece. The ground may be above the point.
 pub(crate) fn room_near(scene: Scene, point: Vec3) -> Option<Room> {
     nearest_room(scene, point, [false, true].map(Body::half_size))

@@ -5,7 +5,7 @@ use super::{Mail, Realm};
 use crate::abilities::AccessKind;
 use crate::base::{Angle, CharacterId, Refusal, Tick, faults};
 use crate::inventory::SlotIndex;
-use crate::movement::{Body, Room, outside_near, room_for_box, room_near, within_world};
+use crate::movement::{Body, outside_near, room_for_box, room_near, within_world};
 use crate::screens::Nudge;
 use glam::{Vec2, Vec3};
 
@@ -76,10 +76,7 @@ impl Realm {
             return;
         }
         match room_near(self.world.scene(), body.position) {
-            Some(Room { feet, is_low }) => {
-                body.position = feet;
-                body.crouched |= is_low;
-            }
+            Some(room) => room.receive(body),
             None => self.put_outside(id),
         }
     }
@@ -89,12 +86,17 @@ impl Realm {
         let is_under = |body: &Body| {
             let feet = body.position;
             boxes.iter().any(|&bounds| crate::base::boxes_touch([feet; 2], bounds))
-                && body.driver().is_none()
                 && feet.y < self.world.ground(feet.x, feet.z)
         };
         let buried = self.characters().filter(|(_, character)| is_under(&character.body));
         for id in Vec::from_iter(buried.map(|(id, _)| id)) {
-            self.make_room(id);
+            match self.characters.get_mut(id).map(|character| &mut character.body) {
+                // A passenger stays at their seat, wherever there is room.
+                Some(body) if body.driver().is_some() => {
+                    body.position = within_world(self.world.scene(), body.position);
+                }
+                _ => self.make_room(id),
+            }
         }
     }
 

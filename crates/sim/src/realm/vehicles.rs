@@ -53,7 +53,7 @@ impl Realm {
         match body.ride.take() {
             Some(Ride::Driving(drive)) => {
                 let prop = parked(scene, drive, body.position);
-                body.position = exit_point(scene, drive, body.position);
+                exit_point(scene, drive, body.position).receive(body);
                 self.park(id, prop);
             }
             Some(Ride::Seated { .. }) => self.make_room(id),
@@ -272,7 +272,8 @@ impl Realm {
             (self.world.scene(), self.characters.get_mut(driver).expect("they drive"));
         let body = &mut character.body;
         let pose = parked(scene, drive, body.position).pose;
-        (body.ride, body.position) = (None, exit_point(scene, drive, body.position));
+        body.ride = None;
+        exit_point(scene, drive, body.position).receive(body);
         self.leave_wreck(drive.kind, pose);
         self.unload(driver, pose);
         riders.push(driver);

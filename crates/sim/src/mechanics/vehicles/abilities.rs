@@ -77,7 +77,7 @@ fn take_the_wheel(id: PropId, actor: &Actor, plan: &mut Plan) -> Result<(), Refu
     let yaw = Angle::towards((placed.pose.rotation() * Vec3::NEG_Z).xz());
     let drive = Drive::new(placed.prop.kind, vehicle, yaw, placed.prop.damage, placed.prop.builder);
     plan.changes.push(change);
-    plan.seating = Some(Seating { ride: Some(Ride::Driving(drive)), position });
+    plan.seating = Some(Seating { ride: Some(Ride::Driving(drive)), position, crouched: false });
     Ok(())
 }
 
@@ -103,7 +103,7 @@ fn take_a_seat(driver: CharacterId, actor: &Actor, plan: &mut Plan) -> Result<()
     if is_walled_off(actor, feet, position) {
         return Err(Refusal::Hidden);
     }
-    plan.seating = Some(Seating { ride: Some(ride(seat)), position });
+    plan.seating = Some(Seating { ride: Some(ride(seat)), position, crouched: false });
     Ok(())
 }
 
@@ -121,8 +121,8 @@ impl Ability for Alight {
 
     fn check(&self, actor: &Actor, plan: &mut Plan) -> Result<(), Refusal> {
         let (scene, position) = (actor.scene, actor.body.position);
-        let position = match actor.body.ride.ok_or(Refusal::NothingThere)? {
-            Ride::Seated { .. } => room_near(scene, position).ok_or(Refusal::NoRoom)?.feet,
+        let room = match actor.body.ride.ok_or(Refusal::NothingThere)? {
+            Ride::Seated { .. } => room_near(scene, position).ok_or(Refusal::NoRoom)?,
             Ride::Driving(drive) => {
                 let chunk = ChunkPos::of_point(position);
                 if scene
@@ -137,7 +137,7 @@ impl Ability for Alight {
                 exit_point(scene, drive, position)
             }
         };
-        plan.seating = Some(Seating { ride: None, position });
+        plan.seating = Some(Seating { ride: None, position: room.feet, crouched: room.is_low });
         plan.cooldown = INTERVAL;
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Where a vehicle and its driver are left, when the two part.
 
 use crate::content::props::turn;
-use crate::movement::{Body, Drive, KNEE_M, room_near, within_world};
+use crate::movement::{Body, Drive, KNEE_M, Room, room_near, within_world};
 use crate::world::Scene;
 use crate::world::props::{Pose, Prop};
 use glam::Vec3;
@@ -26,8 +26,10 @@ pub(crate) fn parked(scene: Scene, drive: Drive, position: Vec3) -> Prop {
 
 /// Where a driver gets out: at a side or an end that has room, or else on top. The way there crosses
 /// no piece, so a vehicle that stands against a wall is no door through it.
-pub(crate) fn exit_point(scene: Scene, drive: Drive, position: Vec3) -> Vec3 {
-    let Some(vehicle) = scene.content().vehicle(drive.kind) else { return position };
+pub(crate) fn exit_point(scene: Scene, drive: Drive, position: Vec3) -> Room {
+    // Crouched, since a vehicle fits under pieces that would lift a standing body through them.
+    let in_place = Room { feet: position, is_low: true };
+    let Some(vehicle) = scene.content().vehicle(drive.kind) else { return in_place };
     let [min, max] = vehicle.hull;
     // The body's box does not turn, so its corner may be what faces the vehicle.
     let clear_m = Body::half_size(false).x * std::f32::consts::SQRT_2 + GAP_M;
@@ -44,9 +46,9 @@ pub(crate) fn exit_point(scene: Scene, drive: Drive, position: Vec3) -> Vec3 {
             && (room.feet - point).with_y(0.0).length() <= GAP_M
             && !scene.crosses_piece(knee(position), knee(room.feet))
         {
-            return room.feet;
+            return room;
         }
     }
     // The next step pushes them out of the vehicle, and that crosses no piece either.
-    position
+    in_place
 }
