@@ -90,9 +90,12 @@ impl Realm {
         };
         let buried = self.characters().filter(|(_, character)| is_under(&character.body));
         for id in Vec::from_iter(buried.map(|(id, _)| id)) {
-            match self.characters.get_mut(id).map(|character| &mut character.body) {
-                // A passenger stays at their seat, wherever there is room.
-                Some(body) if body.driver().is_some() => {
+            match self.characters.get_mut(id) {
+                // A passenger or a watcher is carried by another, and needs no room of their own.
+                Some(character)
+                    if character.body.driver().is_some() || character.watching.is_some() =>
+                {
+                    let body = &mut character.body;
                     body.position = within_world(self.world.scene(), body.position);
                 }
                 _ => self.make_room(id),
