@@ -28,6 +28,9 @@ use std::time::Instant;
 /// A server's connection that is given nothing to send sits out at most this many flushes.
 const MAX_SKIPPED_FLUSHES: u8 = 2;
 const MAX_CONNECTIONS: usize = 8192;
+/// All of them are random. Quinn's own IDs have only 24 random bits, and the one in a Retry is not
+/// checked against those in use, so a busy server would now and then shut a newcomer out.
+const CONNECTION_ID_BYTES: usize = 8;
 const POOL_BYTES: usize = 4096;
 /// Replies to strangers that may wait for the next flush.
 const MAX_REPLIES: usize = 1024;
@@ -131,7 +134,10 @@ impl Endpoint {
     /// A `seed` makes QUIC's own choices repeat; keys stay random.
     pub fn server(seed: Option<u64>, workers: Workers) -> Result<(Self, Fingerprint), QuicError> {
         let browser_certificates = BrowserCertificates::default();
-        let (config, fingerprint) = config::server(browser_certificates.clone())?;
+        let (mut config, fingerprint) = config::server(browser_certificates.clone())?;
+        if seed.is_some() {
+            config.time_source(Arc::new(config::StoppedClock));
+        }
         let endpoint = Self::new(Some(Arc::new(config)), seed);
         Ok((Self { workers, browser_certificates, ..endpoint }, fingerprint))
     }
@@ -278,10 +284,9 @@ impl Endpoint {
     fn new(server: Option<Arc<quinn_proto::ServerConfig>>, seed: Option<u64>) -> Self {
         let seed = seed.map(|seed| std::array::from_fn(|index| seed.to_le_bytes()[index % 8]));
         let mut config = EndpointConfig::default();
-        if server.is_none() {
-            // A client has one connection, so packets to it need not say which.
-            config.cid_generator(|| Box::new(RandomConnectionIdGenerator::new(0)));
-        }
+        // A client has one connection, so packets to it need not say which.
+        let id_bytes = if server.is_some() { CONNECTION_ID_BYTES } else { 0 };
+        config.cid_generator(move || Box::new(RandomConnectionIdGenerator::new(id_bytes)));
         Self {
             quic: quinn_proto::Endpoint::new(Arc::new(config), server, false, seed),
             links: Vec::new(),

@@ -5,9 +5,9 @@ use super::congestion::FlooredCubic;
 use super::{Dialect, QuicError};
 use crate::{Fingerprint, STREAMS, client_tls, provider};
 use quinn_proto::crypto::rustls::{QuicClientConfig, QuicServerConfig};
-use quinn_proto::{ClientConfig, ServerConfig, TransportConfig, VarInt};
+use quinn_proto::{ClientConfig, ServerConfig, TimeSource, TransportConfig, VarInt};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 pub(super) const SERVER_NAME: &str = "ravelin";
 const IDLE_TIMEOUT_MS: u32 = 10_000;
@@ -21,6 +21,15 @@ impl Dialect {
             Self::Native => b"ravelin",
             Self::WebTransport => b"h3",
         }
+    }
+}
+
+/// Dates a simulation's Retry tokens, which would otherwise expire whenever the real machine is slow.
+pub(super) struct StoppedClock;
+
+impl TimeSource for StoppedClock {
+    fn now(&self) -> SystemTime {
+        SystemTime::UNIX_EPOCH
     }
 }
 
