@@ -30,6 +30,9 @@ const WAKING_MPS: f32 = 1.5;
 const STILL_M: f32 = 0.02;
 const STILL_TICKS: u32 = 24;
 const PATIENT_TICKS: u32 = 4 * TICK_HZ;
+/// One that gains this much speed in a tick does not rest in it. It may have just lost its support, and
+/// not have fallen far yet.
+const STARTING_MPS: f32 = 0.01;
 /// One that was slow to rest and is soon woken begins at this age, or two that are jammed together would
 /// wake each other for ever. A fall is still well beyond its allowance.
 const RESTLESS_AGE: u32 = 2 * PATIENT_TICKS;
@@ -224,10 +227,11 @@ impl Debris {
             body.still_pose = pose;
             body.still_since = body.age;
         }
-        let sleeps = body.age - body.still_since >= STILL_TICKS;
         let left = body.start.take_if(|start| moved_m(start.pose) > LEFT_M);
         let velocity = rigid.linvel();
         let velocity_before = std::mem::replace(&mut body.velocity, velocity);
+        let is_starting = velocity.length() - velocity_before.length() > STARTING_MPS;
+        let sleeps = body.age - body.still_since >= STILL_TICKS && !is_starting;
         let (kind, handle, own) = (placed.prop.kind, body.handle, body.collider);
 
         realm.move_prop(id, pose, sleeps);
