@@ -113,22 +113,26 @@ impl Lab {
                 trail.extend(seat.session().map(|session| session.body().position));
                 !has_caught_up(seat, trail, self.realm())
             });
-            if behind.is_empty() && self.is_at_rest() {
+            if behind.is_empty() && self.check_rest().is_ok() {
                 return;
             }
         }
+        let unrest = self.check_rest().err().unwrap_or_default();
         self.fault.get_or_insert(match behind.keys().next() {
             Some(address) => format!("converged: {} never caught up", self.seats[address].name()),
-            None => "queues: the world never came to rest".to_owned(),
+            None => format!("queues: the world never came to rest: {unrest}"),
         });
     }
 
-    fn is_at_rest(&self) -> bool {
-        let moves = self.realm().scene().props().any(|placed| placed.prop.moving);
-        !moves
-            && self.quic.server.waiting_commands() == 0
-            && self.realm().backlog() == 0
-            && self.quic.server.trouble().is_none()
+    fn check_rest(&self) -> Checked {
+        let (realm, server) = (self.realm(), &self.quic.server);
+        if let Some(placed) = realm.scene().props().find(|placed| placed.prop.moving) {
+            let id = &realm.content()[placed.prop.kind].id;
+            return Err(format!("the {id} at {:.1} moves", placed.centre()));
+        }
+        ensure(server.waiting_commands() == 0, || "commands are waiting".to_owned())?;
+        ensure(realm.backlog() == 0, || "craters or bursts are waiting".to_owned())?;
+        server.trouble().map_or(Ok(()), |trouble| Err(trouble.to_string()))
     }
 
     /// Each commit is a picture of one tick, so what holds in all of them holds across any crash.
