@@ -223,7 +223,12 @@ impl Debris {
                 .fold(0.0, f32::max)
         };
         body.age += 1;
-        if moved_m(body.still_pose) > STILL_M * (1 + body.age / PATIENT_TICKS).pow(2) as f32 {
+        let allowance_m = STILL_M * (1 + body.age / PATIENT_TICKS).pow(2) as f32;
+        // An old body that moves further than its speed explains is trapped. It is pushed out of one
+        // solid and into another, which can shake it by a metre.
+        let reach_m = rigid.linvel().length() * STILL_TICKS as f32 * TICK_SECONDS;
+        let is_trapped = body.age >= PATIENT_TICKS && reach_m < allowance_m;
+        if moved_m(body.still_pose) > allowance_m && !is_trapped {
             body.still_pose = pose;
             body.still_since = body.age;
         }
