@@ -7,8 +7,8 @@ mod surroundings;
 
 use admission::{Admission, Candidate};
 use rapier3d::prelude::{
-    ColliderBuilder, ColliderHandle, LockedAxes, PhysicsWorld, Pose as Isometry, RigidBodyBuilder,
-    RigidBodyHandle,
+    ColliderBuilder, ColliderHandle, LockedAxes, PhysicsWorld, Pose as Isometry, RigidBody,
+    RigidBodyBuilder, RigidBodyHandle,
 };
 use ravelin_sim::glam::Vec3;
 use ravelin_sim::props::{Axis, Placed, Pose, PropId, PropKind};
@@ -21,6 +21,8 @@ use surroundings::Surroundings;
 /// Heavier than real, as for characters, so that a fall looks as quick as theirs.
 const GRAVITY_MPS2: f32 = 16.0;
 const MOST_SPEED_MPS: f32 = 25.0;
+/// No blow from a body at that speed makes another faster than this.
+const DIVERGED_MPS: f32 = 2.0 * MOST_SPEED_MPS;
 /// Losing this much speed in one tick is a landing, and having it is enough to hurt.
 const HARD_MPS: f32 = 3.5;
 /// A body this fast wakes those that it is about to meet.
@@ -99,7 +101,12 @@ impl Debris {
         self.follow_changes(&mut physics, realm);
         self.admit(&mut physics, realm);
         let reach = |(&id, body): (&PropId, &MovingBody)| {
-            let margin = physics.bodies[body.handle].linvel().abs() * 2.0 * TICK_SECONDS + 0.3;
+            let velocity = physics.bodies[body.handle].linvel();
+            debug_assert!(
+                velocity.length() < DIVERGED_MPS,
+                "its way would need too many colliders"
+            );
+            let margin = velocity.abs() * 2.0 * TICK_SECONDS + 0.3;
             realm
                 .world()
                 .prop(id)
@@ -109,6 +116,9 @@ impl Debris {
         let is_body = |id| self.bodies.contains_key(&id);
         self.surroundings.cover(&mut physics, &mut self.shapes, realm.world(), &boxes, is_body);
         physics.step();
+        for body in self.bodies.values() {
+            limit_speed(&mut physics.bodies[body.handle]);
+        }
         for id in self.moving().collect::<Vec<_>>() {
             self.report(&mut physics, realm, id);
         }
@@ -195,7 +205,7 @@ impl Debris {
             let is_free =
                 [Axis::X, Axis::Y, Axis::Z].map(|axis| !rigid.locked_axes().contains(lock(axis)));
             let push = std::mem::take(push) * Vec3::from(is_free.map(f32::from));
-            body.velocity = rigid.linvel() + push;
+            body.velocity = (rigid.linvel() + push).clamp_length_max(MOST_SPEED_MPS);
             body.still_since = body.age;
             rigid.set_linvel(body.velocity, true);
         }
@@ -295,6 +305,17 @@ impl Debris {
             }
         }
         struck
+    }
+}
+
+/// Rapier limits a speed while it moves a body, but not in its last pass over the contacts. Bodies that
+/// are pressed into one another can come out of that at millions of metres a second.
+fn limit_speed(body: &mut RigidBody) {
+    if body.linvel().length() < DIVERGED_MPS {
+        body.set_linvel(body.linvel().clamp_length_max(MOST_SPEED_MPS), true);
+    } else {
+        body.set_linvel(Vec3::ZERO, true);
+        body.set_angvel(Vec3::ZERO, true);
     }
 }
 
