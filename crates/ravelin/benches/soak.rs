@@ -49,8 +49,8 @@ impl Rig {
         writeln!(self.server.stdin.as_ref().unwrap(), "{line}").unwrap();
     }
 
-    /// Each is sent to a place of its own in a square.
-    fn join(&mut self, count: u64, habit: Habit, side_m: f32) {
+    /// Each is named to some commands, and then sent to a place of its own in a square.
+    fn join(&mut self, count: u64, habit: Habit, side_m: f32, commands: &[&str]) {
         let sign_up = |number| {
             let mut hub = HubClient::new(self.invite.clone());
             hub.sign_up(&format!("player{number}"), "a benchmark's password").map(|()| hub).unwrap()
@@ -70,6 +70,9 @@ impl Rig {
                 self.play(TICK);
             }
             for number in first..self.players.len() {
+                for command in commands {
+                    self.command(&format!("{command} player{number}"));
+                }
                 let at = self.players[number].1.somewhere();
                 self.command(&format!("teleport player{number} {} -300 {}", at.x, at.y));
             }
@@ -97,6 +100,16 @@ impl Rig {
                 return line;
             }
         }
+    }
+
+    /// How many inputs, shots and pieces the players have made in all.
+    fn done(&self) -> [u64; 3] {
+        let mut done = [0; 3];
+        for session in self.players.iter().filter_map(|player| player.0.client().session()) {
+            let counts = session.counts();
+            done = [done[0] + counts.inputs, done[1] + counts.shots, done[2] + counts.built];
+        }
+        done
     }
 
     fn row(&self, label: &str) {
@@ -128,17 +141,13 @@ fn battle(count: u64, side_m: f32) {
         weapon.marksman_rifle.magazine = 1000
         combat.safe_half_m = 0",
     );
-    rig.join(count, Habit::Fight, side_m);
-    for number in 0..count {
-        rig.command(&format!("invulnerable player{number}"));
+    // Whoever died would come back unarmed, at the start. Wood is saved until all are there.
+    rig.join(count, Habit::Walk, side_m, &["invulnerable"]);
+    for (seed, (_, bot)) in (0..).zip(&mut rig.players) {
+        *bot = Bot::new(Habit::Fight, side_m, seed);
     }
     rig.play(Duration::from_secs(10));
-    let actions = |rig: &Rig| {
-        let sessions =
-            rig.players.iter().filter_map(|(connection, _)| connection.client().session());
-        sessions.map(|session| session.counts().actions).sum::<u64>()
-    };
-    let (cpu_before, actions_before) = (usage::cpu_time(rig.server.id()), actions(&rig));
+    let (cpu_before, done_before) = (usage::cpu_time(rig.server.id()), rig.done());
     let (began, mut ticks_ms) = (Instant::now(), 0.0);
     for _ in 0..SECONDS {
         rig.play(Duration::from_secs(1));
@@ -149,9 +158,13 @@ fn battle(count: u64, side_m: f32) {
     let elapsed = began.elapsed();
     let cpu =
         (usage::cpu_time(rig.server.id()) - cpu_before).div_f64(elapsed.div_duration_f64(TICK));
-    let per_s = (actions(&rig) - actions_before) as f64 / elapsed.as_secs_f64();
+    let done = rig.done();
+    let [inputs, shots, pieces] = [0, 1, 2].map(|index| {
+        (done[index] - done_before[index]) as f64 / count as f64 / elapsed.as_secs_f64()
+    });
     let (tick_ms, status) = (ticks_ms / f64::from(SECONDS), rig.status());
-    println!("| {count} in {side_m} m | {per_s:.0} | {tick_ms:.1} ms | {cpu:.1?} | {status} |");
+    let rates = format!("{inputs:.0}, {shots:.1}, {pieces:.1}");
+    println!("| {count} in {side_m} m | {rates} | {tick_ms:.1} ms | {cpu:.1?} | {status} |");
 }
 
 fn main() {
@@ -159,9 +172,10 @@ fn main() {
     let runs = |name: &str| wanted.is_empty() || wanted.iter().any(|it| it == name);
     if runs("battle") {
         println!(
-            "| Fighters | Actions a second | Mean tick | The server's CPU in a tick | Status |"
+            "| Fighters | Inputs, shots, pieces a second | Mean tick | The server's CPU in a tick | Status |"
         );
         battle(100, 128.0);
+        battle(300, 256.0);
         battle(500, 2000.0);
     }
     println!("| When | Players | Mismatches | Resident | Peak |\n|---|---|---|---|---|");
@@ -173,14 +187,14 @@ fn main() {
         for [x, z] in (0..400).map(|it| [it % 20, it / 20].map(|it| it * 50 - 500)) {
             rig.command(&format!("fill {x} -8 {z} 6 42 6"));
         }
-        rig.join(1000, Habit::Walk, 4000.0);
+        rig.join(1000, Habit::Walk, 4000.0, &[]);
         rig.play(Duration::from_secs(20));
         rig.row("1,000 players, with the items and pieces");
         println!("{}", rig.status());
     }
     if runs("soak") {
         let mut rig = Rig::start("");
-        rig.join(200, Habit::Normal, 600.0);
+        rig.join(200, Habit::Normal, 600.0, &[]);
         for minute in 1..=10 {
             rig.play(Duration::from_secs(60));
             rig.row(&format!("Minute {minute}"));
