@@ -47,7 +47,7 @@ fn no_two_newcomers_are_told_to_use_the_same_connection_id() {
         (0..1000).for_each(|_| server.receive(now, address(BUSY_FROM + 1), None, &eager));
         server.flush(now, |_, _, packet| ids.extend(id_in_retry(packet)), |_, _| {});
     }
-    // With 24 random bits in an ID, some 18 of these would repeat.
     assert_eq!(ids.len(), 25_000);
+    // With 24 random bits in an ID, some 18 of these would repeat.
     assert_eq!(BTreeSet::from_iter(&ids).len(), 25_000);
 }

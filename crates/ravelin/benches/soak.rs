@@ -49,7 +49,7 @@ impl Rig {
         writeln!(self.server.stdin.as_ref().unwrap(), "{line}").unwrap();
     }
 
-    /// Each is named to some commands, and then sent to a place of its own in a square.
+    /// Runs each of `commands` on every newcomer, and then sends them to a place of their own in a square.
     fn join(&mut self, count: u64, habit: Habit, side_m: f32, commands: &[&str]) {
         let sign_up = |number| {
             let mut hub = HubClient::new(self.invite.clone());
