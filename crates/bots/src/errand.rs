@@ -81,7 +81,7 @@ impl Errand {
     fn use_character(&mut self, session: &mut Session, goal: Goal, now: u64) -> bool {
         let Some(id) = goal.uses else { return false };
         let feet = session.body().position;
-        if !session.others().any(|other| other.id == id && other.position.distance(feet) < USE_M) {
+        if !session.other(id).is_some_and(|other| other.position.distance(feet) < USE_M) {
             return false;
         }
         if now >= self.uses_at && session.act(&Use(Usable::Character(id))).is_ok() {

@@ -116,6 +116,7 @@ impl Other<'_> {
         }
         self
     }
+
     /// Their hitboxes, where they are drawn. The dead lie far below everything.
     #[doc(hidden)]
     pub fn figure(&self) -> Figure {
@@ -204,12 +205,19 @@ impl Others {
     /// Those in view, as they are drawn at a moment.
     pub fn at(&self, now: Instant) -> impl Iterator<Item = Other<'_>> {
         let arriving_tick = self.arriving_tick(now);
-        self.tracks.iter().filter_map(move |(id, track)| {
-            let is_monster = track.details().monster.is_some();
-            // A sighting can overtake the notice that its player has joined, or has left.
-            let name = if is_monster { None } else { Some(self.names.get(id)?) };
-            track.interpolate(arriving_tick - f64::from(track.delay_ticks(self.eased_ticks)), name)
-        })
+        self.tracks.iter().filter_map(move |(&id, track)| self.drawn(id, track, arriving_tick))
+    }
+
+    /// One character as it is drawn at a moment, if it is in view.
+    pub fn one_at(&self, id: CharacterId, now: Instant) -> Option<Other<'_>> {
+        self.drawn(id, self.tracks.get(&id)?, self.arriving_tick(now))
+    }
+
+    fn drawn(&self, id: CharacterId, track: &Track, arriving_tick: f64) -> Option<Other<'_>> {
+        let is_monster = track.details().monster.is_some();
+        // A sighting can overtake the notice that its player has joined, or has left.
+        let name = if is_monster { None } else { Some(self.names.get(&id)?) };
+        track.interpolate(arriving_tick - f64::from(track.delay_ticks(self.eased_ticks)), name)
     }
 
     /// The server's tick, with its fraction, of an update that would arrive now.

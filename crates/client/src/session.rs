@@ -190,6 +190,12 @@ impl Session {
         self.others.at(self.now).map(move |other| other.seated(self.game.content(), own))
     }
 
+    /// One of [`Self::others`], by its id. This takes no longer in a crowd.
+    pub fn other(&self, id: CharacterId) -> Option<Other<'_>> {
+        let own = self.own_vehicle().map(|vehicle| (self.character(), vehicle));
+        Some(self.others.one_at(id, self.now)?.seated(self.game.content(), own))
+    }
+
     /// Where the character's things lay as it came in, if it had died and left any.
     #[doc(hidden)]
     pub fn remains_at_login(&self) -> Option<Vec3> {
@@ -297,7 +303,7 @@ impl Session {
     /// Where the character that the player watches is drawn.
     fn watched_position(&self) -> Option<Vec3> {
         let Some(Watch::Character(id)) = self.body().watching() else { return None };
-        self.others().find(|other| other.id == id).map(|other| other.position)
+        self.other(id).map(|other| other.position)
     }
 
     /// Whether the only unsent input is held back to share the next one's packet. One with an

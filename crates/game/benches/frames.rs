@@ -1,10 +1,13 @@
 //! The window's frame rate under Xvfb at 960 x 540, and its own work outside the renderer.
 
+mod fighters;
 #[path = "../tests/stage/mod.rs"]
 mod stage;
 
+use fighters::Fighters;
 use ravelin::{Game, Settings, sandbox};
 use stage::{Stage, with_art};
+use std::sync::mpsc;
 
 fn measure(stage: &Stage, scene: &str, seconds: usize, start: impl FnOnce()) {
     stage.window.skip_stats();
@@ -17,14 +20,21 @@ fn measure(stage: &Stage, scene: &str, seconds: usize, start: impl FnOnce()) {
     println!("| {scene} | {fps:.0} | {own_ms:.2} | {:.2} |", all("own_max_ms").fold(0.0, f64::max));
 }
 
-/// `--art` measures only glTF models. `--art=DIR` takes a mod of your own, with a monster `dummy`
-/// and an item `gem`.
+/// `--battles` measures only those, and `--art` only glTF models. `--art=DIR` takes a mod of your
+/// own, with a monster `dummy` and an item `gem`.
 fn main() {
     println!("| Scene | Frames a second | Own work, mean ms | Worst ms |\n|---|---|---|---|");
     let flag = std::env::args().find(|flag| flag.starts_with("--art"));
+    let is_only_battles = std::env::args().any(|flag| flag == "--battles");
     if flag.is_none() {
-        sandbox_scenes();
-        battle_scene();
+        if !is_only_battles {
+            sandbox_scenes();
+        }
+        battle_scene(100, 128.0);
+        battle_scene(300, 256.0);
+    }
+    if is_only_battles {
+        return;
     }
     let game = match flag.as_ref().and_then(|flag| flag.strip_prefix("--art=")) {
         Some(dir) => {
@@ -38,18 +48,23 @@ fn main() {
 }
 
 /// The fighters are clients in this process, so they share its cores too.
-fn battle_scene() {
+fn battle_scene(count: u64, side_m: f32) {
     let game = stage::with(
         "character.starting_items = { marksman_rifle = 1, wood = 999 }
-        weapon.marksman_rifle = { magazine = 1000, damage = 0 }
+        weapon.marksman_rifle.magazine = 1000
         combat.safe_half_m = 0",
     );
-    let stage = Stage::new(game.clone(), Settings::rolling(1), [0.0, 20.0], &[]);
-    let troop = stage.host.troop(game);
-    troop.set(100, ravelin::lab::Habit::Fight);
-    (0..6).for_each(|_| drop(stage.window.next_stats()));
-    measure(&stage, "Among 100 fighters", 6, || {});
-    stage.window.screenshot("battle");
+    let stage = Stage::new(game.clone(), Settings::island(1), [2.0, 2.0], &[]);
+    stage.command("invulnerable ann");
+    let mut fighters = Fighters::join(&stage.host, &game, count, side_m);
+    std::thread::scope(|scope| {
+        let (_alive, dropped) = mpsc::channel();
+        scope.spawn(move || fighters.fight_until(&dropped));
+        stage.window.skip_stats();
+        (0..10).for_each(|_| drop(stage.window.next_stats()));
+        measure(&stage, &format!("Among {count} fighters in {side_m} m"), 10, || {});
+        stage.window.screenshot(&format!("battle-{count}"));
+    });
 }
 
 fn art_scenes(game: &Game) {

@@ -184,19 +184,17 @@ fn add_combat_cues(session: &Session, news: &News, cues: &mut Vec<PlacedCue>) {
 
 /// What someone shoots with, told from its figures so that a mod's weapons sound right too.
 fn shooter(session: &Session, who: CharacterId) -> Option<(Cue, Vec3)> {
-    if let Some((_, vehicle)) = session.vehicles().find(|&(driver, _)| driver == who) {
+    let (vehicle, held, at) = if who == session.character() {
+        let body = session.body();
+        (session.own_vehicle(), body.hand.held(session.inventory()), body.eye())
+    } else {
+        let other = session.other(who)?;
+        (other.vehicle, other.held, other.figure().chest())
+    };
+    if let Some(vehicle) = vehicle {
         return Some((Cue::Shot(WeaponClass::Heavy, None), vehicle.position + Vec3::Y));
     }
-    let body = session.body();
     let content = session.game().content();
-    let own =
-        (who == session.character()).then(|| (body.hand.held(session.inventory()), body.eye()));
-    let (held, at) = own.or_else(|| {
-        session
-            .others()
-            .find(|other| other.id == who)
-            .map(|other| (other.held, other.figure().chest()))
-    })?;
     let weapon = if let Held::Item(item) = held { content.weapon(item) } else { None };
     let Some(weapon) = weapon else { return Some((Cue::Shot(WeaponClass::Bow, None), at)) };
     let class = match weapon.projectile.and_then(|kind| content.projectile(kind)) {

@@ -34,7 +34,7 @@ pub(crate) use expiry::{Expires, RUBBLE_S};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use graphics::FAR_M;
 pub(crate) use layer::Playing;
-pub(crate) use mesh_builder::{MeshBuilder, linear, rgb};
+pub(crate) use mesh_builder::{MeshBuilder, SharedMesh, linear, rgb};
 pub(crate) use model_meshes::{Detail, ModelMeshes, add_part};
 pub(crate) use outlines::icon_light;
 pub(crate) use paint::Paints;

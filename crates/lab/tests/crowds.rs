@@ -70,7 +70,7 @@ fn in_a_crush_nobody_is_drawn_where_they_never_were() {
         let (id, bob) = lab.realm().named("bob").unwrap();
         trail.push(bob.body.position);
         let session = lab.seat("ann").unwrap().session().unwrap();
-        if let Some(drawn) = session.others().find(|other| other.id == id) {
+        if let Some(drawn) = session.other(id) {
             let off_m = trail.iter().map(|real| real.distance(drawn.position)).reduce(f32::min);
             assert!(off_m.unwrap() < 8.0, "{} at tick {tick}", drawn.position);
         } else {

@@ -22,6 +22,7 @@ impl Session {
         let others = self.others().filter_map(|other| Some((other.id, other.vehicle?)));
         others.chain(self.own_vehicle().map(|vehicle| (self.character(), vehicle)))
     }
+
     /// The nearest vehicle that is within reach, as the request to get in and its type.
     #[doc(hidden)]
     pub fn boardable(&self) -> Option<(Board, PropKind)> {
@@ -66,7 +67,7 @@ impl Session {
     /// Where a passenger's seat is drawn. Their driver decides where they go, so they cannot predict it.
     pub(super) fn drawn_seat(&self) -> Option<Vec3> {
         let Some(Ride::Seated { driver, seat, .. }) = self.body().ride else { return None };
-        let seen = self.others().find(|other| other.id == driver)?.vehicle?;
+        let seen = self.other(driver)?.vehicle?;
         Some(self.game.content().vehicle(seen.kind)?.seat(seat, seen.position, seen.yaw))
     }
 }

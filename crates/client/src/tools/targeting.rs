@@ -93,7 +93,7 @@ fn is_in_sight(session: &Session, origin: Vec3, other: &Other) -> bool {
 impl Tools {
     /// The character that is locked, while it lives and is near.
     pub fn locked<'a>(&self, session: &'a Session) -> Option<Other<'a>> {
-        let other = session.others().find(|other| Some(other.id) == self.locked)?;
+        let other = session.other(self.locked?)?;
         (!other.dead && other.position.distance(session.body().position) < KEEP_M).then_some(other)
     }
 

@@ -76,7 +76,7 @@ pub(super) fn target(canvas: &Canvas, session: &Session, view: View, keys: &Bind
         ),
         Some(Target::Character(id)) => {
             // Their plate has their name.
-            let other = session.others().find(|other| other.id == id);
+            let other = session.other(id);
             if let Some(verb) =
                 other.and_then(|other| content.prompt_of(other.monster, other.effect))
             {

@@ -193,22 +193,20 @@ impl MeshBuilder {
 
     /// Spawns an entity that shows its triangles and its copies.
     pub fn spawn(
-        mut self,
+        self,
         commands: &mut Commands,
         meshes: &mut Assets<Mesh>,
         paint: &MeshMaterial3d<Paint>,
         with: impl Bundle,
     ) -> Entity {
+        self.share(meshes).spawn(commands, paint, with)
+    }
+
+    /// Uploads its triangles, for any number of entities to show.
+    pub fn share(mut self, meshes: &mut Assets<Mesh>) -> SharedMesh {
         let copies = std::mem::take(&mut self.copies);
-        let mut entity = if self.is_empty() {
-            commands.spawn((Transform::IDENTITY, Visibility::Inherited))
-        } else {
-            commands.spawn((self.upload(meshes), paint.clone()))
-        };
-        if !copies.is_empty() {
-            entity.insert(Copies(copies));
-        }
-        entity.insert(with).id()
+        let triangles = if self.is_empty() { None } else { Some(self.upload(meshes)) };
+        SharedMesh { triangles, copies }
     }
 
     pub fn upload(self, meshes: &mut Assets<Mesh>) -> Mesh3d {
@@ -226,6 +224,32 @@ impl MeshBuilder {
             mesh.insert_attribute(Mesh::ATTRIBUTE_TANGENT, self.falls);
         }
         Mesh3d(meshes.add(mesh))
+    }
+}
+
+/// A finished mesh. Bevy draws all the entities of its clones in one batch.
+#[derive(Clone)]
+pub(crate) struct SharedMesh {
+    triangles: Option<Mesh3d>,
+    copies: Vec<ModelCopy>,
+}
+
+impl SharedMesh {
+    /// Spawns an entity that shows its triangles and its copies.
+    pub fn spawn(
+        self,
+        commands: &mut Commands,
+        paint: &MeshMaterial3d<Paint>,
+        with: impl Bundle,
+    ) -> Entity {
+        let mut entity = match self.triangles {
+            Some(triangles) => commands.spawn((triangles, paint.clone())),
+            None => commands.spawn((Transform::IDENTITY, Visibility::Inherited)),
+        };
+        if !self.copies.is_empty() {
+            entity.insert(Copies(self.copies));
+        }
+        entity.insert(with).id()
     }
 }
 

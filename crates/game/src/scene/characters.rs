@@ -19,7 +19,7 @@ use figure::{Figure, Looks, Workshop};
 use hands::Hands;
 use pose::Pose;
 use ravelin::client::{News, Session};
-use ravelin::sim::content::{Colour, EffectId};
+use ravelin::sim::content::{Colour, Content, EffectId};
 use ravelin::sim::glam::Vec3 as Point;
 use ravelin::sim::monsters::MonsterKind;
 use ravelin::sim::movement::{Held, Ride};
@@ -36,6 +36,8 @@ const FIGHT_M: f32 = 12.0;
 const LANDING_S: f32 = 0.3;
 /// A character collides as a box, whose edge holds its middle up to this far above a slope.
 const MOST_SINK_M: f32 = 0.4;
+/// Further off, that gap is too small to see, and is not worth a ray.
+const SINKS_WITHIN_M: f32 = 50.0;
 const RADIANS_PER_M: f32 = 2.3;
 const FASTEST_MPS: f32 = 12.0;
 const FLINCH_S: f32 = 0.3;
@@ -72,10 +74,37 @@ struct Animated {
     health_percent: u8,
     sink_m: f32,
     effect: EffectModel,
+    /// Whether it has been posed in this frame. If not, it has left the view.
+    is_seen: bool,
 }
 
 impl Animated {
-    fn follow(&mut self, frame: &CharacterFrame, scene: Scene, seconds: f32) {
+    fn spawn(
+        workshop: &mut Workshop,
+        content: &Content,
+        looks: Looks,
+        frame: &CharacterFrame,
+    ) -> Self {
+        let kind = frame.monster.and_then(|kind| content.monster(kind));
+        let name = frame.name.map_or(kind.map_or("", |kind| &kind.id), Name::as_str);
+        Self {
+            figure: Figure::spawn(workshop, content, looks, name, frame.position.x.abs()),
+            pose: Pose { gesture: 1.0, ..default() },
+            position: frame.position,
+            gestures: frame.gestures,
+            health_percent: frame.health_percent,
+            sink_m: 0.0,
+            effect: EffectModel::default(),
+            is_seen: false,
+        }
+    }
+
+    fn despawn(self, commands: &mut Commands) {
+        self.effect.despawn(commands);
+        self.figure.despawn(commands);
+    }
+
+    fn follow(&mut self, frame: &CharacterFrame, scene: Scene, camera: Vec3, seconds: f32) {
         let sits = frame.seat.is_some_and(|seat| seat.sits);
         let moved = if sits { Point::ZERO } else { (frame.position - self.position).with_y(0.0) };
         let is_hit = frame.health_percent < self.health_percent;
@@ -117,7 +146,8 @@ impl Animated {
         pose.held = frame.held;
 
         let down = Ray { origin: frame.position + Point::Y * 0.05, direction: Point::NEG_Y };
-        let below = frame.grounded.then(|| scene.raycast(down, MOST_SINK_M)).flatten();
+        let sinks = frame.grounded && to_bevy(frame.position).distance(camera) < SINKS_WITHIN_M;
+        let below = if sinks { scene.raycast(down, MOST_SINK_M) } else { None };
         ease(&mut self.sink_m, below.map_or(0.0, |hit| hit.distance_m - 0.05));
         pose.feet = to_bevy(frame.position) - Vec3::Y * self.sink_m;
         (pose.tilt, pose.steers) = (Quat::IDENTITY, false);
@@ -218,26 +248,17 @@ fn animate(
         },
     ));
     let content = session.game().content();
-    // Whoever is still in here at the end has left the view.
-    let mut gone = std::mem::take(&mut *animated);
     for frame in others.chain(body.watching().is_none().then_some(own)) {
         let looks = looks_of(&frame, session, &workshop);
-        let is_current = gone.get(&frame.id).is_some_and(|known| known.figure.looks == looks);
-        let known = if is_current { gone.remove(&frame.id) } else { None };
-        let mut character = known.unwrap_or_else(|| {
-            let kind = frame.monster.and_then(|kind| content.monster(kind));
-            let name = frame.name.map_or(kind.map_or("", |kind| &kind.id), Name::as_str);
-            Animated {
-                figure: Figure::spawn(&mut workshop, content, looks, name, frame.position.x.abs()),
-                pose: Pose { gesture: 1.0, ..default() },
-                position: frame.position,
-                gestures: frame.gestures,
-                health_percent: frame.health_percent,
-                sink_m: 0.0,
-                effect: EffectModel::default(),
-            }
-        });
-        character.follow(&frame, session.scene(), time.delta_secs());
+        let character = animated
+            .entry(frame.id)
+            .or_insert_with(|| Animated::spawn(&mut workshop, content, looks, &frame));
+        if character.figure.looks != looks {
+            let remade = Animated::spawn(&mut workshop, content, looks, &frame);
+            std::mem::replace(character, remade).despawn(&mut workshop.spawner.commands);
+        }
+        character.is_seen = true;
+        character.follow(&frame, session.scene(), rig.camera.translation, time.delta_secs());
         character.pose.scripted_clip = scripted_clips.get(&frame.id).copied();
         let is_enclosed = frame.seat.is_some_and(|seat| seat.is_enclosed);
         let shown = !is_enclosed && (frame.id != session.character() || rig.boom_m > HIDE_WITHIN_M);
@@ -253,13 +274,11 @@ fn animate(
             shown,
             time.delta_secs(),
         );
-        animated.insert(frame.id, character);
+    }
+    for (_, gone) in animated.extract_if(|_, character| !std::mem::take(&mut character.is_seen)) {
+        gone.despawn(&mut workshop.spawner.commands);
     }
     let has_hands = rig.is_first_person && rig.boom_m <= HIDE_WITHIN_M && !player.is_scoped();
     let own = animated.get(&session.character()).filter(|_| has_hands);
     hands.show(&mut workshop, content, own.map(|own| (&own.pose, rig.camera)));
-    for character in gone.into_values() {
-        character.effect.despawn(&mut workshop.spawner.commands);
-        character.figure.despawn(&mut workshop.spawner.commands);
-    }
 }

@@ -106,12 +106,8 @@ impl ShotEffects {
 fn muzzle(session: &Session, player: &LocalPlayer, who: CharacterId) -> Option<Vec3> {
     let own = (who == session.character())
         .then(|| (session.drawn_position(), player.look(), session.body().crouched));
-    let (feet, look, crouched) = own.or_else(|| {
-        session
-            .others()
-            .find(|other| other.id == who)
-            .map(|other| (other.position, other.look, other.crouched))
-    })?;
+    let (feet, look, crouched) = own
+        .or_else(|| session.other(who).map(|other| (other.position, other.look, other.crouched)))?;
     let ahead = to_bevy(look.direction());
     let right = to_bevy(look.yaw.direction()).cross(Vec3::Y);
     Some(to_bevy(feet) + Vec3::Y * if crouched { 0.95 } else { 1.45 } + right * 0.28 + ahead * 1.25)

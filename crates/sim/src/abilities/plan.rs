@@ -5,7 +5,7 @@ use crate::base::{AbilityId, Ray, Refusal, Slot, Ticks};
 use crate::characters::{Moment, Progress};
 use crate::content::{Content, EffectId, ItemId};
 use crate::inventory::Inventory;
-use crate::movement::{Body, Channel, Influence, Ride, States};
+use crate::movement::{Body, Channel, Influence, Ride, Room, States};
 use crate::state::{OwnStates, State};
 use crate::world::Surface;
 use crate::world::change::Change;
@@ -16,8 +16,7 @@ use glam::Vec3;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Seating {
     pub ride: Option<Ride>,
-    pub position: Vec3,
-    pub crouched: bool,
+    pub room: Room,
 }
 
 /// What an action will do, if it is allowed.
@@ -150,8 +149,8 @@ impl Plan {
         for &influence in &self.influences {
             body.influence(influence);
         }
-        if let Some(Seating { ride, position, crouched }) = self.seating {
-            (body.ride, body.position, body.crouched) = (ride, position, crouched);
+        if let Some(Seating { ride, room }) = self.seating {
+            (body.ride, body.position, body.crouched) = (ride, room.feet, room.is_low);
             // Whoever gets in or out while falling goes on falling.
             body.velocity = Vec3::Y * body.velocity.y.min(0.0);
         }

@@ -26,7 +26,7 @@ pub enum Hand {
 }
 
 /// What others see in a character's hands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[doc(hidden)]
 pub enum Held {
     /// The tool that everyone has. An empty slot falls back to it.

@@ -28,7 +28,7 @@ const OPEN_STEP_M: f32 = 4.0;
 const SKY_M: f32 = 600.0;
 
 /// Where a body can be.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Room {
     pub feet: Vec3,
     /// Whether it has to crouch there.

@@ -101,7 +101,7 @@ fn solid(session: &Session, surface: Surface) -> Option<Hovered> {
             ))
         }
         Surface::Character(figure, _) => {
-            let other = session.others().find(|other| other.id == figure.id)?;
+            let other = session.other(figure.id)?;
             let (id, bounds) = (
                 &content.monster(other.monster?)?.id,
                 MARKER.map(|corner| other.position + corner),

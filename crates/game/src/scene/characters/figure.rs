@@ -1,6 +1,6 @@
 //! The three kinds of figure, and the thing in a figure's hand.
 
-use super::held;
+use super::held::HeldMeshes;
 use super::human::{HumanFigure, OutfitMeshes};
 use super::modelled::ModelledFigure;
 use super::monster::{MonsterFigure, MonsterMeshes};
@@ -39,6 +39,7 @@ pub(super) struct Workshop<'w, 's> {
     puppets: Query<'w, 's, &'static mut Puppet>,
     outfits: Local<'s, OutfitMeshes>,
     monster_meshes: Local<'s, MonsterMeshes>,
+    held_meshes: Local<'s, HeldMeshes>,
 }
 
 enum Body {
@@ -139,12 +140,14 @@ impl Figure {
         if self.held.map(|(held, _)| held) == wanted {
             return;
         }
-        let Workshop { spawner: Spawner { commands, .. }, paints, models, meshes, .. } = workshop;
+        let Workshop { spawner, paints, models, meshes, held_meshes, .. } = workshop;
+        let commands = &mut spawner.commands;
         if let Some((_, old)) = self.held.take() {
             commands.entity(old).despawn();
         }
         let Some(held) = wanted else { return };
-        let entity = held::mesh(content, models, held).spawn(commands, meshes, &paints.solid, ());
+        let entity =
+            held_meshes.get(content, models, meshes, held).spawn(commands, &paints.solid, ());
         match &self.body {
             Body::Modelled(figure) => commands.entity(entity).insert(ChildOf(figure.root)),
             _ => commands.entity(entity).insert(Visibility::Hidden),

@@ -2,7 +2,8 @@
 
 use super::human;
 use crate::base::to_bevy;
-use crate::render::{Detail, MeshBuilder, ModelMeshes};
+use crate::render::{Detail, MeshBuilder, ModelMeshes, SharedMesh};
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use ravelin::sim::content::Content;
 use ravelin::sim::movement::Held;
@@ -10,6 +11,29 @@ use ravelin::sim::movement::Held;
 /// Anything longer that is no weapon, such as furniture, is carried as a miniature.
 const LONGEST_M: f32 = 0.85;
 const MINIATURE_M: f32 = 0.45;
+
+/// The mesh of each thing that someone has held. In a fight, every hand changes each second.
+#[derive(Default)]
+pub(super) struct HeldMeshes {
+    /// The fingerprint of the content that they came from.
+    content: u64,
+    meshes: HashMap<Held, SharedMesh>,
+}
+
+impl HeldMeshes {
+    pub fn get(
+        &mut self,
+        content: &Content,
+        models: &mut ModelMeshes,
+        meshes: &mut Assets<Mesh>,
+        held: Held,
+    ) -> SharedMesh {
+        if self.content != content.fingerprint() {
+            *self = Self { content: content.fingerprint(), meshes: HashMap::new() };
+        }
+        self.meshes.entry(held).or_insert_with(|| mesh(content, models, held).share(meshes)).clone()
+    }
+}
 
 /// Its mesh, with the fist at the origin, its tip at +y and its edge at +x.
 pub(super) fn mesh(content: &Content, models: &mut ModelMeshes, held: Held) -> MeshBuilder {

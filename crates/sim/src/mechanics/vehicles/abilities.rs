@@ -5,7 +5,7 @@ use crate::abilities::{Ability, Actor, Attack, Plan, Seating};
 use crate::base::{Angle, CharacterId, ChunkPos, Look, Refusal, Ticks};
 use crate::characters::Moment;
 use crate::mechanics::items::Move;
-use crate::movement::{Drive, KNEE_M, Ride, room_for_box, room_near};
+use crate::movement::{Drive, KNEE_M, Ride, Room, room_for_box, room_near};
 use crate::world::change::{Change, WorkChange};
 use crate::world::props::{PropId, Props};
 use glam::{Vec3, Vec3Swizzles};
@@ -77,7 +77,10 @@ fn take_the_wheel(id: PropId, actor: &Actor, plan: &mut Plan) -> Result<(), Refu
     let yaw = Angle::towards((placed.pose.rotation() * Vec3::NEG_Z).xz());
     let drive = Drive::new(placed.prop.kind, vehicle, yaw, placed.prop.damage, placed.prop.builder);
     plan.changes.push(change);
-    plan.seating = Some(Seating { ride: Some(Ride::Driving(drive)), position, crouched: false });
+    plan.seating = Some(Seating {
+        ride: Some(Ride::Driving(drive)),
+        room: Room { feet: position, is_low: false },
+    });
     Ok(())
 }
 
@@ -103,7 +106,8 @@ fn take_a_seat(driver: CharacterId, actor: &Actor, plan: &mut Plan) -> Result<()
     if is_walled_off(actor, feet, position) {
         return Err(Refusal::Hidden);
     }
-    plan.seating = Some(Seating { ride: Some(ride(seat)), position, crouched: false });
+    plan.seating =
+        Some(Seating { ride: Some(ride(seat)), room: Room { feet: position, is_low: false } });
     Ok(())
 }
 
@@ -137,7 +141,7 @@ impl Ability for Alight {
                 exit_point(scene, drive, position)
             }
         };
-        plan.seating = Some(Seating { ride: None, position: room.feet, crouched: room.is_low });
+        plan.seating = Some(Seating { ride: None, room });
         plan.cooldown = INTERVAL;
         Ok(())
     }
