@@ -1,5 +1,5 @@
 # From the repository's root:
-#   docker build -f deploy/Dockerfile -t ravelin:0.1.0 .
+#   docker build -f deploy/Dockerfile -t ravelin:0.1.1 .
 
 # Both stages are one Debian release, so that the binary finds the glibc that it was linked with.
 FROM rust:1.95-slim-trixie AS build

@@ -12,7 +12,7 @@
 name: ravelin
 
 x-ravelin: &ravelin
-  image: ravelin:0.1.0
+  image: ravelin:0.1.1
   # The hub's service builds it, and no registry has it.
   pull_policy: never
   restart: unless-stopped

@@ -35,7 +35,7 @@ spec:
           containers:
             # No probes: Agones adds its own, and the admin port is shut until there is a world.
             - name: world
-              image: ravelin:0.1.0
+              image: ravelin:0.1.1
               args:
                 - serve
                 - --data=/data

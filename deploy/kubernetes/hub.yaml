@@ -34,7 +34,7 @@ spec:
               app.kubernetes.io/name: ravelin-hub
       containers:
         - name: hub
-          image: ravelin:0.1.0
+          image: ravelin:0.1.1
           args:
             - hub
             - --data=/data

@@ -19,7 +19,7 @@ namespace: default
 images:
   - name: ravelin
     newName: ravelin
-    newTag: 0.1.0
+    newTag: 0.1.1
 
 resources:
   - hub.yaml
