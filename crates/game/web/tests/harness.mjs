@@ -156,11 +156,16 @@ export class Player {
   /**
    * @param {string} link
    * @param {string} name
+   * @returns {Promise<{x: number, y: number}>} Where that has left the mouse.
    */
   async knock(link, name) {
     await this.open(link);
     await this.page.getByLabel("Your name").fill(name);
-    await this.page.getByRole("button", { name: "Play" }).click();
+    const play = this.page.getByRole("button", { name: "Play" });
+    const box = await play.boundingBox();
+    if (!box) throw new Error("the page shows no Play button");
+    await play.click();
+    return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
   }
 
   untilPlaying() {

@@ -30,7 +30,8 @@ let ann;
 let onlooker;
 /** @type {{health: number, players: Record<string, number[]>, pieces: string[], chat: string[], mismatches: number}} */
 let seen = { health: 0, players: {}, pieces: [], chat: [], mismatches: 0 };
-const mouse = { x: 450, y: 270 };
+/** Where the mouse is. Once the pointer is locked, any move from there turns the view. */
+let mouse = { x: 0, y: 0 };
 
 before(async () => {
   await server.start();
@@ -135,11 +136,11 @@ test("a black picture would not pass for the world", () => {
 
 test("the link leads to a world that is drawn, and a click locks the pointer", async () => {
   await ann.page.addInitScript(HIDEABLE);
-  await ann.knock(server.link, "ann");
+  mouse = await ann.knock(server.link, "ann");
   await ann.untilPlaying();
-  await server.admin("teleport ann 202 0 202");
+  // The camera is over her right shoulder, and so looks along the middle of these cells.
+  await server.admin("teleport ann 201.4 0 202");
   await until("the native client sees her", () => seen.players.ann?.[0] > 200);
-  await ann.page.mouse.move(mouse.x, mouse.y);
   if (!(await isLocked())) await click();
   await until("the pointer is locked", isLocked);
   await until("the world is drawn", async () => showsWorld(await screenshot("arrived")));
@@ -190,7 +191,7 @@ test("she sweeps her aim over the native player, and hits", async () => {
   await sleep(1000);
   // The first move after a lock only tells the browser where the mouse is.
   await ann.page.mouse.move(mouse.x + 1, mouse.y);
-  await turn(-10, 6);
+  await turn(-10, 2);
   for (let shots = 0; shots < 20 && seen.health === health; shots++) {
     await turn(1, RECOIL_DEGREES);
     await click();
