@@ -32,6 +32,7 @@ fn main() {
         }
         battle_scene(100, 128.0);
         battle_scene(300, 256.0);
+        battle_scene(500, 128.0);
     }
     if is_only_battles {
         return;

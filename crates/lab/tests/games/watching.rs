@@ -39,6 +39,23 @@ fn flying_free_is_predicted_and_passes_through_walls() {
 }
 
 #[test]
+fn ground_that_rises_under_a_watcher_lifts_them_in_the_same_tick() {
+    let mut lab = Lab::flat(game_with(""), 1);
+    play(&mut lab, "join ann 200 200\nwait 2");
+    let ann = id_of(&lab, "ann");
+    on_server(&mut lab, move |realm| realm.watch(ann, Watch::Free)).unwrap();
+    play(&mut lab, "wait 1");
+    on_server(&mut lab, |realm| realm.command("crater 200 200 8 -4")).unwrap();
+
+    let feet = lab.realm().character(ann).unwrap().body.position;
+    let ground_m = lab.realm().world().ground(feet.x, feet.z);
+    assert!(
+        ground_m > 3.0 && feet.y >= ground_m,
+        "her feet are at {feet}, the ground at {ground_m}"
+    );
+}
+
+#[test]
 fn the_games_rule_says_who_may_be_watched_and_a_moderator_may_watch_anyone() {
     let mut game = game_with("");
     game.set_watch_rule(|realm, id, watch| match watch {
