@@ -36,7 +36,7 @@ const FIGHT_M: f32 = 12.0;
 const LANDING_S: f32 = 0.3;
 /// A character collides as a box, whose edge holds its middle up to this far above a slope.
 const MOST_SINK_M: f32 = 0.4;
-/// Further off, that gap is too small to see, and is not worth a ray.
+/// Further off, that gap is a few pixels, and is not worth a ray. Sights multiply this by their zoom.
 const SINKS_WITHIN_M: f32 = 50.0;
 const RADIANS_PER_M: f32 = 2.3;
 const FASTEST_MPS: f32 = 12.0;
@@ -104,7 +104,7 @@ impl Animated {
         self.figure.despawn(commands);
     }
 
-    fn follow(&mut self, frame: &CharacterFrame, scene: Scene, camera: Vec3, seconds: f32) {
+    fn follow(&mut self, frame: &CharacterFrame, scene: Scene, is_near: bool, seconds: f32) {
         let sits = frame.seat.is_some_and(|seat| seat.sits);
         let moved = if sits { Point::ZERO } else { (frame.position - self.position).with_y(0.0) };
         let is_hit = frame.health_percent < self.health_percent;
@@ -146,8 +146,7 @@ impl Animated {
         pose.held = frame.held;
 
         let down = Ray { origin: frame.position + Point::Y * 0.05, direction: Point::NEG_Y };
-        let sinks = frame.grounded && to_bevy(frame.position).distance(camera) < SINKS_WITHIN_M;
-        let below = if sinks { scene.raycast(down, MOST_SINK_M) } else { None };
+        let below = if frame.grounded && is_near { scene.raycast(down, MOST_SINK_M) } else { None };
         ease(&mut self.sink_m, below.map_or(0.0, |hit| hit.distance_m - 0.05));
         pose.feet = to_bevy(frame.position) - Vec3::Y * self.sink_m;
         (pose.tilt, pose.steers) = (Quat::IDENTITY, false);
@@ -248,6 +247,7 @@ fn animate(
         },
     ));
     let content = session.game().content();
+    let near_m = SINKS_WITHIN_M * player.sights().unwrap_or(1.0);
     for frame in others.chain(body.watching().is_none().then_some(own)) {
         let looks = looks_of(&frame, session, &workshop);
         let character = animated
@@ -258,7 +258,8 @@ fn animate(
             std::mem::replace(character, remade).despawn(&mut workshop.spawner.commands);
         }
         character.is_seen = true;
-        character.follow(&frame, session.scene(), rig.camera.translation, time.delta_secs());
+        let is_near = to_bevy(frame.position).distance(rig.camera.translation) < near_m;
+        character.follow(&frame, session.scene(), is_near, time.delta_secs());
         character.pose.scripted_clip = scripted_clips.get(&frame.id).copied();
         let is_enclosed = frame.seat.is_some_and(|seat| seat.is_enclosed);
         let shown = !is_enclosed && (frame.id != session.character() || rig.boom_m > HIDE_WITHIN_M);
