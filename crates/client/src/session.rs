@@ -190,7 +190,7 @@ impl Session {
         self.others.at(self.now).map(move |other| other.seated(self.game.content(), own))
     }
 
-    /// One of [`Self::others`], by its id. This takes no longer in a crowd.
+    /// One of [`Self::others`], looked up by its id without visiting the rest.
     pub fn other(&self, id: CharacterId) -> Option<Other<'_>> {
         let own = self.own_vehicle().map(|vehicle| (self.character(), vehicle));
         Some(self.others.one_at(id, self.now)?.seated(self.game.content(), own))

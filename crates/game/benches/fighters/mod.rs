@@ -48,7 +48,7 @@ impl Fighters {
         fighters
     }
 
-    /// Until the channel's sender is dropped, which a panic does too.
+    /// Has them fight until the channel's sender is dropped, so that they also stop if its owner panics.
     pub fn fight_until(&mut self, dropped: &Receiver<()>) {
         for (seed, (_, bot)) in (0..).zip(&mut self.players) {
             *bot = Bot::new(Habit::Fight, self.side_m, seed);
